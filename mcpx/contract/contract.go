@@ -1,0 +1,136 @@
+// Package contract is what the host and an MCP server can rely on from each
+// other, beyond MCP itself. Built-in servers get nothing more than this;
+// docs/servers.md gives the same contract for servers in other languages.
+package contract
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+// Env is what a server is given when it starts. A child process gets the same
+// values in the variables below.
+type Env struct {
+	DataDir  string          // a folder of the server's own; it exists
+	Settings json.RawMessage // the app's [settings] table, as a JSON object
+	Language string          // "en" or "zh"
+}
+
+// The variables that carry an [Env] to a child process.
+const (
+	DataDirVar  = "AGENTFORGE_DATA_DIR"
+	SettingsVar = "AGENTFORGE_SETTINGS"
+	LanguageVar = "AGENTFORGE_LANGUAGE"
+)
+
+// A Builtin is a server inside the binary. Exactly one field is set.
+type Builtin struct {
+	// New makes a server that runs in the host. It holds its resources until
+	// stop is called; stop may be nil.
+	New func(Env) (s *server.MCPServer, stop func() error, err error)
+	// Dial connects to a resident server that speaks MCP as on stdio, and
+	// starts it first if it is missing.
+	Dial func(context.Context, Env) (io.ReadWriteCloser, error)
+}
+
+// Keys that the host sets in a call's _meta.
+const (
+	TokenKey    = "agentforge/token"    // what the role's unlock tool returned
+	LanguageKey = "agentforge/language" // the user's language now
+	CallerKey   = "agentforge/caller"   // a [Caller]
+)
+
+// PreviewKey, in a tool's _meta, names another tool of the same server. That
+// tool takes the same arguments, changes nothing, and returns a [Preview].
+const PreviewKey = "agentforge/preview"
+
+// A Caller is who asked for a tool.
+type Caller string
+
+// The callers. A button on a card that the model wrote counts as the model.
+const (
+	Model   Caller = "model"
+	Button  Caller = "button"
+	View    Caller = "view"
+	Command Caller = "command"
+	Host    Caller = "host" // on_open, a refresh, a preview, an unlock
+)
+
+// A Call is what the host says about one tool call. Under another host every
+// field is empty.
+type Call struct {
+	Token    string
+	Language string
+	Caller   Caller
+}
+
+// CallOf reads the host's keys from a request.
+func CallOf(req mcp.CallToolRequest) Call {
+	get := func(key string) string {
+		if req.Params.Meta == nil {
+			return ""
+		}
+		s, _ := req.Params.Meta.AdditionalFields[key].(string)
+		return s
+	}
+	return Call{Token: get(TokenKey), Language: get(LanguageKey), Caller: Caller(get(CallerKey))}
+}
+
+// Screen is the part of a structured result that is for the user. Embed it in
+// a result type. The model is shown the result's text instead.
+type Screen struct {
+	// Message answers a button press in the conversation, as plain text.
+	Message string   `json:"message,omitempty"`
+	Cards   *Cards   `json:"adaptive_card,omitempty"`
+	Webview *Webview `json:"webview_config,omitempty"`
+}
+
+// Cards replaces the cards on screen. An absent card is left as it is; an
+// empty object clears it.
+type Cards struct {
+	Global json.RawMessage `json:"global,omitempty"`
+	Assist json.RawMessage `json:"assist,omitempty"`
+}
+
+// Webview opens a web address in a panel.
+type Webview struct {
+	URL   string `json:"url"`
+	Title string `json:"title,omitempty"`
+	Mode  string `json:"preferredMode,omitempty"` // normal, compact, mini or fullscreen
+}
+
+// A Preview says what a call would change. The gate shows it for approval and
+// snapshots Paths, so that the call can be undone.
+type Preview struct {
+	Summary string   `json:"summary,omitempty"` // one sentence for the user
+	Paths   []string `json:"paths,omitempty"`   // absolute; files and folders
+	Diff    string   `json:"diff,omitempty"`    // unified
+}
+
+// Status is the content of the resource that [tray] status names. A resource
+// that is not a JSON object is taken as Text.
+type Status struct {
+	// Text is the tray's tooltip and first menu line.
+	Text string `json:"text"`
+	// Translations holds Text in other languages, by language.
+	Translations map[string]string `json:"translations,omitempty"`
+	// Person identifies who is at the keyboard. Each has their own
+	// conversations and memories.
+	Person     string `json:"person,omitempty"`
+	PersonName string `json:"person_name,omitempty"`
+	// NoChat keeps an unguarded role from talking to a model.
+	NoChat bool `json:"no_chat,omitempty"`
+	// Attention raises the window each time it takes a new, non-empty value.
+	Attention string `json:"attention,omitempty"`
+	// Session ends any unlocked role each time it changes.
+	Session string `json:"session,omitempty"`
+	// Unguarded says that no secret has been chosen yet, so there is nothing
+	// to unlock and quitting needs no role.
+	Unguarded bool `json:"unguarded,omitempty"`
+	// Autostart, when present, is whether the app starts hidden at login.
+	Autostart *bool `json:"autostart,omitempty"`
+}
