@@ -1,0 +1,337 @@
+// What the page and the host say to each other. The first half mirrors the JSON of
+// agent/state.go and agent/event; Calls lists the functions that shell binds.
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+/** The first update is a snapshot; each later one has exactly one field besides n. */
+export interface Update {
+  n: number;
+  snapshot?: { state: State; events: LogEvent[] | null; draft?: string };
+  event?: LogEvent;
+  delta?: string;
+  state?: State;
+}
+
+export interface State {
+  app: About;
+  conversation: number;
+  busy: boolean;
+  chat: "ready" | "no_model" | "forbidden";
+  role: Role;
+  unlockable?: Role[];
+  person?: string;
+  global?: Card;
+  assist?: Card;
+  panels?: Panel[];
+  variables?: JsonObject;
+  plan?: Plan;
+  progress?: Progress[];
+  questions?: Question[];
+  workspace?: string;
+  problem?: string;
+}
+
+export interface About {
+  id: string;
+  name: string;
+  description?: string;
+  language: string;
+  suggestions?: string[];
+  image_hosts?: string[];
+  panel_share: number;
+  needs_workspace?: boolean;
+  dev?: boolean;
+}
+
+export interface Role {
+  name: string;
+  title: string;
+  guarded?: boolean;
+  expires?: string;
+}
+
+export interface Progress {
+  call_id: string;
+  done: number;
+  total?: number;
+  message?: string;
+}
+
+export interface Question {
+  id: string;
+  kind: "approval" | "secret" | "reveal" | "form";
+  title: string;
+  text?: string;
+  fields?: Field[];
+  diff?: string;
+  always?: boolean;
+  permanent?: boolean;
+  card?: JsonObject;
+  error?: string;
+}
+
+export interface Field {
+  name: string;
+  title: string;
+  hint?: string;
+  value?: string;
+  repeat?: boolean;
+  skip?: boolean;
+  literal?: boolean;
+}
+
+export interface Answer {
+  yes: boolean;
+  always?: boolean;
+  values?: Record<string, string>;
+}
+
+export interface Press {
+  card: string;
+  verb?: string;
+  title: string;
+  data?: Json;
+  inputs?: Record<string, string>;
+}
+
+export interface LogEvent {
+  seq: number;
+  time: string;
+  kind:
+    | "user"
+    | "reply"
+    | "call"
+    | "result"
+    | "card"
+    | "panels"
+    | "variables"
+    | "note"
+    | "notice"
+    | "plan"
+    | "summary"
+    | "end";
+  task?: number;
+  text?: string;
+  source?: "typed" | "button" | "view";
+  reply?: { model: string; usage: Usage };
+  call?: ToolCall;
+  result?: ToolResult;
+  end?: End;
+}
+
+export interface Usage {
+  input: number;
+  cached?: number;
+  output: number;
+  cost?: number;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  tool?: string;
+  title?: string;
+  args?: Json;
+  quiet?: boolean;
+}
+
+export interface ToolResult {
+  call_id: string;
+  outcome: "ok" | "failed" | "refused" | "interrupted";
+  message?: string;
+  /** data is base64. */
+  images?: { mime: string; data: string }[];
+  change?: "undoable" | "permanent";
+}
+
+export interface End {
+  reason: "done" | "stopped" | "error" | "limit" | "crashed";
+  usage: Usage;
+}
+
+export interface Card {
+  id: string;
+  slot: "global" | "assist";
+  body?: JsonObject;
+  server?: string;
+}
+
+export type PanelMode = "normal" | "compact" | "mini" | "fullscreen";
+
+export interface Panel {
+  id: string;
+  server: string;
+  title: string;
+  mode: PanelMode;
+  resource?: string;
+  url?: string;
+  call?: ToolCall;
+  result?: JsonObject;
+  text?: string;
+}
+
+export interface Plan {
+  goal: string;
+  done?: string[];
+  pending?: string[];
+}
+
+export interface Conversation {
+  id: number;
+  title: string;
+  updated: string;
+  /** Whose it is, for display. */
+  owner?: string;
+  /** It is someone else's: it can be read and exported, but not continued. */
+  read_only?: boolean;
+  snippet?: string;
+}
+
+export interface Prompt {
+  /** What follows the slash. */
+  name: string;
+  description?: string;
+  arguments?: { name: string; required?: boolean }[];
+}
+
+export interface Server {
+  name: string;
+  description?: string;
+  state: "stopped" | "starting" | "ready" | "failed" | "disabled";
+  error?: string;
+  tools?: number;
+  log?: string[];
+}
+
+export interface Memory {
+  /** 0 saves a new entry. */
+  id: number;
+  situation: string;
+  action: string;
+  expected: string;
+  frequency: number;
+}
+
+export interface AppEntry {
+  id: string;
+  name: string;
+  description?: string;
+  /** The app's own icon, as a data: URI. */
+  icon?: string;
+  /** The roles that need a secret, behind which the settings can be put. */
+  guarded_roles?: Role[];
+}
+
+export interface Appearance {
+  theme: "system" | "light" | "dark";
+  animations: boolean;
+}
+
+/** The part of settings.toml that the settings screen edits. */
+export interface Settings extends Appearance {
+  /** "" follows the OS. */
+  language: "" | "en" | "zh";
+  default_app: string;
+  /** By role: "provider/model", then its fallbacks. */
+  models: Record<string, string[]>;
+  /** 0 is no cap. */
+  daily_tokens: number;
+  daily_cost: number;
+  /** With app "", nothing is locked. open and chat are the apps that need the role for that. */
+  lock: { app: string; role: string; open: string[]; chat: string[] };
+}
+
+export interface Provider {
+  name: string;
+  title: string;
+  base_url: string;
+  /** Where its key comes from. The key itself never reaches the page. */
+  key: "none" | "saved" | "environment";
+  needs_key: boolean;
+}
+
+export interface SettingsPage {
+  settings: Settings;
+  providers: Provider[];
+  today: Usage;
+  /** AGENTFORGE_MODEL, when it overrides every role. */
+  forced_model?: string;
+}
+
+export interface Inspection {
+  request?: Json;
+  turn: Usage;
+  today: Usage;
+}
+
+type None = Record<string, never>;
+/** Go sends a nil slice as null. */
+type List<T> = T[] | null;
+
+/**
+ * Each bound function, as [its argument, its result]. A failure rejects with an Error whose
+ * message is fit to show, or is empty when the user declined a question.
+ */
+export interface Calls {
+  send: [{ text: string }, null];
+  press: [Press, null];
+  stop: [None, null];
+  resume: [None, null];
+  answer: [{ id: string; answer: Answer }, null];
+  /** Returns a sentence that says what was taken back. */
+  undo: [None, string];
+  unlock: [{ role: string }, null];
+  lock: [None, null];
+  prompts: [None, List<Prompt>];
+  setWorkspace: [{ path: string }, null];
+
+  conversations: [{ query: string }, List<Conversation>];
+  /** 0 starts a new conversation. */
+  switchConversation: [{ id: number }, null];
+  deleteConversation: [{ id: number }, null];
+  /** Asks where to save the Markdown. Returns the path, or "" if cancelled. */
+  exportConversation: [{ id: number }, string];
+  /** The last `limit` events before seq `before` (0: the end), oldest first. */
+  events: [{ id: number; before: number; limit: number }, List<LogEvent>];
+
+  /** url serves an MCP App's HTML under its own CSP; allow is the frame's allow attribute. */
+  view: [{ panel: string }, { url: string; allow: string }];
+  viewCall: [{ panel: string; tool: string; args: JsonObject }, JsonObject];
+  viewRead: [{ panel: string; uri: string }, JsonObject];
+  viewContext: [{ panel: string; text: string }, null];
+  viewMessage: [{ panel: string; text: string }, null];
+  setPanelMode: [{ panel: string; mode: PanelMode }, null];
+  closePanel: [{ panel: string }, null];
+
+  servers: [None, List<Server>];
+  restartServer: [{ name: string }, null];
+  inspect: [None, Inspection];
+  memories: [{ query: string }, List<Memory>];
+  saveMemory: [Memory, null];
+  forgetMemory: [{ id: number }, null];
+
+  /** Needs no role, unlike the five after it, which ask for the secret if there is a lock. */
+  appearance: [None, Appearance];
+  settings: [None, SettingsPage];
+  saveSettings: [Settings, null];
+  /** A new name adds a provider. An absent key is left as it is; "" removes it. */
+  saveProvider: [{ name: string; base_url: string; key?: string }, null];
+  listModels: [{ provider: string }, List<string>];
+  /** model is "provider/model". */
+  testModel: [{ model: string }, null];
+
+  apps: [None, List<AppEntry>];
+  openApp: [{ id: string }, null];
+  /** The OS's file dialog. Returns "" if cancelled. */
+  pickPath: [{ mode: "open" | "folder" | "save"; title: string; file_name?: string }, string];
+  /** http, https and mailto only, in the user's browser. */
+  openLink: [{ url: string }, null];
+  copy: [{ text: string }, null];
+}
+
+/** What transport.ts exports as `call`. */
+export type Call = <K extends keyof Calls>(name: K, args: Calls[K][0]) => Promise<Calls[K][1]>;
+
+/** What transport.ts exports as `watch`. It lasts as long as the page, and resumes with a snapshot. */
+export type Watch = (deliver: (update: Update) => void) => void;
