@@ -36,6 +36,10 @@ type Event struct {
 	Kind Kind      `json:"kind"`
 	Task int64     `json:"task,omitempty"` // the Seq of the event that began its task
 
+	// Whole is the full text of a result whose Text is only its start. It is
+	// stored beside the event, and is empty in an event that was read back.
+	Whole string `json:"-"`
+
 	Text      string    `json:"text,omitempty"`
 	Source    Source    `json:"source,omitempty"`
 	Reply     *Reply    `json:"reply,omitempty"`
@@ -55,7 +59,8 @@ type Source string
 // The sources.
 const (
 	Typed  Source = "typed"
-	Button Source = "button"
+	Button Source = "button" // an Action.Execute: no model is asked
+	Submit Source = "submit" // an Action.Submit
 	View   Source = "view"
 )
 
@@ -102,8 +107,8 @@ type Result struct {
 	// Message is for the user, as plain text: the answer to a button, or why it failed.
 	Message string  `json:"message,omitempty"`
 	Images  []Image `json:"images,omitempty"`
-	// Stored is the id of the whole text, when the event holds only its start.
-	Stored string `json:"stored,omitempty"`
+	// Size is the length of the whole text, when the event holds only its start.
+	Size   int    `json:"size,omitempty"`
 	Change Change `json:"change,omitempty"`
 }
 
