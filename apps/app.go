@@ -1,0 +1,145 @@
+// Package apps loads, lists and installs app folders.
+//
+// An app is app.toml and a prompt, perhaps with mcp.json, skills/, evals/ and
+// an icon. The sub-folders of this package are the built-in apps, which it
+// knows nothing about.
+package apps
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"agentforge/internal/textfile"
+)
+
+// ManifestFile is the file that makes a folder an app.
+const ManifestFile = "app.toml"
+
+// An App is a loaded app folder.
+type App struct {
+	// ID names the app's data. It is safe as a file name.
+	ID      string
+	Dir     string // absolute; "" if built in
+	FS      fs.FS
+	Builtin bool
+	Prompt  string // with its {{variables}} still in it
+	Manifest
+
+	source string // the text of app.toml, for the lines in messages
+}
+
+// Load reads the app whose files are in fsys.
+func Load(id string, fsys fs.FS) (*App, error) {
+	source, err := textfile.ReadFS(fsys, ManifestFile, textfile.MaxConfig)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("no %s, so this is not an app; \"agentforge new\" makes one", ManifestFile)
+	} else if err != nil {
+		return nil, err
+	}
+	a := &App{ID: id, FS: fsys, source: string(source)}
+	if err := a.decode(); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(append(a.validate(), a.readPrompt())...); err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+// LoadDir reads the app in a folder. Its ID comes from the folder's whole path,
+// so that no folder gets another app's data or approvals by taking its name.
+func LoadDir(dir string) (*App, error) {
+	abs, err := filepath.Abs(dir)
+	if err == nil {
+		abs, err = filepath.EvalSymlinks(abs)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the app's folder: %w", err)
+	}
+	sum := sha256.Sum256([]byte(abs))
+	return loadAt(fmt.Sprintf("%s-%x", Slug(filepath.Base(abs)), sum[:4]), abs)
+}
+
+func loadAt(id, dir string) (*App, error) {
+	a, err := Load(id, os.DirFS(dir))
+	if err != nil {
+		return nil, err
+	}
+	a.Dir = dir
+	return a, nil
+}
+
+// Reload reads the app's folder again.
+func (a *App) Reload() (*App, error) {
+	fresh, err := Load(a.ID, a.FS)
+	if err != nil {
+		return nil, err
+	}
+	fresh.Dir, fresh.Builtin = a.Dir, a.Builtin
+	return fresh, nil
+}
+
+// Ref is the argument that makes [Catalog.Find], and so the command line, find
+// this app again.
+func (a *App) Ref() string { return cmp.Or(a.Dir, a.ID) }
+
+func (a *App) readPrompt() error {
+	const key = "agent.prompt_file"
+	name := path.Clean(strings.ReplaceAll(a.Agent.PromptFile, `\`, "/"))
+	if !fs.ValidPath(name) {
+		return a.fault(key, "%q is outside the app's folder", a.Agent.PromptFile)
+	}
+	prompt, err := textfile.ReadFS(a.FS, name, textfile.MaxConfig)
+	if errors.Is(err, fs.ErrNotExist) {
+		return a.fault(key, "the prompt %q is missing; write in that file what the app should do", name)
+	}
+	a.Agent.PromptFile, a.Prompt = name, string(prompt)
+	return err
+}
+
+// Translate returns the app's translation of some English wording, or the
+// wording itself.
+func (a *App) Translate(language, english string) string {
+	return cmp.Or(a.Translations[language][english], english)
+}
+
+// Match reports whether any of the patterns covers a "server/tool". In a
+// pattern, * stands for any text: "*", "books/*", "books/list_*", "books/add".
+func Match(patterns []string, tool string) bool {
+	for _, pattern := range patterns {
+		if glob(pattern, tool) {
+			return true
+		}
+	}
+	return false
+}
+
+func glob(pattern, name string) bool {
+	parts := strings.Split(pattern, "*")
+	rest, ok := strings.CutPrefix(name, parts[0])
+	if !ok || len(parts) == 1 {
+		return ok && rest == ""
+	}
+	for _, part := range parts[1 : len(parts)-1] {
+		if _, rest, ok = strings.Cut(rest, part); !ok {
+			return false
+		}
+	}
+	return strings.HasSuffix(rest, parts[len(parts)-1])
+}
+
+var notWord = regexp.MustCompile(`[^\pL\pN_]+`)
+
+// Slug turns a name into one that is safe for a folder and easy to type.
+func Slug(name string) string {
+	slug := []rune(notWord.ReplaceAllString(strings.ToLower(name), "-"))
+	return cmp.Or(strings.Trim(string(slug[:min(len(slug), 60)]), "-"), "app")
+}

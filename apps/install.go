@@ -1,0 +1,213 @@
+package apps
+
+import (
+	"archive/zip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// The limits on what one app may unpack to.
+const (
+	maxBytes = 256 << 20
+	maxFiles = 20000
+)
+
+// Install copies an app from a folder, a zip file or a git URL. The app's ID is
+// the [Slug] of its name, so a newer copy replaces the older and keeps its data.
+// If it fails, whatever was installed before is as it was.
+func (c Catalog) Install(ctx context.Context, source string) (*App, error) {
+	if err := os.MkdirAll(c.Home.Apps(), 0o700); err != nil {
+		return nil, err
+	}
+	// Staging beside the destination makes the last step a rename.
+	stage, err := os.MkdirTemp(c.Home.Apps(), ".install-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(stage)
+
+	staged := filepath.Join(stage, "new")
+	app, err := fetch(ctx, source, filepath.Join(stage, "clone"), staged)
+	if err != nil {
+		return nil, fmt.Errorf("cannot install %s: %w", source, err)
+	}
+	id := Slug(app.Name)
+	if c.isBuiltin(id) {
+		return nil, fmt.Errorf("cannot install %s: %q is a built-in app; change name in %s", source, id, ManifestFile)
+	}
+	if err := replace(c.dir(id), staged, filepath.Join(stage, "old")); err != nil {
+		return nil, fmt.Errorf("cannot replace %s; quit it if it is open: %w", id, err)
+	}
+	return c.load(id)
+}
+
+// Remove uninstalls an app. Its data stays, for a later reinstall.
+func (c Catalog) Remove(id string) error {
+	if c.isBuiltin(id) {
+		return fmt.Errorf("%s is built in, so it cannot be removed", id)
+	}
+	if installed := appsIn(os.DirFS(c.Home.Apps())); !slices.Contains(installed, id) {
+		return fmt.Errorf("no app called %q is installed%s", id, suggest(id, installed))
+	}
+	return os.RemoveAll(c.dir(id))
+}
+
+func replace(dir, fresh, backup string) error {
+	if err := os.Rename(dir, backup); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	err := os.Rename(fresh, dir)
+	if err != nil {
+		_ = os.Rename(backup, dir) // there is none on a first install
+	}
+	return err
+}
+
+var gitURL = regexp.MustCompile(`^((https?|ssh|git|file)://|\w[\w.-]*@[\w.-]+:)`)
+
+// fetch copies the app at source into dest.
+func fetch(ctx context.Context, source, scratch, dest string) (*App, error) {
+	if gitURL.MatchString(source) {
+		if err := clone(ctx, source, scratch); err != nil {
+			return nil, err
+		}
+		source = scratch
+	}
+	info, err := os.Stat(source)
+	if err != nil {
+		return nil, errors.New("there is no such folder or zip file, and it is not a git URL")
+	}
+	if info.IsDir() {
+		return unpack(ctx, os.DirFS(source), dest)
+	}
+	archive, err := zip.OpenReader(source)
+	if err != nil {
+		return nil, fmt.Errorf("it is not a folder or a whole zip file: %w", err)
+	}
+	defer archive.Close()
+	if err := checkNames(archive.File); err != nil {
+		return nil, err
+	}
+	return unpack(ctx, archive, dest)
+}
+
+func clone(ctx context.Context, url, dir string) error {
+	out, err := exec.CommandContext(ctx, "git", "clone", "--quiet", "--depth=1", "--", url, dir).CombinedOutput()
+	if errors.Is(err, exec.ErrNotFound) {
+		return errors.New("git is not installed; install it, or download the app as a zip file")
+	} else if err != nil {
+		return fmt.Errorf("git could not fetch it (%w): %s", err, strings.TrimSpace(string(out)))
+	}
+	return nil
+}
+
+// checkNames refuses a zip that tries to leave its folder. Read as a file system
+// it could not, but an archive that tries is not one to run.
+func checkNames(files []*zip.File) error {
+	if len(files) > maxFiles {
+		return errTooLarge()
+	}
+	for _, f := range files {
+		if !filepath.IsLocal(strings.ReplaceAll(f.Name, `\`, "/")) {
+			return fmt.Errorf("the entry %q points outside the app's folder", f.Name)
+		}
+	}
+	return nil
+}
+
+func errTooLarge() error {
+	return fmt.Errorf("it is over the limit of %d MiB or %d files", maxBytes>>20, maxFiles)
+}
+
+func unpack(ctx context.Context, fsys fs.FS, dest string) (*App, error) {
+	// Zipping a folder, as most tools do it, puts the app one level down.
+	if _, err := fs.Stat(fsys, ManifestFile); err != nil {
+		if inner := appsIn(fsys); len(inner) == 1 {
+			if fsys, err = fs.Sub(fsys, inner[0]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	app, err := Load("", fsys)
+	if err != nil {
+		return nil, err
+	}
+	files, err := inventory(fsys)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range files {
+		if err := errors.Join(ctx.Err(), copyFile(fsys, name, filepath.Join(dest, filepath.FromSlash(name)))); err != nil {
+			return nil, err
+		}
+	}
+	return app, nil
+}
+
+// inventory lists the files to copy, refusing links and bombs before a byte is
+// written. A zip's stated sizes can be trusted: its reader fails past them.
+func inventory(fsys fs.FS) (files []string, err error) {
+	var total uint64
+	err = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() {
+			if isClutter(name) {
+				return fs.SkipDir
+			}
+			return nil
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		if !info.Mode().IsRegular() {
+			return fmt.Errorf("%s is a link or a special file; put a copy of the real file in its place", name)
+		}
+		files = append(files, name)
+		if total += min(uint64(info.Size()), maxBytes+1); total > maxBytes || len(files) > maxFiles {
+			return errTooLarge()
+		}
+		return nil
+	})
+	return files, err
+}
+
+// isClutter reports whether a folder is a tool's own. The one of npm is all links.
+func isClutter(dir string) bool {
+	return path.Base(dir) == ".git" || dir == "__MACOSX" || strings.HasSuffix(dir, "node_modules/.bin")
+}
+
+func copyFile(fsys fs.FS, name, dest string) error {
+	from, err := fsys.Open(name)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	info, err := from.Stat()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(dest), 0o755); err != nil {
+		return err
+	}
+	to, err := os.OpenFile(dest, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644|info.Mode()&0o111)
+	if err != nil {
+		return err
+	}
+	if _, err = io.Copy(to, from); err != nil {
+		err = fmt.Errorf("%s: %w", name, err)
+	}
+	return errors.Join(err, to.Close())
+}

@@ -1,0 +1,162 @@
+package apps
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
+)
+
+func (a *App) decode() error {
+	file := struct {
+		Manifest
+		Variables map[string]any `toml:"variables"`
+		Settings  map[string]any `toml:"settings"`
+	}{Manifest: defaults(), Settings: map[string]any{}}
+	if _, err := toml.Decode(a.source, &file); err != nil {
+		return err
+	}
+	a.Manifest = file.Manifest
+
+	var err error
+	if a.Settings, err = json.Marshal(file.Settings); err != nil {
+		return a.fault("settings", "servers get this table as JSON, which cannot hold it: %v", err)
+	}
+	a.Variables = make(map[string]json.RawMessage, len(file.Variables))
+	for name, value := range file.Variables {
+		if a.Variables[name], err = json.Marshal(value); err != nil {
+			return a.fault("variables."+name, "a variable is a JSON value, and %v is not one", value)
+		}
+	}
+	for name, role := range a.Roles {
+		role.Title = cmp.Or(role.Title, name)
+		if role.Unlock != "" {
+			role.Expires = cmp.Or(role.Expires, defaultExpiry)
+		}
+		a.Roles[name] = role
+	}
+	return nil
+}
+
+// fault is an error about a dotted key of app.toml.
+func (a *App) fault(key, format string, args ...any) error {
+	return fmt.Errorf("%s: %s: %s", ManifestFile, key, fmt.Sprintf(format, args...))
+}
+
+func suggest(string, []string) string { return "" }
+
+var hostName = regexp.MustCompile(`^(\*\.)?[\w.-]+(:\d+)?$`)
+
+// validate finds the values that have the right type but cannot work.
+func (a *App) validate() []error {
+	faults := slices.Concat(a.validateNumbers(), a.validatePatterns(), a.validateRoles())
+	if strings.TrimSpace(a.Name) == "" {
+		faults = append(faults, a.fault("name", `the app needs a name, such as name = "Reading Log"`))
+	}
+	if strategies := []string{React, Plan, Reflect}; !slices.Contains(strategies, a.Agent.Strategy) {
+		faults = append(faults, a.fault("agent.strategy", "%q is not one of %s", a.Agent.Strategy, quoted(strategies)))
+	}
+	if states := a.stateNames(); len(states) > 0 && !slices.Contains(states, a.initialState()) {
+		faults = append(faults, a.fault("variables.state", "with [states], [variables] must start state at one of %s", quoted(states)))
+	}
+	if a.Tray.Status != "" && !strings.Contains(a.Tray.Status, ":") {
+		faults = append(faults, a.fault("tray.status", `%q is not the URI of a resource, such as "books://status"`, a.Tray.Status))
+	}
+	for _, host := range a.Cards.ImageHosts {
+		if !hostName.MatchString(host) {
+			faults = append(faults, a.fault("cards.image_hosts", `%q is not a host name, such as "covers.example.org"`, host))
+		}
+	}
+	return faults
+}
+
+func (a *App) validateNumbers() (faults []error) {
+	within := func(key string, value, low, high float64) {
+		if !(low <= value && value <= high) {
+			faults = append(faults, a.fault(key, "%.10g is out of range; use %.10g to %.10g", value, low, high))
+		}
+	}
+	within("window.width", float64(a.Window.Width), 200, 16384)
+	within("window.height", float64(a.Window.Height), 200, 16384)
+	within("window.panel_share", a.Window.PanelShare, 0.1, 0.9)
+	within("agent.max_tokens", float64(a.Agent.MaxTokens), 1, 1e6)
+	within("agent.context_tokens", float64(a.Agent.ContextTokens), 1, 1e8)
+	within("agent.max_history_messages", float64(a.Agent.MaxHistoryMessages), 1, 1e6)
+	within("agent.max_steps", float64(a.Agent.MaxSteps), 1, 1e4)
+	within("agent.max_turn_tokens", float64(a.Agent.MaxTurnTokens), 0, 1e9)
+	within("agent.max_turn_cost", a.Agent.MaxTurnCost, 0, 1e6)
+	within("agent.undo_tasks", float64(a.Agent.UndoTasks), 1, 1000)
+	if t := a.Agent.Temperature; t != nil {
+		within("agent.temperature", *t, 0, 2)
+	}
+	return faults
+}
+
+// ToolPatterns returns every tool and pattern that app.toml names, by key.
+func (a *App) ToolPatterns() map[string][]string {
+	patterns := a.toolLists()
+	add := func(key, tool string) {
+		if tool != "" {
+			patterns[key] = []string{tool}
+		}
+	}
+	add("agent.on_open", a.Agent.OnOpen)
+	for name, role := range a.Roles {
+		add("roles."+name+".unlock", role.Unlock)
+		add("roles."+name+".lock", role.Lock)
+	}
+	return patterns
+}
+
+func (a *App) toolLists() map[string][]string {
+	lists := map[string][]string{"tools.allow": a.Tools.Allow, "tools.deny": a.Tools.Deny, "tools.confirm": a.Tools.Confirm}
+	for name, role := range a.Roles {
+		lists["roles."+name+".tools"] = role.Tools
+	}
+	return lists
+}
+
+// validatePatterns refuses a bare name in a list: it would match nothing, and a
+// deny list that silently matches nothing is a hole.
+func (a *App) validatePatterns() (faults []error) {
+	lists := a.toolLists()
+	for _, key := range sortedKeys(lists) {
+		for _, pattern := range lists[key] {
+			if !strings.ContainsAny(pattern, "/*") {
+				faults = append(faults, a.fault(key, `%q matches no tool; write "server/tool", "server/*" or "*"`, pattern))
+			}
+		}
+	}
+	return faults
+}
+
+func (a *App) validateRoles() (faults []error) {
+	names := sortedKeys(a.Roles)
+	var first string
+	for _, name := range names {
+		role, key := a.Roles[name], "roles."+name
+		switch {
+		case role.Default && first != "":
+			faults = append(faults, a.fault(key+".default", "%q is the default role already", first))
+		case role.Default && role.Unlock != "":
+			faults = append(faults, a.fault(key+".unlock", "the default role is open to everyone, so it cannot be locked"))
+		case role.Expires != 0 && role.Expires < time.Second:
+			faults = append(faults, a.fault(key+".expires", `write a time of a second or more, in quotes, such as "5m"`))
+		}
+		if role.Default && first == "" {
+			first = name
+		}
+	}
+	if len(names) > 0 && first == "" {
+		faults = append(faults, a.fault("roles."+names[0], "one role needs default = true: the one that the app opens in"))
+	}
+	if quit := a.Tray.QuitRole; quit != "" && !slices.Contains(names, quit) {
+		faults = append(faults, a.fault("tray.quit_role", "there is no role %q%s", quit, suggest(quit, names)))
+	}
+	return faults
+}
