@@ -1,0 +1,176 @@
+// Package card makes Adaptive Cards fit to render, and reads what the host
+// needs from them.
+//
+// It is as lenient as the renderer: several of Microsoft's own samples break the
+// schema, so a fault is an error only when nothing can be shown.
+package card
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// The limits on one card.
+const (
+	MaxBytes    = 2 << 20
+	maxDepth    = 100 // of JSON arrays and objects
+	maxElements = 5000
+)
+
+// version is what every card is rendered as, whichever it claims to be.
+const version = "1.5"
+
+// object is one JSON object of a card. A card is untyped on purpose: whatever
+// the renderer understands and this package does not must pass through.
+type object = map[string]any
+
+// Mend corrects the slips that models make in a card, and lists what it changed
+// or doubts. It fails only when the card cannot render. Mending twice changes
+// nothing more.
+func Mend(raw json.RawMessage) (card json.RawMessage, warnings []string, err error) {
+	value, err := parse(raw)
+	if err != nil {
+		return nil, nil, err
+	}
+	m := mender{ids: map[string]bool{}}
+	root, err := m.root(value)
+	if err != nil {
+		return nil, m.warnings, err
+	}
+	card, err = json.Marshal(root)
+	return card, m.warnings, err
+}
+
+// parse reads JSON that may have comments and trailing commas, sit in a code
+// fence, or be quoted as one string. It never guesses the end of a cut card.
+func parse(raw []byte) (any, error) {
+	if len(raw) > MaxBytes {
+		return nil, fmt.Errorf("the card is larger than the limit of %d MiB", MaxBytes>>20)
+	}
+	if text, ok := bytes.CutPrefix(bytes.TrimSpace(raw), []byte("```")); ok {
+		raw = bytes.TrimSuffix(bytes.TrimPrefix(text, []byte("json")), []byte("```"))
+	}
+	if depth(raw) > maxDepth {
+		return nil, fmt.Errorf("the card is nested deeper than the limit of %d levels", maxDepth)
+	}
+	if !json.Valid(raw) {
+		var err error
+		if raw, err = hujson.Standardize(append(bytes.Clone(raw), '\n')); err != nil {
+			return nil, errors.New("the card is not JSON: " + strings.TrimPrefix(err.Error(), "hujson: "))
+		}
+	}
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber() // an id in a button's data must not be rounded
+	if err := decoder.Decode(&value); err != nil {
+		return nil, fmt.Errorf("the card is not JSON: %w", err)
+	}
+	if text, ok := value.(string); ok {
+		return parse([]byte(text))
+	}
+	return value, nil
+}
+
+// depth measures nesting without recursing, so that no parser meets a deep card.
+func depth(raw []byte) (deepest int) {
+	level := 0
+	for i := 0; i < len(raw); i++ {
+		switch rest := raw[i:]; {
+		case rest[0] == '{' || rest[0] == '[':
+			level++
+			deepest = max(deepest, level)
+		case rest[0] == '}' || rest[0] == ']':
+			level--
+		case rest[0] == '"':
+			for i++; i < len(raw) && raw[i] != '"'; i++ {
+				if raw[i] == '\\' {
+					i++
+				}
+			}
+		case bytes.HasPrefix(rest, []byte("//")):
+			comment, _, _ := bytes.Cut(rest, []byte("\n"))
+			i += len(comment)
+		case bytes.HasPrefix(rest, []byte("/*")):
+			comment, _, _ := bytes.Cut(rest[2:], []byte("*/"))
+			i += len(comment) + 3
+		}
+	}
+	return deepest
+}
+
+// An Action is an Action.Execute (with a Verb) or an Action.Submit.
+type Action struct {
+	Title string
+	Verb  string
+	Data  json.RawMessage
+}
+
+// Actions returns a mended card's buttons and clickable areas.
+func Actions(card json.RawMessage) (actions []Action) {
+	walk(card, func(node object) {
+		if node["type"] != "Action.Execute" && node["type"] != "Action.Submit" {
+			return
+		}
+		action := Action{Title: text(node["title"])}
+		if node["type"] == "Action.Execute" {
+			action.Verb = text(node["verb"])
+		}
+		if data, ok := node["data"]; ok {
+			action.Data, _ = json.Marshal(data) // it came from JSON
+		}
+		actions = append(actions, action)
+	})
+	return actions
+}
+
+// Verbs returns, sorted, the tools that a mended card's actions can call.
+func Verbs(card json.RawMessage) (verbs []string) {
+	for _, action := range Actions(card) {
+		if action.Verb != "" {
+			verbs = append(verbs, action.Verb)
+		}
+	}
+	slices.Sort(verbs)
+	return slices.Compact(verbs)
+}
+
+// Refresh returns the call that fetches a card again, if it names one.
+func Refresh(card json.RawMessage) (verb string, data json.RawMessage, ok bool) {
+	var c struct {
+		Refresh struct{ Action Action }
+	}
+	if json.Unmarshal(card, &c) != nil {
+		return "", nil, false
+	}
+	action := c.Refresh.Action
+	return action.Verb, action.Data, action.Verb != ""
+}
+
+// walk visits a card's objects in a fixed order, leaving out what actions carry.
+func walk(card json.RawMessage, visit func(object)) {
+	var descend func(any)
+	descend = func(value any) {
+		switch value := value.(type) {
+		case []any:
+			for _, item := range value {
+				descend(item)
+			}
+		case object:
+			visit(value)
+			for _, key := range sortedKeys(value) {
+				if key != "data" {
+					descend(value[key])
+				}
+			}
+		}
+	}
+	if value, err := parse(card); err == nil {
+		descend(value)
+	}
+}
