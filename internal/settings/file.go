@@ -1,0 +1,168 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"github.com/gofrs/flock"
+
+	"agentforge/internal/home"
+	"agentforge/internal/textfile"
+	"agentforge/internal/tomlfile"
+)
+
+// Load reads settings.toml, the .env files and the environment. Any of them may be missing.
+func Load(h home.Home) (*Settings, error) {
+	s, _, err := load(h)
+	return s, err
+}
+
+func load(h home.Home) (*Settings, []byte, error) {
+	vars, err := readVariables(h)
+	if err != nil {
+		return nil, nil, err
+	}
+	data, err := textfile.Read(h.Settings(), textfile.MaxConfig)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, err
+	}
+	s, err := parse(h.Settings(), data)
+	if err != nil {
+		return nil, nil, err
+	}
+	s.vars = vars
+	return s, data, nil
+}
+
+func parse(name string, data []byte) (*Settings, error) {
+	s := Default()
+	file, err := tomlfile.Decode(name, data, s)
+	if err != nil {
+		return nil, err
+	}
+	c := checker{file: file}
+	c.general(s)
+	c.models(s)
+	return s, errors.Join(c.faults...)
+}
+
+// Update applies change to what settings.toml holds now, and saves it if the
+// result is valid. Comments cannot be carried over, so a file that has any is
+// kept as settings.toml.bak.
+func Update(h home.Home, change func(*Settings)) error {
+	if err := os.MkdirAll(h.Config, 0o700); err != nil {
+		return err
+	}
+	// Each open app is a process with a settings screen of its own.
+	lock := flock.New(h.Settings() + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	s, old, err := load(h)
+	if err != nil {
+		return err
+	}
+	change(s)
+	var text bytes.Buffer
+	encoder := toml.NewEncoder(&text)
+	encoder.Indent = ""
+	if err := encoder.Encode(s); err != nil {
+		return err
+	}
+	if _, err := parse("settings.toml", text.Bytes()); err != nil {
+		return fmt.Errorf("nothing was saved: %w", err)
+	}
+	if bytes.ContainsRune(old, '#') {
+		if err := replace(h.Settings()+".bak", old); err != nil {
+			return err
+		}
+	}
+	return replace(h.Settings(), text.Bytes())
+}
+
+// replace never leaves half a file at path.
+func replace(path string, data []byte) error {
+	f, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), path)
+}
+
+// A checker collects the faults of values that have the right type.
+type checker struct {
+	file   *tomlfile.File
+	faults []error
+}
+
+func (c *checker) general(s *Settings) {
+	switch strings.ToLower(strings.ReplaceAll(s.Language, "_", "-")) {
+	case "zh-cn", "zh-hans":
+		s.Language = "zh"
+	case "en-us", "en-gb":
+		s.Language = "en"
+	case "auto":
+		s.Language = system
+	}
+	c.oneOf(&s.Theme, []string{system, "light", "dark"}, "theme")
+	c.oneOf(&s.Language, []string{system, "en", "zh"}, "language")
+	c.oneOf(&s.Log.Level, []string{"debug", "info", "warn", "error"}, "log", "level")
+	c.need(s.Log.MaxMB > 0, "must be at least 1", "log", "max_mb")
+	c.need(s.Log.Files > 0, "must be at least 1", "log", "files")
+	c.need(s.MCP.Timeout > 0, "must be more than 0", "mcp", "timeout")
+	c.need(s.MCP.Concurrency > 0, "must be at least 1", "mcp", "concurrency")
+	c.need(s.Requests.Timeout > 0, "must be more than 0", "requests", "timeout")
+	c.need(s.Requests.Retries >= 0 && s.Requests.Retries <= 10, "must be from 0 to 10", "requests", "retries")
+	c.need(s.Limits.DailyTokens >= 0, "cannot be negative", "limits", "daily_tokens")
+	c.need(s.Limits.DailyCost >= 0, "cannot be negative", "limits", "daily_cost")
+	c.need((s.Lock.App == "") == (s.Lock.Role == ""), "needs both app and role", "lock")
+}
+
+func (c *checker) models(s *Settings) {
+	for _, name := range slices.Sorted(maps.Keys(s.Providers)) {
+		p := s.Providers[name]
+		c.oneOf(&p.Kind, kinds(), "providers", name, "kind")
+		c.need(p.BaseURL == "" || isWebAddress(p.BaseURL), "must start with http:// or https://", "providers", name, "base_url")
+		s.Providers[name] = p
+	}
+	for _, role := range slices.Sorted(maps.Keys(s.Models)) {
+		for _, model := range s.Models[role] {
+			if _, _, err := SplitModel(model); err != nil {
+				c.faults = append(c.faults, c.file.Errorf([]string{"models", role}, "%w", err))
+			}
+		}
+	}
+	for _, model := range slices.Sorted(maps.Keys(s.ModelOptions)) {
+		o := s.ModelOptions[model]
+		_, _, err := SplitModel(model)
+		c.need(err == nil, `must be named like [model_options."provider/model"]`, "model_options", model)
+		c.oneOf(&o.API, []string{"chat", "responses"}, "model_options", model, "api")
+		c.need(min(float64(o.ContextTokens), o.InputPrice, o.CachedPrice, o.OutputPrice) >= 0, "cannot hold a negative number", "model_options", model)
+		s.ModelOptions[model] = o
+	}
+}
+
+func (c *checker) need(ok bool, rule string, key ...string) {
+	if !ok {
+		c.faults = append(c.faults, c.file.Errorf(key, "%q %s", strings.Join(key, "."), rule))
+	}
+}
+
+// oneOf also puts the value in lower case.
+func (c *checker) oneOf(value *string, choices []string, key ...string) {
+	*value = strings.ToLower(*value)
+	c.need(*value == "" || slices.Contains(choices, *value), fmt.Sprintf("cannot be %q; %s", *value, tomlfile.Hint(*value, choices)), key...)
+}
