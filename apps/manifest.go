@@ -52,6 +52,7 @@ type Agent struct {
 	Strategy           string   `toml:"strategy"`        // React, Plan or Reflect
 	Workspace          bool     `toml:"workspace"`       // the user picks a folder
 	Cards              bool     `toml:"cards"`           // the model may show cards
+	Memory             bool     `toml:"memory"`          // long-term memory and recall
 	MaxTurnTokens      int      `toml:"max_turn_tokens"` // 0 for no cap
 	MaxTurnCost        float64  `toml:"max_turn_cost"`   // US dollars; 0 for no cap
 	UndoTasks          int      `toml:"undo_tasks"`
@@ -109,6 +110,7 @@ func defaults() Manifest {
 			PromptFile:         "prompt.md",
 			Strategy:           React,
 			Cards:              true,
+			Memory:             true,
 			UndoTasks:          10,
 		},
 	}
