@@ -1,0 +1,116 @@
+package games
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// FromPath describes a game that a parent adds by its program, or by the
+// folder it is installed in. An empty name is taken from the path.
+func FromPath(name, path string) (Game, error) {
+	path = strings.Trim(strings.TrimSpace(path), `"`) // Explorer's "Copy as path" adds quotes
+	if !filepath.IsAbs(path) {
+		return Game{}, fmt.Errorf("%q is not a full path; browse to the game's program, or pick it from what is running", path)
+	}
+	path = filepath.Clean(path)
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Game{}, fmt.Errorf("%s does not exist; browse to the game's program, or pick it from what is running", path)
+	} else if err != nil {
+		return Game{}, fmt.Errorf("cannot read the game's program: %w", err)
+	}
+	if name = strings.TrimSpace(name); name == "" {
+		name = title(path)
+	}
+	g := Game{ID: "added-" + slug(name), Name: name, Source: Added}
+	target := resolve(path)
+	if info.IsDir() {
+		return g.inFolder(target)
+	}
+	if err := checkProgram(target, info); err != nil {
+		return Game{}, err
+	}
+	g.Paths = []string{target}
+	if file := fingerprint(target); file != (Fingerprint{}) {
+		g.Files = []Fingerprint{file}
+	}
+	g.Start = startFile(runtime.GOOS, path)
+	return g, nil
+}
+
+func (g Game) inFolder(dir string) (Game, error) {
+	if tooWide(dir) {
+		return Game{}, fmt.Errorf("%s holds much more than one game; choose the game's own folder or its program", dir)
+	}
+	g.Folders = []string{dir}
+	if strings.HasSuffix(dir, ".app") {
+		g.Start.Command = []string{"/usr/bin/open", dir}
+	}
+	return g, nil
+}
+
+func checkProgram(path string, info fs.FileInfo) error {
+	c, name, ext := readCatalogue(), stem(path), strings.ToLower(filepath.Ext(path))
+	runnable := ext == ".exe" || ext == ".jar" || info.Mode()&0o111 != 0
+	switch {
+	case ext == ".lnk" || ext == ".url" || ext == ".desktop":
+		return fmt.Errorf("%s is a shortcut; start the game, then pick it from what is running", path)
+	case !info.Mode().IsRegular() || !runnable:
+		return fmt.Errorf("%s is not a program; start the game, then pick it from what is running", path)
+	case slices.Contains(c.Launchers, name):
+		return fmt.Errorf("%s is a launcher, which is not play; add the games it starts instead", path)
+	case slices.Contains(c.Browsers, name):
+		return fmt.Errorf("%s is a web browser, and closing it would close homework too; add the game's web address instead", path)
+	case slices.Contains(c.Everyday, name) || isInterpreter(name) || isWine(name):
+		return fmt.Errorf("%s is used for much else than games; start the game, then pick it from what is running", path)
+	}
+	return nil
+}
+
+func startFile(goos, path string) Start {
+	start := Start{Command: []string{path}, Dir: filepath.Dir(path)}
+	switch ext := strings.ToLower(filepath.Ext(path)); {
+	case ext == ".jar":
+		start.Command = []string{"java", "-jar", path}
+	case ext == ".exe" && goos != "windows":
+		start.Command = []string{"wine", path}
+	}
+	return start
+}
+
+// FromURL describes a browser game. Its name is also looked for in the window
+// titles of other browsers, unless it is too short to mean much there.
+func FromURL(name, address string) (Game, error) {
+	address = strings.TrimSpace(address)
+	if !strings.Contains(address, "://") {
+		address = "https://" + address
+	}
+	u, err := url.Parse(address)
+	if err != nil || u.Hostname() == "" || u.User != nil || u.Scheme != "http" && u.Scheme != "https" {
+		return Game{}, fmt.Errorf("%q is not a web address; copy it from the browser's address bar", address)
+	}
+	host := strings.TrimPrefix(strings.ToLower(u.Host), "www.")
+	if name = strings.TrimSpace(name); name == "" {
+		name = host
+	}
+	g := Game{ID: "web-" + slug(name), Name: name, Source: Web, Start: Start{Page: u.String()}}
+	g.Sites = []string{host + strings.TrimSuffix(u.Path, "/")}
+	if len(name) >= 5 {
+		g.Titles = []string{name}
+	}
+	return g, nil
+}
+
+func slug(name string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsSymbol(r)
+	}), "-")
+}

@@ -1,0 +1,137 @@
+package games
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+func proc(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
+
+func listPIDs() ([]int, error) {
+	dir, err := os.Open("/proc")
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	names, err := dir.Readdirnames(0)
+	pids := make([]int, 0, len(names))
+	for _, name := range names {
+		if name[0] <= '9' {
+			if pid, err := strconv.Atoi(name); err == nil {
+				pids = append(pids, pid)
+			}
+		}
+	}
+	return pids, err
+}
+
+// probe reads exe, not comm, which stops at 15 characters.
+func probe(pid int) string {
+	exe, _ := os.Readlink(proc(pid, "exe")) // empty for kernel threads and other accounts
+	return strings.TrimSuffix(exe, " (deleted)")
+}
+
+// Fields of /proc/PID/stat, counted from the one after the name.
+const (
+	statState   = 0
+	statUser    = 11
+	statSystem  = 12
+	statThreads = 17
+	statStarted = 19
+)
+
+func stat(pid int) []string {
+	data, _ := os.ReadFile(proc(pid, "stat")) // empty once the process has gone
+	fields := strings.Fields(string(data[bytes.LastIndexByte(data, ')')+1:]))
+	if len(fields) <= statStarted || fields[statState] == "Z" && fields[statThreads] <= "1" {
+		return nil
+	}
+	return fields
+}
+
+// startOf counts ticks since boot, which a change of the clock does not move.
+func startOf(pid int) (int64, bool) {
+	fields := stat(pid)
+	if fields == nil {
+		return 0, false
+	}
+	started, err := strconv.ParseInt(fields[statStarted], 10, 64)
+	return started, err == nil
+}
+
+func cpuTime(pid int) time.Duration {
+	fields := stat(pid)
+	if fields == nil {
+		return 0
+	}
+	user, _ := strconv.Atoi(fields[statUser])
+	system, _ := strconv.Atoi(fields[statSystem])
+	return time.Duration(user+system) * 10 * time.Millisecond
+}
+
+func list(pid int, name string) []string {
+	data, _ := os.ReadFile(proc(pid, name))
+	return strings.Split(strings.TrimRight(string(data), "\x00"), "\x00")
+}
+
+func environ(pid int) []string { return list(pid, "environ") }
+
+// field returns the first word after key in a file of one entry a line.
+func field(file, key string) string {
+	data, _ := os.ReadFile(file)
+	_, rest, _ := strings.Cut(string(data), "\n"+key)
+	for word := range strings.FieldsSeq(rest) {
+		return strings.Clone(word)
+	}
+	return ""
+}
+
+func inspect(pid int) (s sighting, ok bool) {
+	s.PID, s.exe = pid, probe(pid)
+	if s.Started, ok = startOf(pid); !ok {
+		return s, false
+	}
+	s.Path, s.image, s.args = s.exe, proc(pid, "exe"), list(pid, "cmdline")
+	cwd := func() string { return resolve(proc(pid, "cwd")) }
+	getenv := func(name string) string { return lookup(environ(pid), name) }
+	var hosted string
+	switch name := stem(s.exe); {
+	case s.exe == "" && filepath.IsAbs(s.args[0]) && sizeOf(s.args[0]) > 0:
+		hosted = resolve(s.args[0]) // a set-gid game hides exe even from its own account
+	case isWine(name):
+		hosted = wineProgram(s.args, getenv, cwd)
+	case isInterpreter(name):
+		hosted = script(s.args, cwd)
+	case strings.Contains(s.exe, "/.mount_") && sizeOf(getenv("APPIMAGE")) > 0:
+		hosted = getenv("APPIMAGE") // it is mounted somewhere new at each start
+	}
+	// A clone, because a substring would keep the whole command line in memory.
+	hosted = strings.Clone(hosted)
+	s.Path, s.image = cmp.Or(hosted, s.Path), cmp.Or(hosted, s.image)
+	if s.Path == "" {
+		return s, false
+	}
+	s.Account = field(proc(pid, "status"), "Uid:")
+	s.flatpak = flatpakOf(pid)
+	return s, true
+}
+
+func flatpakOf(pid int) string {
+	if info := proc(pid, "root/.flatpak-info"); sizeOf(info) > 0 {
+		return field(info, "name=")
+	}
+	cgroup, _ := os.ReadFile(proc(pid, "cgroup"))
+	return flatpakInCgroup(string(cgroup))
+}
+
+// flatpakInCgroup reads the id out of "…/app-flatpak-ID-NUMBER.scope".
+func flatpakInCgroup(cgroup string) string {
+	_, scope, _ := strings.Cut(cgroup, "app-flatpak-")
+	scope, _, _ = strings.Cut(scope, ".scope")
+	return strings.ReplaceAll(scope[:max(0, strings.LastIndexByte(scope, '-'))], `\x2d`, "-")
+}

@@ -1,0 +1,188 @@
+package games
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"time"
+)
+
+// A Process is one running program. It never holds a command line.
+type Process struct {
+	PID     int    `json:"pid"`
+	Started int64  `json:"started"`           // in the OS's own unit; tells apart two uses of one id
+	Account string `json:"account,omitempty"` // a uid, or a SID on Windows
+	Path    string `json:"path,omitempty"`    // the program; under Wine or an interpreter, what that runs
+
+	Game    string      `json:"game,omitempty"`    // a [Game.ID]
+	Standby bool        `json:"standby,omitempty"` // a game that was started into the tray, and is idle
+	Unknown bool        `json:"unknown,omitempty"` // not a game, launcher, browser or part of the OS
+	File    Fingerprint `json:"file,omitzero"`     // of a game's own program; add it to [Game.Files] to know copies
+}
+
+// Name is the program's name, for a person.
+func (p Process) Name() string { return title(p.Path) }
+
+// Playing reports whether the process is a game being played, given the ids of
+// the processes that have a visible window.
+func (p Process) Playing(windows []int) bool {
+	return p.Game != "" && (!p.Standby || slices.Contains(windows, p.PID))
+}
+
+// ScopeVar names the variable that keeps a test away from real games. A
+// scanner with a scope sees only processes that have it set to that value.
+const ScopeVar = "AGENTFORGE_TEST_SCOPE"
+
+const (
+	// A new process is read in full this many times, because launchers exec
+	// and Wine rewrites its arguments just after the start.
+	youngScans = 3
+	// After that, only its program is checked, once in this many scans.
+	probeEvery = 2
+	// A full read now and then catches an exec into the same interpreter.
+	rereadEvery = 120
+	// A game in the tray that uses this share of a core is being played.
+	busyShare = 0.10
+)
+
+// A Scanner follows the running processes. Reading them all costs about sixty
+// times as much as listing them, so it remembers what it has read. It is meant
+// to be called about once a second, from one goroutine.
+type Scanner struct {
+	scope string
+	known catalogue
+	seen  map[int]*entry
+	scans int
+}
+
+type entry struct {
+	Process
+	exe    string
+	hidden bool // out of scope, a zombie or a kernel thread
+	reads  int
+	listed int // the last scan that listed it
+
+	cpu  time.Duration
+	at   time.Time
+	busy bool
+}
+
+// NewScanner returns a scanner that knows no game yet. Outside tests, scope is
+// empty; see [ScopeVar].
+func NewScanner(scope string) *Scanner {
+	known := readCatalogue()
+	known.Games = nil
+	return &Scanner{scope: scope, known: known, seen: map[int]*entry{}}
+}
+
+// Watch sets the games to look for. If they changed, the next scan reads every
+// process again.
+func (s *Scanner) Watch(games []Game) {
+	if reflect.DeepEqual(games, s.known.Games) {
+		return
+	}
+	s.known.Games = slices.Clone(games)
+	for _, e := range s.seen {
+		e.reads = min(e.reads, youngScans-1)
+	}
+}
+
+// Scan returns the running games and unknown programs of every account that
+// the caller may inspect, in order of id.
+func (s *Scanner) Scan() ([]Process, error) {
+	return s.scan(func(p Process) bool { return p.Game != "" || p.Unknown })
+}
+
+// Running returns one process for each program of an account that could be
+// added as a game, by name. Unlike [Scanner.Scan] it includes system folders,
+// where Linux distributions install games.
+func (s *Scanner) Running(account string) ([]Process, error) {
+	all, err := s.scan(func(p Process) bool {
+		name := stem(p.Path)
+		return p.Account == account && p.Game == "" && !isInterpreter(name) && !isWine(name) &&
+			(p.Unknown || inside(p.Path, "/usr/bin") && !slices.Contains(s.known.Everyday, name) &&
+				!slices.Contains(s.known.Browsers, name) && !slices.Contains(s.known.Launchers, name))
+	})
+	slices.SortStableFunc(all, func(a, b Process) int {
+		return cmp.Or(cmp.Compare(stem(a.Path), stem(b.Path)), cmp.Compare(a.Path, b.Path))
+	})
+	return slices.CompactFunc(all, func(a, b Process) bool { return a.Path == b.Path }), err
+}
+
+func (s *Scanner) scan(keep func(Process) bool) ([]Process, error) {
+	pids, err := listPIDs()
+	if err != nil {
+		return nil, fmt.Errorf("listing processes: %w", err)
+	}
+	s.scans++
+	var found []Process
+	for _, pid := range pids {
+		e := s.seen[pid]
+		if e == nil || s.stale(e) {
+			e = s.read(pid, e)
+			s.seen[pid] = e
+		}
+		e.listed = s.scans
+		if !e.hidden && keep(e.Process) {
+			found = append(found, e.current())
+		}
+	}
+	for pid, e := range s.seen {
+		if e.listed != s.scans {
+			delete(s.seen, pid)
+		}
+	}
+	slices.SortFunc(found, func(a, b Process) int { return cmp.Compare(a.PID, b.PID) })
+	return found, nil
+}
+
+// stale staggers its checks by id, so that every scan costs about the same.
+func (s *Scanner) stale(e *entry) bool {
+	turn := s.scans + e.PID
+	switch {
+	case e.reads < youngScans || turn%rereadEvery == 0:
+		return true
+	case e.Game != "":
+		return probe(e.PID) != e.exe || !e.alive()
+	}
+	return turn%probeEvery == 0 && probe(e.PID) != e.exe
+}
+
+func (s *Scanner) read(pid int, old *entry) *entry {
+	seen, ok := inspect(pid)
+	e := &entry{Process: Process{PID: pid, Started: seen.Started}, exe: seen.exe, reads: 1}
+	if old != nil && old.Started == e.Started && old.exe == e.exe {
+		e.reads, e.cpu, e.at, e.busy = old.reads+1, old.cpu, old.at, old.busy
+	}
+	e.hidden = !ok || pid == os.Getpid() || s.scope != "" && lookup(environ(pid), ScopeVar) != s.scope
+	if !e.hidden {
+		e.Process = s.known.identify(seen)
+	}
+	return e
+}
+
+// current tells a game waiting in the tray from one being played by the work
+// it does, which a service can see although it cannot see windows.
+func (e *entry) current() Process {
+	p := e.Process
+	if !p.Standby {
+		return p
+	}
+	const window = 5 * time.Second
+	if now := time.Now(); now.Sub(e.at) >= window {
+		cpu := cpuTime(p.PID)
+		// The first seconds are left out: starting up is work too.
+		e.busy = e.cpu > 0 && float64(cpu-e.cpu) > busyShare*float64(now.Sub(e.at))
+		if !e.at.IsZero() {
+			e.cpu = max(cpu, 1)
+		}
+		e.at = now
+	}
+	p.Standby = !e.busy
+	return p
+}
+
+// ProgramOf returns the path of a process's program, or "".
+func ProgramOf(pid int) string { return probe(pid) }

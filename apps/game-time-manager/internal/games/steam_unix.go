@@ -1,0 +1,5 @@
+//go:build unix
+
+package games
+
+func registeredSteam(string) []string { return nil }

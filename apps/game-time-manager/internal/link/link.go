@@ -1,0 +1,84 @@
+// Package link joins the guard, which counts and decides, to the desktop
+// server, which works in the signed-in user's session.
+//
+// The desktop server is an MCP client of the guard. It calls two tools, which
+// the guard answers for the calling account and hides from the model.
+package link
+
+import (
+	"time"
+
+	"agentforge/apps/game-time-manager/internal/games"
+)
+
+// The guard's tools for the desktop server.
+const (
+	// SyncTool takes a [Report] and returns [Orders], once every [Interval].
+	SyncTool = "desktop_sync"
+	// PermitTool takes a [Wish] and returns a [Permit]. When the game may not
+	// be played now, it fails with the reason, in words for the child.
+	PermitTool = "desktop_permit"
+)
+
+// Interval is the time between two reports.
+const Interval = time.Second
+
+// MaxAge is how long a report stays true. After that the lock state is
+// unknown, which is charged like an unlocked screen.
+const MaxAge = 5 * time.Second
+
+// A Report is what the desktop server sees now. It names games by id: no
+// address and no window title leaves the session.
+type Report struct {
+	Language string `json:"language,omitempty"`
+	// Away is true only when the screen is known to be locked, or another
+	// account is known to be in use.
+	Away bool `json:"away,omitempty"`
+	// Slept is true in the first report after the computer wakes.
+	Slept bool `json:"slept,omitempty"`
+	// Windows holds the processes with a visible window, for [games.Process.Playing].
+	Windows []int `json:"windows,omitempty"`
+	// Tabs holds the games open in the game browser.
+	Tabs []string `json:"tabs,omitempty"`
+	// Titled is the game in the title of another browser's foreground window.
+	// It is counted and never closed.
+	Titled string `json:"titled,omitempty"`
+	// SeesTitles, SeesLock and HasBrowser say what this desktop can cover.
+	SeesTitles bool `json:"sees_titles,omitempty"`
+	SeesLock   bool `json:"sees_lock,omitempty"`
+	HasBrowser bool `json:"has_browser,omitempty"`
+	// Leaving is true in the last report of a host that was asked to quit.
+	Leaving bool `json:"leaving,omitempty"`
+	// Edition is that of the last [Orders.Web] received.
+	Edition string `json:"edition,omitempty"`
+}
+
+// Orders is the guard's answer to a report.
+type Orders struct {
+	Notices   []Notice        `json:"notices,omitempty"`    // each is delivered once
+	CloseTabs []string        `json:"close_tabs,omitempty"` // game ids
+	Ask       []games.Process `json:"ask,omitempty"`        // to close politely, which a Windows service cannot do
+	// Web holds the games with Sites or Titles. It may be left out when the
+	// report's Edition equals this one.
+	Web     []games.Game `json:"web,omitempty"`
+	Edition string       `json:"edition,omitempty"`
+}
+
+// A Notice is shown without taking the focus, and is always heard too, because
+// a full-screen game hides notifications.
+type Notice struct {
+	Title  string `json:"title"`
+	Body   string `json:"body,omitempty"`
+	Urgent bool   `json:"urgent,omitempty"` // the last minute, the grace, a close
+}
+
+// A Wish names a game to start, by id or by name.
+type Wish struct {
+	Game string `json:"game"`
+}
+
+// A Permit lets a game start. The way to start it comes only from here, never
+// from a tool's caller.
+type Permit struct {
+	Game games.Game `json:"game"`
+}

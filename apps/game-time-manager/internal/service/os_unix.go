@@ -1,0 +1,41 @@
+//go:build unix
+
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"strconv"
+	"strings"
+)
+
+const howToElevate = "run the command again with sudo"
+
+// Self returns the account that this process runs as.
+func Self() string { return strconv.Itoa(os.Getuid()) }
+
+func elevated() bool { return os.Geteuid() == 0 }
+
+func programFiles() string { return "" }
+
+func restrict(path string, a access) error {
+	return os.Chmod(path, map[access]os.FileMode{adminsOnly: 0o700, everyoneReads: 0o755, everyoneConnects: 0o666}[a])
+}
+
+func runElevated(ctx context.Context, program string, args []string) error {
+	command := elevation(runtime.GOOS, program, args)
+	out, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		if exit.ExitCode() == 126 || strings.Contains(string(out), "(-128)") { // pkexec's and AppleScript's Cancel
+			return ErrDeclined
+		}
+		return errors.New(strings.TrimSpace(string(out)))
+	} else if err != nil {
+		return fmt.Errorf("cannot ask for an administrator's password (%w); in a terminal, run: sudo %s", err, shellLine(program, args))
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package service
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	_ "modernc.org/sqlite" // the driver
+)
+
+// takeOver copies an account's set-up into the store, unless the store has one.
+// The original stays, so a failed install loses nothing.
+func (p Place) takeOver(ctx context.Context, from string) error {
+	have, err := os.ReadDir(p.Store)
+	if err != nil || from == "" || slices.ContainsFunc(have, isDatabase) {
+		return err
+	}
+	files, err := os.ReadDir(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, f := range files {
+		src, dst := filepath.Join(from, f.Name()), filepath.Join(p.Store, f.Name())
+		switch {
+		case !f.Type().IsRegular(): // a link could point at a file that only root may read
+		case strings.HasSuffix(src, "-wal") || strings.HasSuffix(src, "-shm") || strings.HasSuffix(src, ".lock"):
+		case isDatabase(f):
+			err = errors.Join(err, copyDatabase(ctx, src, dst))
+		default:
+			err = errors.Join(err, copyFile(src, dst))
+		}
+	}
+	if err != nil {
+		for _, f := range files {
+			_ = os.Remove(filepath.Join(p.Store, f.Name())) // so that the next try starts afresh
+		}
+		return fmt.Errorf("taking over the set-up in %s: %w", from, err)
+	}
+	return nil
+}
+
+func isDatabase(f fs.DirEntry) bool { return filepath.Ext(f.Name()) == ".db" }
+
+// copyDatabase takes a consistent copy while the account's guard is still writing.
+func copyDatabase(ctx context.Context, src, dst string) error {
+	db, err := sql.Open("sqlite", src+"?_pragma=busy_timeout(5000)")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	_, err = db.ExecContext(ctx, "VACUUM INTO ?", dst)
+	return err
+}
+
+func copyFile(src, dst string) error {
+	in, err := os.Open(src)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	out, err := os.CreateTemp(filepath.Dir(dst), ".copy")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(out.Name())
+	_, err = io.Copy(out, in)
+	if err := errors.Join(err, out.Sync(), out.Close()); err != nil {
+		return err
+	}
+	return os.Rename(out.Name(), dst)
+}
