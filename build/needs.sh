@@ -1,0 +1,107 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Each need_* installs what is missing, and says so.
+# System packages come from apt; everything else goes into the user's cache.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/agentforge
+export PATH=$cache/bin:$PATH
+export CGO_ENABLED=0
+
+say() { printf '\033[1m==> %s\033[0m\n' "$*" >&2; }
+
+die() {
+  echo "$0: $*" >&2
+  exit 1
+}
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    die "this needs root, and there is no sudo; as root, run: $*"
+  fi
+}
+
+need_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "This is not Debian or Ubuntu, so nothing is installed. It needs the like of: $*"
+    return
+  fi
+  local package missing=()
+  for package; do
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  say "Installing ${missing[*]}"
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# at_least HAVE WANT compares versions.
+at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$2" ]; }
+
+go_version() { GOTOOLCHAIN=local go -C / env GOVERSION 2>/dev/null | sed 's/^go//'; }
+
+# Any Go from 1.21 on can fetch and verify the release that go.mod names.
+# Where there is none, the distribution's newest does the fetching.
+need_go() {
+  local want fetcher=go package root
+  want=$(awk '$1 == "go" { print $2 }' go.mod)
+  if at_least "$(go_version)" "$want"; then return; fi
+  say "Installing Go $want into $cache"
+  if ! at_least "$(go_version)" 1.21; then
+    command -v apt-get >/dev/null || die "install Go $want from https://go.dev/dl/, then run this again"
+    need_packages ca-certificates
+    as_root apt-get update -qq
+    package=$(apt-cache pkgnames golang-1. | grep -Ex 'golang-1\.[0-9]+-go' | sort -V | tail -n 1)
+    need_packages "$package"
+    fetcher=/usr/lib/go-$(echo "$package" | cut -d- -f2)/bin/go
+  fi
+  # Debian 12's own is older than that, but can still download the release as a module.
+  root=$(cd / && GOTOOLCHAIN=local GOFLAGS='' "$fetcher" mod download -json \
+    "golang.org/toolchain@v0.0.1-go$want.linux-$("$fetcher" env GOARCH)" | sed -n 's/.*"Dir": "\(.*\)".*/\1/p') ||
+    die "could not fetch Go $want; install it from https://go.dev/dl/, then run this again"
+  unpack_go "$root"
+}
+
+# A module keeps no permissions, and cannot hold another's go.mod under that name.
+unpack_go() {
+  rm -rf "$cache/go"
+  mkdir -p "$cache/bin"
+  cp -R --no-preserve=mode "$1" "$cache/go"
+  chmod -R +x "$cache/go/bin" "$cache/go/pkg/tool"
+  find "$cache/go" -name _go.mod -execdir cp _go.mod go.mod ';'
+  ln -sf "$cache/go/bin/go" "$cache/go/bin/gofmt" "$cache/bin/"
+  hash -r
+}
+
+node_version() { node --version 2>/dev/null | sed 's/^v//'; }
+
+# Where the distribution's Node is too old, its npm fetches a newer one.
+need_node() {
+  command -v npm >/dev/null || need_packages nodejs npm
+  if at_least "$(node_version)" 20.19; then return; fi
+  say "Installing Node 22 into $cache"
+  npm install --silent --prefix "$cache/node" node@22
+  mkdir -p "$cache/bin"
+  ln -sf "$cache/node/node_modules/node/bin/node" "$cache/bin/node"
+  hash -r
+}
+
+# need_modules FOLDER installs a folder's npm packages unless they are current.
+need_modules() {
+  if [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ]; then return; fi
+  say "Installing the npm packages of $1/package.json"
+  (cd "$1" && npm ci --no-audit --no-fund --loglevel=error)
+}
+
+need_linter() {
+  local want=2.15.0
+  if [ "$(golangci-lint version --short 2>/dev/null)" = $want ]; then return; fi
+  say "Installing golangci-lint $want into $cache"
+  GOBIN=$cache/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$want
+  hash -r
+}

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds ./agentforge and runs it with any arguments.
+# With none, that opens the default app.
+set -euo pipefail
+caller=$PWD
+# shellcheck source=build/needs.sh
+. "$(dirname "$0")/needs.sh"
+
+need_packages libwebkit2gtk-4.1-0 xdg-utils ca-certificates
+need_go
+
+say "Building ./agentforge (the first time takes a few minutes)"
+go build -tags purego,gtk3,production,devtools -o agentforge .
+
+binary=$PWD/agentforge
+cd "$caller"
+exec "$binary" "$@"

@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# Installs what is missing, then runs every check, or only those named:
+#   build/test.sh [lint] [page] [fresh] [go] [window] [cross]
+# A failed check does not stop the later ones.
+set -euo pipefail
+# shellcheck source=build/needs.sh
+. "$(dirname "$0")/needs.sh"
+
+tags=purego,gtk3
+
+set_up() {
+  need_packages ca-certificates git gcc libc6-dev shellcheck \
+    libwebkit2gtk-4.1-0 xvfb openbox dbus xdotool xclip imagemagick gnome-keyring \
+    fonts-inter fonts-noto-cjk
+  command -v chromium >/dev/null || need_packages chromium
+  need_go
+  need_linter
+  need_node
+  local lock
+  for lock in $(git ls-files '*package-lock.json'); do
+    need_modules "$(dirname "$lock")"
+  done
+}
+
+check_lint() {
+  go vet -tags $tags ./...
+  golangci-lint run --allow-serial-runners
+  shellcheck -x build/*.sh .ci/run
+}
+
+check_page() {
+  npm run --silent check
+  npm test --silent
+}
+
+# Rebuilding the committed bundles must change no file.
+check_fresh() {
+  local before
+  before=$(checksums)
+  npm run --silent build
+  diff <(echo "$before") <(checksums) || die "those bundles were stale; commit what 'npm run build' has just written"
+}
+
+checksums() {
+  git ls-files -z --cached --others --exclude-standard assets apps | sort -z | xargs -0 sha256sum 2>/dev/null || true
+}
+
+# The race detector needs cgo, though the product does not.
+check_go() {
+  go list -tags $tags ./... | grep -vx agentforge/e2e | CGO_ENABLED=1 xargs go test -tags $tags -race
+}
+
+# These mostly wait for the real clock, so more run at once than there are cores.
+check_window() {
+  go test -tags $tags -count=1 -parallel 4 ./e2e/
+}
+
+check_cross() {
+  GOOS=windows GOARCH=amd64 go build -o /dev/null .
+  GOOS=darwin GOARCH=arm64 go build -tags purego -o /dev/null .
+}
+
+[ $# -gt 0 ] || set -- lint page fresh go window cross
+for check; do
+  declare -F "check_$check" >/dev/null || die "no check is called '$check'; there are lint, page, fresh, go, window and cross"
+done
+set_up
+
+failed=()
+for check; do
+  say "$check"
+  began=$SECONDS
+  # Not "check || ...": a condition would switch off errexit inside the check.
+  set +e
+  (
+    set -e
+    "check_$check"
+  )
+  status=$?
+  set -e
+  [ $status = 0 ] || failed+=("$check")
+  say "$check took $((SECONDS - began)) s"
+done
+
+[ ${#failed[@]} = 0 ] || die "failed: ${failed[*]}"
+say "Every check passed, in $SECONDS s"

@@ -1,0 +1,147 @@
+package windowtest
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/godbus/dbus/v5"
+)
+
+// A Tray is the desktop's end of the StatusNotifierItem protocol. It shows
+// the icon that registered last.
+type Tray struct {
+	d    *Desktop
+	mu   sync.Mutex
+	name string
+}
+
+// Tray gives the desktop a tray, which it otherwise lacks, like plain GNOME.
+func (d *Desktop) Tray() *Tray {
+	d.t.Helper()
+	t := &Tray{d: d}
+	d.offer("org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher", map[string]any{
+		"RegisterStatusNotifierItem": func(sender dbus.Sender, _ string) *dbus.Error {
+			t.mu.Lock()
+			defer t.mu.Unlock()
+			t.name = string(sender)
+			return nil
+		},
+	})
+	return t
+}
+
+func (t *Tray) object(path dbus.ObjectPath) dbus.BusObject {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.d.bus.Object(t.name, path)
+}
+
+// Tooltip is the icon's title and text, or "" while there is no icon.
+func (t *Tray) Tooltip() string {
+	var tip struct {
+		Icon   string
+		Pixels []struct {
+			Width, Height int32
+			Data          []byte
+		}
+		Title, Text string
+	}
+	if t.object("/StatusNotifierItem").StoreProperty("org.kde.StatusNotifierItem.ToolTip", &tip) != nil {
+		return ""
+	}
+	return tip.Title + "\n" + tip.Text
+}
+
+// Menu maps the label of each item, submenus included, to its id.
+func (t *Tray) Menu() map[string]int32 {
+	type node struct {
+		ID         int32
+		Properties map[string]dbus.Variant
+		Children   []dbus.Variant
+	}
+	var revision uint32
+	queue, items := make([]node, 1), map[string]int32{}
+	if t.object("/StatusNotifierMenu").Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &queue[0]) != nil {
+		return items
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if label, ok := queue[0].Properties["label"].Value().(string); ok {
+			items[label] = queue[0].ID
+		}
+		for _, child := range queue[0].Children {
+			var n node
+			t.d.check(child.Store(&n))
+			queue = append(queue, n)
+		}
+	}
+	return items
+}
+
+// Choose waits for a menu item and clicks it.
+func (t *Tray) Choose(label string) {
+	t.d.t.Helper()
+	var id int32
+	t.d.Until("the tray's menu to offer "+label, func() (ok bool) {
+		id, ok = t.Menu()[label]
+		return ok
+	})
+	// No answer is awaited: Quit may end the app before it gives one.
+	t.d.check(t.object("/StatusNotifierMenu").Call("com.canonical.dbusmenu.Event", dbus.FlagNoReplyExpected, id, "clicked", dbus.MakeVariant(""), uint32(0)).Err)
+}
+
+// Click clicks the icon.
+func (t *Tray) Click() {
+	t.d.t.Helper()
+	t.d.check(t.object("/StatusNotifierItem").Call("org.kde.StatusNotifierItem.Activate", 0, int32(0), int32(0)).Err)
+}
+
+// Notifications records what a notification daemon would show.
+type Notifications struct {
+	mu    sync.Mutex
+	shown []string
+}
+
+// Notifications gives the desktop a notification daemon.
+func (d *Desktop) Notifications() *Notifications {
+	d.t.Helper()
+	n := &Notifications{}
+	d.offer("org.freedesktop.Notifications", "/org/freedesktop/Notifications", map[string]any{
+		"GetCapabilities": func() ([]string, *dbus.Error) { return []string{"body"}, nil },
+		"Notify": func(_ string, _ uint32, _, title, body string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
+			n.mu.Lock()
+			defer n.mu.Unlock()
+			n.shown = append(n.shown, title+": "+body)
+			return uint32(len(n.shown)), nil
+		},
+	})
+	return n
+}
+
+// Shown lists each notification as "title: body", oldest first.
+func (n *Notifications) Shown() []string {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return slices.Clone(n.shown)
+}
+
+// Keyring gives the desktop an unlocked keyring, or skips the test.
+func (d *Desktop) Keyring() {
+	d.t.Helper()
+	cmd := d.Command("gnome-keyring-daemon", "--unlock", "--components=secrets")
+	if cmd.Err != nil {
+		d.t.Skip("gnome-keyring is missing; build/test.sh installs it")
+	}
+	cmd.Stdin = strings.NewReader("login password")
+	d.check(cmd.Run())
+	d.Until("the keyring", func() (up bool) {
+		return d.bus.BusObject().Call("org.freedesktop.DBus.NameHasOwner", 0, "org.freedesktop.secrets").Store(&up) == nil && up
+	})
+}
+
+func (d *Desktop) offer(name string, path dbus.ObjectPath, methods map[string]any) {
+	d.t.Helper()
+	d.check(d.bus.ExportMethodTable(methods, path, name))
+	_, err := d.bus.RequestName(name, dbus.NameFlagDoNotQueue)
+	d.check(err)
+}

@@ -1,0 +1,158 @@
+package windowtest
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+// An App is one run of the binary. Its Page is that of whichever window it has open.
+type App struct {
+	Page
+
+	args   []string
+	cmd    *exec.Cmd
+	output string // the file that has its stdout and stderr
+	exited chan struct{}
+}
+
+// Start runs the binary with args, and does not wait for a window.
+func (d *Desktop) Start(args ...string) *App {
+	d.t.Helper()
+	a := &App{Page: Page{d: d, inspector: &inspector{}}, args: args}
+	a.start()
+	d.t.Cleanup(func() {
+		a.inspector.close()
+		if d.t.Failed() {
+			d.t.Logf("agentforge %q printed:\n%s", args, a.Output())
+		}
+	})
+	return a
+}
+
+// Open runs the binary with args, and waits until its window shows something.
+func (d *Desktop) Open(args ...string) *App {
+	d.t.Helper()
+	a := d.Start(args...)
+	a.WaitOpen()
+	return a
+}
+
+func (a *App) start() {
+	a.d.t.Helper()
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	a.d.check(err)
+	a.inspector.close()
+	a.inspector.address = free.Addr().String()
+	a.d.check(free.Close())
+
+	output, err := os.CreateTemp(a.d.dir, "output")
+	a.d.check(err)
+	defer output.Close()
+	cmd, exited := a.d.Command("agentforge", a.args...), make(chan struct{})
+	cmd.Env = append(cmd.Env, "WEBKIT_INSPECTOR_HTTP_SERVER="+a.inspector.address)
+	cmd.Stdout, cmd.Stderr = output, output
+	a.d.check(cmd.Start())
+	a.cmd, a.output, a.exited = cmd, output.Name(), exited
+	go func() {
+		_ = cmd.Wait() // WaitExit reads the status
+		close(exited)
+	}()
+}
+
+// PID is the id of the app's process.
+func (a *App) PID() int { return a.cmd.Process.Pid }
+
+// Output is what the app has printed.
+func (a *App) Output() string {
+	text, _ := os.ReadFile(a.output) // empty once the desktop has ended
+	return string(text)
+}
+
+// Running reports whether the process is alive.
+func (a *App) Running() bool {
+	select {
+	case <-a.exited:
+		return false
+	default:
+		return true
+	}
+}
+
+// WaitExit waits for the process to end, and returns its exit code.
+func (a *App) WaitExit() int {
+	a.d.t.Helper()
+	a.d.Until("the app to exit", func() bool { return !a.Running() })
+	return a.cmd.ProcessState.ExitCode()
+}
+
+// Stop ends the app as signing out does.
+func (a *App) Stop() {
+	a.d.t.Helper()
+	a.d.check(a.cmd.Process.Signal(syscall.SIGTERM))
+	if code := a.WaitExit(); code != 0 {
+		a.d.t.Fatalf("the app exited with %d", code)
+	}
+}
+
+// Restart stops the app and opens it again.
+func (a *App) Restart() {
+	a.d.t.Helper()
+	a.Stop()
+	a.start()
+	a.WaitOpen()
+}
+
+// Visible reports whether the app has a window on the screen.
+func (a *App) Visible() bool { return a.window() != "" }
+
+func (a *App) window() string {
+	out, _ := a.d.Command("xdotool", "search", "--onlyvisible", "--pid", strconv.Itoa(a.PID())).Output() // it fails when there is none
+	id, _, _ := strings.Cut(string(out), "\n")
+	return id
+}
+
+// WaitOpen waits until the app has a window with something in it.
+func (a *App) WaitOpen() {
+	a.d.t.Helper()
+	a.d.Until("a window", func() bool { return a.Visible() || !a.Running() })
+	if !a.Running() {
+		a.d.t.Fatalf("the app exited with %d", a.WaitExit())
+	}
+	a.Wait(`document.body.innerText.trim() !== ""`)
+}
+
+// WaitClosed waits until the app has no window on the screen.
+func (a *App) WaitClosed() {
+	a.d.t.Helper()
+	a.d.Until("the window to go", func() bool { return !a.Visible() })
+}
+
+// Close asks the window to close, as its title bar does.
+func (a *App) Close() {
+	a.d.t.Helper()
+	a.Key("alt+F4")
+}
+
+// Minimise minimises the window, as its title bar does.
+func (a *App) Minimise() {
+	a.d.t.Helper()
+	a.d.Run("xdotool", "windowminimize", a.window())
+}
+
+// Key presses real keys, named as xdotool names them: "Return", "ctrl+a".
+func (a *App) Key(keys ...string) {
+	a.d.t.Helper()
+	a.d.Run("xdotool", append([]string{"windowactivate", "--sync", a.window(), "key"}, keys...)...)
+}
+
+// Screenshot saves the window, without its frame, as a PNG.
+func (a *App) Screenshot(path string) {
+	a.d.t.Helper()
+	a.Eval(`Promise.allSettled(document.getAnimations().filter((a) => a.effect.getTiming().iterations === 1).map((a) => a.finished))
+		.then(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))))`, nil)
+	a.d.Run("import", "-window", a.window(), path)
+}
