@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"agentforge/internal/textfile"
+	"agentforge/internal/tomlfile"
 )
 
 // ManifestFile is the file that makes a folder an app.
@@ -33,7 +34,7 @@ type App struct {
 	Prompt  string // with its {{variables}} still in it
 	Manifest
 
-	source string // the text of app.toml, for the lines in messages
+	file *tomlfile.File // for the lines in messages
 }
 
 // Load reads the app whose files are in fsys.
@@ -44,8 +45,8 @@ func Load(id string, fsys fs.FS) (*App, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	a := &App{ID: id, FS: fsys, source: string(source)}
-	if err := a.decode(); err != nil {
+	a := &App{ID: id, FS: fsys}
+	if err := a.decode(source); err != nil {
 		return nil, err
 	}
 	if err := errors.Join(append(a.validate(), a.readPrompt())...); err != nil {

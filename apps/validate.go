@@ -9,21 +9,20 @@ import (
 	"strings"
 	"time"
 
-	"github.com/BurntSushi/toml"
+	"agentforge/internal/tomlfile"
 )
 
-func (a *App) decode() error {
+func (a *App) decode(source []byte) (err error) {
 	file := struct {
 		Manifest
 		Variables map[string]any `toml:"variables"`
 		Settings  map[string]any `toml:"settings"`
 	}{Manifest: defaults(), Settings: map[string]any{}}
-	if _, err := toml.Decode(a.source, &file); err != nil {
+	if a.file, err = tomlfile.Decode(ManifestFile, source, &file); err != nil {
 		return err
 	}
 	a.Manifest = file.Manifest
 
-	var err error
 	if a.Settings, err = json.Marshal(file.Settings); err != nil {
 		return a.fault("settings", "servers get this table as JSON, which cannot hold it: %v", err)
 	}
@@ -45,10 +44,16 @@ func (a *App) decode() error {
 
 // fault is an error about a dotted key of app.toml.
 func (a *App) fault(key, format string, args ...any) error {
-	return fmt.Errorf("%s: %s: %s", ManifestFile, key, fmt.Sprintf(format, args...))
+	return a.file.Errorf(strings.Split(key, "."), "%s: %s", key, fmt.Sprintf(format, args...))
 }
 
-func suggest(string, []string) string { return "" }
+// suggest ends a sentence about a wrong word with its near miss, if there is one.
+func suggest(word string, choices []string) string {
+	if near := tomlfile.Nearest(word, choices); near != "" {
+		return fmt.Sprintf("; did you mean %q?", near)
+	}
+	return ""
+}
 
 var hostName = regexp.MustCompile(`^(\*\.)?[\w.-]+(:\d+)?$`)
 
@@ -59,7 +64,7 @@ func (a *App) validate() []error {
 		faults = append(faults, a.fault("name", `the app needs a name, such as name = "Reading Log"`))
 	}
 	if strategies := []string{React, Plan, Reflect}; !slices.Contains(strategies, a.Agent.Strategy) {
-		faults = append(faults, a.fault("agent.strategy", "%q is not one of %s", a.Agent.Strategy, quoted(strategies)))
+		faults = append(faults, a.fault("agent.strategy", "unknown strategy %q; %s", a.Agent.Strategy, tomlfile.Hint(a.Agent.Strategy, strategies)))
 	}
 	if states := a.stateNames(); len(states) > 0 && !slices.Contains(states, a.initialState()) {
 		faults = append(faults, a.fault("variables.state", "with [states], [variables] must start state at one of %s", quoted(states)))
@@ -97,20 +102,28 @@ func (a *App) validateNumbers() (faults []error) {
 	return faults
 }
 
-// ToolPatterns returns every tool and pattern that app.toml names, by key.
-func (a *App) ToolPatterns() map[string][]string {
-	patterns := a.toolLists()
-	add := func(key, tool string) {
-		if tool != "" {
-			patterns[key] = []string{tool}
+// LintServers compares the tools that app.toml names with the servers of
+// mcp.json. A tool that the host must call is a fault; one in a list is a warning.
+func (a *App) LintServers(servers []string) (faults, warnings []error) {
+	unknown := func(key string, tools ...string) (found []error) {
+		for _, tool := range tools {
+			server, _, qualified := strings.Cut(tool, "/")
+			if qualified && !slices.ContainsFunc(servers, func(name string) bool { return glob(server, name) }) {
+				found = append(found, a.fault(key, "mcp.json has no server %q%s", server, suggest(server, servers)))
+			}
 		}
+		return found
 	}
-	add("agent.on_open", a.Agent.OnOpen)
-	for name, role := range a.Roles {
-		add("roles."+name+".unlock", role.Unlock)
-		add("roles."+name+".lock", role.Lock)
+	faults = unknown("agent.on_open", a.Agent.OnOpen)
+	for _, name := range sortedKeys(a.Roles) {
+		faults = append(faults, unknown("roles."+name+".unlock", a.Roles[name].Unlock)...)
+		faults = append(faults, unknown("roles."+name+".lock", a.Roles[name].Lock)...)
 	}
-	return patterns
+	lists := a.toolLists()
+	for _, key := range sortedKeys(lists) {
+		warnings = append(warnings, unknown(key, lists[key]...)...)
+	}
+	return faults, warnings
 }
 
 func (a *App) toolLists() map[string][]string {

@@ -10,7 +10,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -102,75 +101,4 @@ func depth(raw []byte) (deepest int) {
 		}
 	}
 	return deepest
-}
-
-// An Action is an Action.Execute (with a Verb) or an Action.Submit.
-type Action struct {
-	Title string
-	Verb  string
-	Data  json.RawMessage
-}
-
-// Actions returns a mended card's buttons and clickable areas.
-func Actions(card json.RawMessage) (actions []Action) {
-	walk(card, func(node object) {
-		if node["type"] != "Action.Execute" && node["type"] != "Action.Submit" {
-			return
-		}
-		action := Action{Title: text(node["title"])}
-		if node["type"] == "Action.Execute" {
-			action.Verb = text(node["verb"])
-		}
-		if data, ok := node["data"]; ok {
-			action.Data, _ = json.Marshal(data) // it came from JSON
-		}
-		actions = append(actions, action)
-	})
-	return actions
-}
-
-// Verbs returns, sorted, the tools that a mended card's actions can call.
-func Verbs(card json.RawMessage) (verbs []string) {
-	for _, action := range Actions(card) {
-		if action.Verb != "" {
-			verbs = append(verbs, action.Verb)
-		}
-	}
-	slices.Sort(verbs)
-	return slices.Compact(verbs)
-}
-
-// Refresh returns the call that fetches a card again, if it names one.
-func Refresh(card json.RawMessage) (verb string, data json.RawMessage, ok bool) {
-	var c struct {
-		Refresh struct{ Action Action }
-	}
-	if json.Unmarshal(card, &c) != nil {
-		return "", nil, false
-	}
-	action := c.Refresh.Action
-	return action.Verb, action.Data, action.Verb != ""
-}
-
-// walk visits a card's objects in a fixed order, leaving out what actions carry.
-func walk(card json.RawMessage, visit func(object)) {
-	var descend func(any)
-	descend = func(value any) {
-		switch value := value.(type) {
-		case []any:
-			for _, item := range value {
-				descend(item)
-			}
-		case object:
-			visit(value)
-			for _, key := range sortedKeys(value) {
-				if key != "data" {
-					descend(value[key])
-				}
-			}
-		}
-	}
-	if value, err := parse(card); err == nil {
-		descend(value)
-	}
 }

@@ -197,22 +197,25 @@ func (m *mender) pairs(at string, node object, key string) {
 	})
 }
 
-func (m *mender) input(at string, node object) bool {
+// identify gives an input an id of its own, without which its value is lost.
+func (m *mender) identify(at string, node object) {
 	m.rename(at, node, "id", "name")
 	given := text(node["id"])
+	if given != "" && strings.Contains(at, ".fallback") {
+		return // it takes the place of its element, so they may share one
+	}
 	id := cmp.Or(given, "input")
 	for n := len(m.ids) + 1; m.ids[id]; n++ {
 		id = fmt.Sprintf("%s%d", cmp.Or(given, "input"), n)
-	}
-	// A fallback takes the place of its element, so they may share an id.
-	if given != "" && strings.Contains(at, ".fallback") {
-		return true
 	}
 	if id != given {
 		m.warn(at, "gave it the id %q, as each input needs its own", id)
 	}
 	node["id"], m.ids[id] = id, true
+}
 
+func (m *mender) input(at string, node object) bool {
+	m.identify(at, node)
 	if node["type"] == "Input.Number" {
 		numbers(node, "value", "min", "max")
 	} else if node["value"] != nil {

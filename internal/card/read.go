@@ -1,0 +1,128 @@
+package card
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// An Action is an Action.Execute (with a Verb) or an Action.Submit.
+type Action struct {
+	Title string
+	Verb  string
+	Data  json.RawMessage
+}
+
+// Actions returns a mended card's buttons and clickable areas.
+func Actions(card json.RawMessage) (actions []Action) {
+	walk(card, func(node object) {
+		if node["type"] != "Action.Execute" && node["type"] != "Action.Submit" {
+			return
+		}
+		action := Action{Title: text(node["title"])}
+		if node["type"] == "Action.Execute" {
+			action.Verb = text(node["verb"])
+		}
+		if data, ok := node["data"]; ok {
+			action.Data, _ = json.Marshal(data) // it came from JSON
+		}
+		actions = append(actions, action)
+	})
+	return actions
+}
+
+// Verbs returns, sorted, the tools that a mended card's actions can call.
+func Verbs(card json.RawMessage) (verbs []string) {
+	for _, action := range Actions(card) {
+		if action.Verb != "" {
+			verbs = append(verbs, action.Verb)
+		}
+	}
+	slices.Sort(verbs)
+	return slices.Compact(verbs)
+}
+
+// Refresh returns the call that fetches a card again, if it names one.
+func Refresh(card json.RawMessage) (verb string, data json.RawMessage, ok bool) {
+	var c struct {
+		Refresh struct{ Action Action }
+	}
+	if json.Unmarshal(card, &c) != nil {
+		return "", nil, false
+	}
+	action := c.Refresh.Action
+	return action.Verb, action.Data, action.Verb != ""
+}
+
+// An Input is a field of a card, for a front end that cannot draw it.
+type Input struct {
+	ID, Label, Value string
+	Choices          []string // the values it takes, if they are few
+	Hidden           bool     // a password
+}
+
+// Inputs returns a mended card's fields, with the values that they start with.
+func Inputs(card json.RawMessage) (inputs []Input) {
+	walk(card, func(node object) {
+		if !strings.HasPrefix(text(node["type"]), "Input.") || node["id"] == nil {
+			return
+		}
+		in := Input{ID: text(node["id"]), Value: text(node["value"]), Hidden: node["style"] == "password"}
+		in.Label = cmp.Or(text(node["label"]), text(node["title"]), text(node["placeholder"]), in.ID)
+		for _, item := range list(node["choices"]) {
+			choice, _ := item.(object)
+			in.Choices = append(in.Choices, text(choice["value"]))
+		}
+		if node["type"] == "Input.Toggle" {
+			in.Choices = []string{cmp.Or(text(node["valueOn"]), "true"), cmp.Or(text(node["valueOff"]), "false")}
+			in.Value = cmp.Or(in.Value, in.Choices[1])
+		}
+		inputs = append(inputs, in)
+	})
+	return inputs
+}
+
+// Text returns the words on a mended card, an element to a line, with each
+// button's title in brackets.
+func Text(card json.RawMessage) string {
+	var lines []string
+	walk(card, func(node object) {
+		kind := text(node["type"])
+		line := cmp.Or(text(node["text"]), text(node["label"]), text(node["title"]), text(node["altText"]))
+		if value := text(node["value"]); kind == "" && line != "" && value != line {
+			line += ": " + value // a fact or a choice
+		}
+		if line != "" && strings.HasPrefix(kind, "Action.") {
+			line = "[" + line + "]"
+		}
+		if line != "" {
+			lines = append(lines, line)
+		}
+	})
+	return strings.Join(lines, "\n")
+}
+
+// walk visits the objects that a card shows, in reading order.
+func walk(card json.RawMessage, visit func(object)) {
+	var descend func(any)
+	descend = func(value any) {
+		switch value := value.(type) {
+		case []any:
+			for _, item := range value {
+				descend(item)
+			}
+		case object:
+			visit(value)
+			for _, key := range sortedKeys(value) {
+				if key != "data" && key != "actions" {
+					descend(value[key])
+				}
+			}
+			descend(value["actions"])
+		}
+	}
+	if value, err := parse(card); err == nil {
+		descend(value)
+	}
+}

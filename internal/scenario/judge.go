@@ -1,0 +1,137 @@
+package scenario
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"agentforge/apps"
+	"agentforge/internal/card"
+	"agentforge/internal/words"
+)
+
+// maxQuote is how much of a reply or a result a miss repeats.
+const maxQuote = 240
+
+// An Outcome is what an app did in one turn.
+type Outcome struct {
+	Calls          []Call // those that succeeded
+	Reply          string // all that the user was told
+	Variables      map[string]json.RawMessage
+	Global, Assist json.RawMessage // the cards on screen afterwards
+}
+
+// Judge lists the turn's expectations that an outcome misses.
+func (t Turn) Judge(got Outcome) []string {
+	return slices.Concat(
+		t.judgeCalls(got.Calls),
+		t.judgeReply(got.Reply),
+		t.judgeVariables(got.Variables),
+		judgeCard("global", t.Global, got.Global),
+		judgeCard("assist", t.Assist, got.Assist),
+	)
+}
+
+// Judge lists what a structured result lacks.
+func (p Probe) Judge(result json.RawMessage) (misses []string) {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(result, &fields) // anything but an object has no fields
+	return judgeFields(p.Result, fields)
+}
+
+func (c Call) String() string {
+	return strings.TrimSpace(c.Tool + " " + words.Clip(string(c.Args), maxQuote))
+}
+
+func (t Turn) judgeCalls(got []Call) (misses []string) {
+	rest := got
+	for _, want := range t.Calls {
+		i := slices.IndexFunc(rest, func(c Call) bool {
+			return apps.Match([]string{want.Tool}, c.Tool) && (want.Args == nil || holds(decode(c.Args), decode(want.Args)))
+		})
+		if i < 0 {
+			misses = append(misses, fmt.Sprintf("no call of %v; the calls that succeeded were %v", want, got))
+		}
+		rest = rest[i+1:]
+	}
+	for _, c := range got {
+		if apps.Match(t.NoCalls, c.Tool) {
+			misses = append(misses, fmt.Sprintf("%v should not have run", c))
+		}
+	}
+	return misses
+}
+
+func (t Turn) judgeReply(reply string) (misses []string) {
+	for _, p := range t.Reply {
+		if !p.re.MatchString(reply) {
+			misses = append(misses, fmt.Sprintf("the reply does not match %q: %q", p.source, words.Clip(reply, maxQuote)))
+		}
+	}
+	for _, p := range t.NotReply {
+		if p.re.MatchString(reply) {
+			misses = append(misses, fmt.Sprintf("the reply should not match %q: %q", p.source, words.Clip(reply, maxQuote)))
+		}
+	}
+	return misses
+}
+
+func (t Turn) judgeVariables(got map[string]json.RawMessage) []string {
+	want := map[string]any{}
+	maps.Copy(want, t.Variables)
+	if t.State != "" {
+		want[apps.StateVariable] = t.State
+	}
+	return judgeFields(want, got)
+}
+
+func judgeFields(want map[string]any, got map[string]json.RawMessage) (misses []string) {
+	for _, name := range slices.Sorted(maps.Keys(want)) {
+		wanted, err := json.Marshal(want[name])
+		if err != nil || !holds(decode(got[name]), decode(wanted)) {
+			misses = append(misses, fmt.Sprintf("%s is %s, not %s", name, cmp.Or(words.Clip(string(got[name]), maxQuote), "unset"), wanted))
+		}
+	}
+	return misses
+}
+
+func judgeCard(slot string, want []Pattern, got json.RawMessage) (misses []string) {
+	if want != nil && got == nil {
+		return []string{"there is no " + slot + " card"}
+	}
+	text := card.Text(got)
+	for _, p := range want {
+		if !p.re.MatchString(text) {
+			misses = append(misses, fmt.Sprintf("the %s card does not match %q: %q", slot, p.source, words.Clip(text, maxQuote)))
+		}
+	}
+	return misses
+}
+
+// decode gives TOML's values and JSON's the same Go types. A missing value is nil.
+func decode(raw json.RawMessage) (value any) {
+	_ = json.Unmarshal(raw, &value)
+	return value
+}
+
+// holds reports whether got equals want, but for fields that want leaves out.
+func holds(got, want any) bool {
+	switch want := want.(type) {
+	case map[string]any:
+		fields, _ := got.(map[string]any)
+		for name := range want {
+			if !holds(fields[name], want[name]) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		items, _ := got.([]any)
+		return slices.EqualFunc(items, want, holds)
+	}
+	return reflect.DeepEqual(got, want)
+}
