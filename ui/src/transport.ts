@@ -1,6 +1,8 @@
 // The page's only way to the Go side. Every request carries this window's
 // secret, which no frame can read.
 
+import type { Call, Update, Watch } from "./protocol";
+
 /** How long to wait before asking again after a request for updates fails. */
 const retryMs = 500;
 
@@ -31,28 +33,26 @@ async function post<T>(path: string, body: unknown): Promise<T> {
 }
 
 /** Calls a bound Go function. It rejects with an Error written for the user. */
-export function call<T = unknown>(method: string, args: unknown = {}): Promise<T> {
-  return post(`/call/${method}`, args);
-}
+export const call: Call = (name, args) => post(`/call/${name}`, args);
 
 /**
  * Delivers a snapshot and then every update, in order, for as long as the page
  * lives. Each request says what was last seen, so a lost answer is sent again.
  */
-export async function watch<U extends { n: number }>(onUpdate: (update: U) => void): Promise<never> {
+export const watch: Watch = async (deliver) => {
   let after = 0;
   for (;;) {
     try {
-      for (const update of await post<U[]>("/updates", { after })) {
+      for (const update of await post<Update[]>("/updates", { after })) {
         after = update.n;
-        onUpdate(update);
+        deliver(update);
       }
     } catch (error) {
       console.error(error);
       await new Promise((resume) => setTimeout(resume, retryMs));
     }
   }
-}
+};
 
 // The webview has no address bar and no way back, so nothing may navigate it:
 // not a link, not a dropped file, and not its own menu's Open Link or Back.
