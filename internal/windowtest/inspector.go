@@ -123,7 +123,8 @@ func (in *inspector) connect(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	_, err = in.request(ctx, "Page.enable", nil) // without it, no document is announced
+	return err
 }
 
 func (in *inspector) request(ctx context.Context, method string, params map[string]any) (outcome, error) {
