@@ -61,6 +61,7 @@ func New(t testing.TB) *Desktop {
 	d.check(os.Mkdir(d.Home, 0o700))
 	d.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "XDG_RUNTIME_DIR=" + dir, "AGENTFORGE_HOME=" + d.Home,
+		"AGENTFORGE_TEST_SCOPE=" + dir, "AGENTFORGE_SERVICE_DIR=" + filepath.Join(dir, "service"), // a guard here sees only this desktop
 		"LANG=C.UTF-8", "NO_AT_BRIDGE=1", "GSETTINGS_BACKEND=memory",
 	}
 	t.Cleanup(d.end)
