@@ -118,7 +118,8 @@ func checkNames(files []*zip.File) error {
 		return errTooLarge()
 	}
 	for _, f := range files {
-		if !filepath.IsLocal(strings.ReplaceAll(f.Name, `\`, "/")) {
+		f.Name = strings.ReplaceAll(f.Name, `\`, "/") // as Windows PowerShell writes them
+		if !filepath.IsLocal(f.Name) {
 			return fmt.Errorf("the entry %q points outside the app's folder", f.Name)
 		}
 	}

@@ -34,6 +34,11 @@ type Scenario struct {
 	Verify []Probe           `toml:"verify"`
 }
 
+// Speaks reports whether the user types anything, which takes a model.
+func (s Scenario) Speaks() bool {
+	return slices.ContainsFunc(s.Turns, func(t Turn) bool { return t.Say != "" })
+}
+
 // A Probe is a call that the scenario itself makes, which must succeed.
 type Probe struct {
 	Tool   string         `toml:"tool"`
