@@ -205,12 +205,15 @@ func TestFormAsksInTheSchemasOrder(t *testing.T) {
 	want := []Input{
 		{ID: "name", Label: "Name"},
 		{ID: "age", Label: "age", Value: "9"},
-		{ID: "agree", Label: "I agree", Value: "false", Choices: []string{"true", "false"}},
-		{ID: "size", Label: "size", Choices: []string{"s", "m"}},
-		{ID: "days", Label: "days", Value: "mo,tu", Choices: []string{"mo", "tu"}},
+		{ID: "agree", Label: "I agree", Value: "false", Choices: []Choice{{"true", "✓"}, {"false", "✗"}}},
+		{ID: "size", Label: "size", Choices: []Choice{{"s", "Small"}, {"m", "Medium"}}},
+		{ID: "days", Label: "days", Value: "mo,tu", Choices: []Choice{{"mo", "Monday"}, {"tu", "tu"}}},
 	}
 	if diff := cmp.Diff(want, Inputs(form)); diff != "" {
 		t.Error(diff)
+	}
+	if got := want[4].Show("mo,tu") + "|" + want[0].Show("a,b"); got != "Monday, tu|a,b" {
+		t.Errorf("the values show as %q", got)
 	}
 	if _, warnings := mended(t, string(form)); warnings != nil {
 		t.Errorf("the form needs mending: %q", warnings)

@@ -55,11 +55,34 @@ func Refresh(card json.RawMessage) (verb string, data json.RawMessage, ok bool) 
 	return action.Verb, action.Data, action.Verb != ""
 }
 
-// An Input is a field of a card, for a front end that cannot draw it.
+// An Input is a field of a card.
 type Input struct {
 	ID, Label, Value string
-	Choices          []string // the values it takes, if they are few
-	Hidden           bool     // a password
+	Choices          []Choice // the values it takes, if they are few
+	Password         bool
+}
+
+// A Choice is one value of an [Input], and the words shown for it.
+type Choice struct{ Value, Title string }
+
+// Show returns a value of the input as the user saw it.
+func (in Input) Show(value string) string {
+	title := func(value string) (string, bool) {
+		for _, choice := range in.Choices {
+			if choice.Value == value {
+				return cmp.Or(choice.Title, value), true
+			}
+		}
+		return value, false
+	}
+	if whole, ok := title(value); ok || len(in.Choices) == 0 {
+		return whole
+	}
+	chosen := strings.Split(value, ",")
+	for i := range chosen {
+		chosen[i], _ = title(chosen[i])
+	}
+	return strings.Join(chosen, ", ")
 }
 
 // Inputs returns a mended card's fields, with the values that they start with.
@@ -68,15 +91,15 @@ func Inputs(card json.RawMessage) (inputs []Input) {
 		if !strings.HasPrefix(text(node["type"]), "Input.") || node["id"] == nil {
 			return
 		}
-		in := Input{ID: text(node["id"]), Value: text(node["value"]), Hidden: node["style"] == "password"}
-		in.Label = cmp.Or(text(node["label"]), text(node["title"]), text(node["placeholder"]), in.ID)
+		in := Input{ID: text(node["id"]), Value: text(node["value"]), Password: strings.EqualFold(text(node["style"]), "password")}
+		in.Label = cmp.Or(text(node["label"]), text(node["title"]), text(node["placeholder"]))
 		for _, item := range list(node["choices"]) {
 			choice, _ := item.(object)
-			in.Choices = append(in.Choices, text(choice["value"]))
+			in.Choices = append(in.Choices, Choice{text(choice["value"]), text(choice["title"])})
 		}
 		if node["type"] == "Input.Toggle" {
-			in.Choices = []string{cmp.Or(text(node["valueOn"]), "true"), cmp.Or(text(node["valueOff"]), "false")}
-			in.Value = cmp.Or(in.Value, in.Choices[1])
+			on, off := cmp.Or(text(node["valueOn"]), "true"), cmp.Or(text(node["valueOff"]), "false")
+			in.Choices, in.Value = []Choice{{on, "✓"}, {off, "✗"}}, cmp.Or(in.Value, off)
 		}
 		inputs = append(inputs, in)
 	})
