@@ -1,0 +1,79 @@
+package desktop
+
+import (
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"agentforge/apps/game-time-manager/internal/link"
+)
+
+const (
+	appName      = "Game Time"
+	alertTimeout = 15 * time.Second
+)
+
+// alerts shows and sounds notices. It opens no window, so it takes no focus.
+type alerts struct {
+	dir string
+	mu  sync.Mutex // one chime at a time
+}
+
+// deliver sounds the chime even when the notification fails, and the reverse.
+func (a *alerts) deliver(ctx context.Context, notices ...link.Notice) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, alertTimeout)
+	defer cancel()
+	urgent := slices.ContainsFunc(notices, func(n link.Notice) bool { return n.Urgent })
+	heard := make(chan error, 1)
+	go func() { heard <- a.sound(ctx, urgent) }()
+	var errs []error
+	for _, n := range notices {
+		if err := notify(ctx, n); err != nil {
+			errs = append(errs, fmt.Errorf("no notification: %w", err))
+		}
+	}
+	if err := <-heard; err != nil {
+		errs = append(errs, fmt.Errorf("no sound: %w", err))
+	}
+	return errors.Join(errs...)
+}
+
+func (a *alerts) sound(ctx context.Context, urgent bool) error {
+	name, notes := "chime.wav", []float64{659.25, 880} // E5, A5
+	if urgent {
+		name, notes = "urgent.wav", []float64{1046.5, 880, 698.46, 1046.5, 880, 698.46} // C6, A5, F5, twice
+	}
+	file, wav := filepath.Join(a.dir, name), chime(notes)
+	// It is written only when wrong, so that a full disk does not silence it.
+	if info, err := os.Stat(file); err != nil || info.Size() != int64(len(wav)) {
+		if err := os.WriteFile(file, wav, 0o600); err != nil {
+			return err
+		}
+	}
+	return play(ctx, file)
+}
+
+// toastXML is a notice as a Windows toast. It is silent, since the chime is
+// played apart: Windows mutes toasts during a game.
+func toastXML(n link.Notice) string {
+	escape := func(text string) string {
+		var b strings.Builder
+		_ = xml.EscapeText(&b, []byte(text)) // a Builder cannot fail
+		return b.String()
+	}
+	scenario := ""
+	if n.Urgent {
+		scenario = ` scenario="urgent"`
+	}
+	return fmt.Sprintf(`<toast duration="long"%s><visual><binding template="ToastGeneric"><text>%s</text><text>%s</text></binding></visual><audio silent="true"/></toast>`,
+		scenario, escape(n.Title), escape(n.Body))
+}

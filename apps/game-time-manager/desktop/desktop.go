@@ -1,0 +1,92 @@
+// Package desktop is the MCP server that does the guard's desktop work as the
+// signed-in user: launching, the game browser, window titles, lock state,
+// warnings and sound. It decides nothing, and the guard enforces without it.
+package desktop
+
+import (
+	"context"
+	"embed"
+	"log/slog"
+	"net"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/internal/deck"
+	"agentforge/internal/home"
+	"agentforge/mcpx/contract"
+)
+
+//go:embed locales
+var files embed.FS
+
+// New makes the server. It reports to the guard, and starts the guard again if
+// that goes missing, until stop is called.
+func New(env contract.Env) (s *server.MCPServer, stop func() error, err error) {
+	h, err := home.Find()
+	if err != nil {
+		return nil, nil, err
+	}
+	d, err := open(env, h, func(ctx context.Context) (net.Conn, error) { return link.Dial(ctx, h) })
+	if err != nil {
+		return nil, nil, err
+	}
+	return d.server(), d.start(), nil
+}
+
+type desktop struct {
+	env     contract.Env
+	home    home.Home
+	deck    *deck.Deck
+	guard   *guard
+	browser *browser
+	screen  *screen
+	alerts  *alerts
+	web     atomic.Pointer[[]games.Game] // the browser games, as the guard last listed them
+}
+
+func (d *desktop) webGames() []games.Game {
+	if web := d.web.Load(); web != nil {
+		return *web
+	}
+	return nil
+}
+
+func open(env contract.Env, h home.Home, dial func(context.Context) (net.Conn, error)) (*desktop, error) {
+	words, err := deck.Load(files)
+	if err != nil {
+		return nil, err
+	}
+	return &desktop{
+		env: env, home: h, deck: words,
+		guard:   &guard{dial: dial},
+		browser: &browser{program: findBrowser(), profile: filepath.Join(env.DataDir, "browser")},
+		screen:  &screen{},
+		alerts:  &alerts{dir: env.DataDir},
+	}, nil
+}
+
+func (d *desktop) start() (stop func() error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { d.keepReporting(ctx) })
+	return func() error {
+		cancel()
+		running.Wait()
+		d.browser.close()
+		d.screen.close()
+		d.guard.close()
+		return nil
+	}
+}
+
+// note logs a failure that must not stop the next report.
+func note(what string, err error) {
+	if err != nil {
+		slog.Warn(what, "server", "desktop", "error", err)
+	}
+}

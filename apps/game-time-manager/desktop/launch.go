@@ -1,0 +1,59 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"runtime"
+	"strings"
+
+	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/internal/deck"
+)
+
+// launch starts a game if the guard permits it. The caller gives only a name;
+// the command or address comes from the guard.
+func (d *desktop) launch(ctx context.Context, say sayer, wish link.Wish) (reply, error) {
+	var permit link.Permit
+	if err := d.guard.call(ctx, say.language, link.PermitTool, wish, &permit); err != nil {
+		return reply{}, err
+	}
+	game := permit.Game
+	vars := deck.Vars{"game": game.Name}
+	var err error
+	switch {
+	case !game.Startable():
+		return reply{}, errors.New(say.that("Start ${game} the way you usually do. Its time is counted all the same.", vars))
+	case game.Start.Page == "":
+		command := launchCommand(runtime.GOOS, game.Start)
+		cmd := exec.Command(command[0], command[1:]...)
+		cmd.Dir = game.Start.Dir
+		err = link.Detach(cmd)
+	case d.browser.program == "":
+		return reply{}, errors.New(say.that("${game} needs Chrome, Edge or Chromium. Ask a parent to install one, then open this app again.", vars))
+	default:
+		err = d.browser.open(ctx, game.Start.Page)
+	}
+	if err != nil {
+		vars["why"] = err.Error()
+		return reply{}, errors.New(say.that("${game} did not start (${why}). If it has moved, ask a parent to add it again.", vars))
+	}
+	return say.reply("Starting ${game}. Have fun!", vars, game.Name), nil
+}
+
+// launchCommand hands a launcher's address to the OS through a program, never
+// a shell or an API call, so that the game gets a cleaned environment.
+func launchCommand(goos string, start games.Start) []string {
+	switch {
+	case start.URI == "":
+		return start.Command
+	case goos == "windows" && strings.HasPrefix(start.URI, "shell:"):
+		return []string{"explorer.exe", start.URI}
+	case goos == "windows":
+		return []string{"rundll32.exe", "url.dll,FileProtocolHandler", start.URI}
+	case goos == "darwin":
+		return []string{"/usr/bin/open", start.URI}
+	}
+	return []string{"xdg-open", start.URI}
+}

@@ -1,0 +1,112 @@
+package desktop
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/link"
+)
+
+// sleepGap is the pause between two reports that is taken for sleep.
+const sleepGap = 30 * time.Second
+
+// A reporter holds what one report needs from the last.
+type reporter struct {
+	*desktop
+	isBrowser func(program string) bool
+	edition   string
+	last      time.Time
+	alerting  sync.WaitGroup
+}
+
+// keepReporting waits one interval before it begins, and only one process at a
+// time reports. So a short `agentforge call` takes no warning from the window.
+func (d *desktop) keepReporting(ctx context.Context) {
+	turn := flock.New(filepath.Join(d.env.DataDir, "reporting.lock"))
+	defer turn.Close()
+	r := &reporter{desktop: d, isBrowser: games.Browsers()}
+	defer r.alerting.Wait()
+	tick := time.NewTicker(link.Interval)
+	defer tick.Stop()
+	for failing := false; ; {
+		select {
+		case <-ctx.Done():
+			r.leave(context.WithoutCancel(ctx))
+			return
+		case <-tick.C:
+		}
+		// Where no lock can be made, as on a full disk, warnings still matter more.
+		if mine, err := turn.TryLock(); !mine && err == nil {
+			continue
+		}
+		err := r.exchange(ctx)
+		if !failing && ctx.Err() == nil {
+			note("cannot report to the guard", err)
+		}
+		failing = err != nil
+	}
+}
+
+func (r *reporter) exchange(ctx context.Context) error {
+	var orders link.Orders
+	if err := r.guard.call(ctx, r.env.Language, link.SyncTool, r.report(ctx), &orders); err != nil {
+		return err
+	}
+	r.obey(ctx, orders)
+	return nil
+}
+
+func (r *reporter) report(ctx context.Context) link.Report {
+	now := time.Now().Round(0) // the wall clock, which runs during sleep on every OS
+	view := r.screen.look(ctx)
+	report := link.Report{
+		Language: r.env.Language, Edition: r.edition,
+		Slept: !r.last.IsZero() && now.Sub(r.last) > sleepGap,
+		Away:  view.away, Windows: view.windows,
+		SeesLock: view.seesLock, SeesTitles: view.seesTitles, HasBrowser: r.browser.program != "",
+	}
+	r.last = now
+	for _, tab := range r.browser.tabs(ctx) {
+		if id := games.AtURL(r.webGames(), tab.URL); id != "" && !slices.Contains(report.Tabs, id) {
+			report.Tabs = append(report.Tabs, id)
+		}
+	}
+	if id := games.InTitle(r.webGames(), view.title); id != "" && view.front != r.browser.pid() && r.isBrowser(games.ProgramOf(view.front)) {
+		report.Titled = id
+	}
+	return report
+}
+
+func (r *reporter) obey(ctx context.Context, orders link.Orders) {
+	if orders.Edition != r.edition || orders.Web != nil {
+		r.web.Store(&orders.Web)
+		r.edition = orders.Edition
+	}
+	if len(orders.Notices) > 0 {
+		// A slow notification daemon or speaker must not delay the next report.
+		r.alerting.Go(func() { note("cannot deliver a warning", r.alerts.deliver(ctx, orders.Notices...)) })
+	}
+	for _, p := range orders.Ask {
+		note("cannot ask a game to close", games.Ask(p))
+	}
+	if len(orders.CloseTabs) > 0 {
+		note("cannot close a game's tab", r.browser.closeTabs(ctx, func(address string) bool {
+			return slices.Contains(orders.CloseTabs, games.AtURL(r.webGames(), address))
+		}))
+	}
+}
+
+// leave tells the guard that the host is quitting on purpose.
+func (r *reporter) leave(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	if !r.last.IsZero() {
+		r.guard.farewell(ctx, link.SyncTool, link.Report{Leaving: true, Edition: r.edition})
+	}
+}
