@@ -110,6 +110,7 @@ type Result struct {
 	// Size is the length of the whole text, when the event holds only its start.
 	Size   int    `json:"size,omitempty"`
 	Change Change `json:"change,omitempty"`
+	Quiet  bool   `json:"quiet,omitempty"` // as its call
 }
 
 // Outcome is how a call ended.

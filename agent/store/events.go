@@ -65,6 +65,7 @@ func topic(e event.Event) string {
 
 func searchable(e event.Event) string {
 	switch {
+	case e.Result != nil && e.Result.Quiet: // a search must not find earlier searches
 	case e.Whole != "":
 		return words.Head(e.Whole, maxIndexed)
 	case e.Kind == event.KindUser, e.Kind == event.KindReply, e.Kind == event.KindResult:
@@ -141,9 +142,15 @@ func (s *Store) Event(ctx context.Context, conversation, seq int64) (Found, erro
 	return found[0], nil
 }
 
-// Search returns the events of owner's that best match query. Those of one
-// conversation from seq onwards are left out: the caller has them already.
-func (s *Store) Search(ctx context.Context, owner, query string, conversation, seq int64, limit int) ([]Found, error) {
+// A Scope is where to search: all of Owner's conversations or, if Conversation
+// is set, the part of that one that comes before Seq.
+type Scope struct {
+	Owner             string
+	Conversation, Seq int64
+}
+
+// Search returns the events that best match query.
+func (s *Store) Search(ctx context.Context, in Scope, query string, limit int) ([]Found, error) {
 	match := words.Any(query)
 	if match == "" {
 		return nil, nil
@@ -152,7 +159,7 @@ func (s *Store) Search(ctx context.Context, owner, query string, conversation, s
 	return s.find(ctx, `events JOIN (
 			SELECT e.id AS hit, rank AS score FROM event_words
 			JOIN events e ON e.id = event_words.rowid JOIN conversations c ON c.id = e.conversation
-			WHERE event_words MATCH ? AND c.owner = ? AND NOT (c.id = ? AND e.seq >= ?)
-			ORDER BY rank LIMIT ?
-		) ON id = hit ORDER BY score`, match, owner, conversation, seq, limit)
+			WHERE event_words MATCH ?1 AND c.owner = ?2 AND (?3 = 0 OR c.id = ?3 AND e.seq < ?4)
+			ORDER BY rank LIMIT ?5
+		) ON id = hit ORDER BY score`, match, in.Owner, in.Conversation, in.Seq, limit)
 }

@@ -1,0 +1,112 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"agentforge/agent/event"
+	"agentforge/apps"
+	"agentforge/internal/words"
+	"agentforge/mcpx/contract"
+)
+
+// preview asks a tool's own server what the call would change.
+func (a *Agent) preview(ctx context.Context, k *kit, c call) (p contract.Preview, err error) {
+	if c.tool.Preview == "" {
+		return p, nil
+	}
+	c.tool, c.caller, c.progress = a.find(ctx, k, c.tool.Server+"/"+c.tool.Preview), contract.Host, nil
+	if c.tool.missing != nil {
+		return p, c.tool.missing
+	}
+	result := a.run(ctx, k, c)
+	if result.Outcome != event.OK {
+		return p, errors.New(result.Text)
+	}
+	if err := json.Unmarshal(result.Structured, &p); err != nil {
+		return p, fmt.Errorf("%s did not return a preview: %w", c.tool.ID(), err)
+	}
+	return p, nil
+}
+
+// approve reports whether the call may run, asking the user if the model wants it.
+func (a *Agent) approve(ctx context.Context, k *kit, c call, preview contract.Preview) bool {
+	if c.caller != contract.Model || c.tool.Server == "" {
+		return true
+	}
+	everyTime := apps.Match(k.app.Tools.Confirm, c.tool.ID())
+	if !everyTime && apps.Match(k.app.Tools.Allow, c.tool.ID()) {
+		return true
+	}
+	q := Question{
+		Kind: AskApproval, Title: c.tool.Title, Text: preview.Summary, Diff: preview.Diff,
+		Always: !everyTime, Permanent: !c.tool.ReadOnly && len(preview.Paths) == 0 && preview.Summary == "",
+	}
+	if preview.Summary == "" && preview.Diff == "" {
+		q.Fields = k.describe(c.tool, c.args)
+	}
+	// A role that locked while the dialog was open approves nothing.
+	return a.confirm(ctx, c.tool.ID(), q) && a.seated().role.token == c.role.token
+}
+
+// confirm puts q to the user, unless it offers "always" and they once chose that for subject.
+func (a *Agent) confirm(ctx context.Context, subject string, q Question) bool {
+	key := "always/" + subject
+	if always, err := a.store.Choice(ctx, key); q.Always && err == nil && always != "" {
+		return true
+	}
+	answer := a.dialogs.ask(ctx, q)
+	if answer.Yes && answer.Always && q.Always {
+		a.warn("keep an approval", a.store.Choose(ctx, key, "yes"))
+	}
+	return answer.Yes
+}
+
+// describe lays a call's arguments out for someone who does not read JSON.
+func (k *kit) describe(t tool, args json.RawMessage) (fields []Field) {
+	values, s := object(t.redact(args)), parseSchema(t.Schema)
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		fields = append(fields, Field{Name: name, Title: k.label(s, name), Value: plain(values[name])})
+	}
+	return fields
+}
+
+func (k *kit) label(s schema, name string) string {
+	return k.translate(cmp.Or(s.Properties[name].Title, phrase(name)))
+}
+
+// phrase turns "read_file" or "readFile" into "Read file".
+func phrase(name string) string {
+	runes := []rune(strings.Join(words.Split(name), " "))
+	if len(runes) == 0 || runes[0] > unicode.MaxASCII {
+		return name
+	}
+	runes[0] = unicode.ToUpper(runes[0])
+	return string(runes)
+}
+
+// plain writes a JSON value without its punctuation.
+func plain(v any) string {
+	var parts []string
+	switch v := v.(type) {
+	case nil:
+	case []any:
+		for _, item := range v {
+			parts = append(parts, plain(item))
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			parts = append(parts, key+": "+plain(v[key]))
+		}
+	default:
+		return fmt.Sprint(v)
+	}
+	return strings.Join(parts, ", ")
+}

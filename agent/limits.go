@@ -1,0 +1,144 @@
+package agent
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"agentforge/agent/event"
+	"agentforge/agent/llm"
+	"agentforge/apps"
+	"agentforge/internal/deck"
+)
+
+// An attempt is one call of a turn, and what came of it.
+type attempt struct {
+	tool, args, result string
+	outcome            event.Outcome
+	host               bool // it was one of the host's own tools
+}
+
+// maxRepeats is how often in a turn the same call may give the same result.
+const maxRepeats = 3
+
+// looping reports whether the latest call keeps giving what it gave before,
+// with nothing new tried in between.
+func looping(history []attempt) bool {
+	seen := make(map[attempt]int)
+	lastNew := 0
+	for i, a := range history {
+		if seen[a] == 0 {
+			lastNew = i
+		}
+		seen[a]++
+	}
+	repeats := 0
+	for _, a := range history[lastNew:] {
+		if a == history[len(history)-1] {
+			repeats++
+		}
+	}
+	return repeats >= maxRepeats
+}
+
+// limit returns why the turn may not ask the model again, or "".
+func (t *turn) limit(ctx context.Context) string {
+	a, caps := t.agent, t.kit.app.Agent
+	switch {
+	case t.cutShort:
+		return a.say("The answer reached its length limit.", nil)
+	case t.steps >= caps.MaxSteps:
+		return a.say("Paused after ${n} steps.", deck.Vars{"n": t.steps})
+	case looping(t.history):
+		return a.say("Paused, because the same step kept giving the same result.", nil)
+	case caps.MaxTurnTokens > 0 && t.usage.Input+t.usage.Output >= caps.MaxTurnTokens:
+		return a.say("Paused at this task's limit of ${n} tokens.", deck.Vars{"n": caps.MaxTurnTokens})
+	case caps.MaxTurnCost > 0 && t.usage.Cost >= caps.MaxTurnCost:
+		return a.say("Paused at this task's limit of $${n}.", deck.Vars{"n": caps.MaxTurnCost})
+	}
+	return a.dailyLimit(ctx, t.kit)
+}
+
+// dailyLimit returns why no model may be asked any more today, or "".
+func (a *Agent) dailyLimit(ctx context.Context, k *kit) string {
+	caps := k.settings.Limits
+	if caps.DailyTokens == 0 && caps.DailyCost == 0 {
+		return ""
+	}
+	switch today := a.spentToday(ctx); {
+	case caps.DailyTokens > 0 && today.Input+today.Output >= caps.DailyTokens:
+		return a.say("Today's limit of ${n} tokens is used up. It can be raised in Settings.", deck.Vars{"n": caps.DailyTokens})
+	case caps.DailyCost > 0 && today.Cost >= caps.DailyCost:
+		return a.say("Today's limit of $${n} is used up. It can be raised in Settings.", deck.Vars{"n": caps.DailyCost})
+	}
+	return ""
+}
+
+// object returns why the strategy does not allow a call yet, or "".
+func (t *turn) object(c call) string {
+	if t.kit.app.Agent.Strategy == apps.Plan && c.tool.Server != "" && !c.tool.ReadOnly && t.conversation.now().plan == nil {
+		return "Call update_plan before you change anything."
+	}
+	return ""
+}
+
+// account says what a task has done and what it has left, starting on a new line.
+func (a *Agent) account(s *scene, task int64) string {
+	done, left := tally(s.steps(task)), []string(nil)
+	if s.plan != nil {
+		left = s.plan.Pending
+		if len(s.plan.Done) > 0 {
+			done = s.plan.Done
+		}
+	}
+	var b strings.Builder
+	if len(done) > 0 {
+		b.WriteString("\n" + a.say("Done so far: ${steps}.", deck.Vars{"steps": strings.Join(done, "; ")}))
+	}
+	if len(left) > 0 {
+		b.WriteString("\n" + a.say("Left to do: ${steps}.", deck.Vars{"steps": strings.Join(left, "; ")}))
+	} else if len(done) > 0 {
+		b.WriteString("\n" + a.say("Left to do: the rest of the request.", nil))
+	}
+	return b.String()
+}
+
+// tally lists each title once, with its count if it came more often.
+func tally(titles []string) (list []string) {
+	counts := make(map[string]int)
+	for _, title := range titles {
+		if counts[title]++; counts[title] == 1 {
+			list = append(list, title)
+		}
+	}
+	for i, title := range list {
+		if counts[title] > 1 {
+			list[i] += " × " + strconv.Itoa(counts[title])
+		}
+	}
+	return list
+}
+
+// spend counts a reply against the turn and the day.
+func (t *turn) spend(ctx context.Context, reply *llm.Reply) {
+	t.usage = t.usage.Plus(reply.Usage)
+	t.agent.inspect(func(i *Inspection) { i.Turn = t.usage })
+	t.agent.spend(ctx, reply)
+}
+
+func (a *Agent) spend(ctx context.Context, reply *llm.Reply) {
+	a.warn("record usage", a.spending.Add(context.WithoutCancel(ctx), time.Now(), a.config.App.ID, reply.Model, reply.Usage))
+}
+
+func (a *Agent) spentToday(ctx context.Context) event.Usage {
+	today, err := a.spending.On(ctx, time.Now())
+	a.warn("read today's usage", err)
+	return today
+}
+
+func (a *Agent) inspect(edit func(*Inspection)) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	edit(&a.inspected)
+}

@@ -1,0 +1,112 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"agentforge/agent/budget"
+	"agentforge/agent/event"
+	"agentforge/agent/llm"
+	"agentforge/apps"
+	"agentforge/internal/words"
+	"agentforge/mcpx/contract"
+)
+
+// With more than manyTools, a request offers only the offeredTools that bear on
+// what the user said, and those in use; the model can search for the rest.
+const (
+	manyTools    = 32
+	offeredTools = 12
+)
+
+// gather lists the servers' tools that the gate would let the model call. A
+// server that is starting is waited for; one that fails leaves the others.
+func (t *turn) gather(ctx context.Context) {
+	listed, err := t.agent.Tools(ctx)
+	t.agent.warn("list every tool", err)
+	t.tools = nil
+	for _, found := range listed {
+		candidate := t.kit.serverTool(found)
+		if t.agent.refuse(t.kit, call{tool: candidate, caller: contract.Model, role: t.role}) == "" {
+			t.tools = append(t.tools, candidate)
+		}
+	}
+}
+
+// find resolves a name that the model used.
+func (t *turn) find(ctx context.Context, name string) tool {
+	if own, ok := t.hostTool(name); ok {
+		return own
+	}
+	return t.agent.find(ctx, t.kit, name)
+}
+
+// offered returns the tools for a request, most needed first.
+func (t *turn) offered(now *scene, said string) (offer []llm.Tool) {
+	app, tools, many := t.kit.app, t.tools, len(t.tools) > manyTools
+	var first []tool
+	if many {
+		search, _ := t.hostTool(findTools)
+		first = append(first, search)
+		tools = t.relevant(now, said)
+	}
+	t.agent.mu.Lock()
+	hasOrigins := len(t.agent.origins) > 0
+	t.agent.mu.Unlock()
+	long := len(t.tools) > 0 || len(now.recent) > app.Agent.MaxHistoryMessages/2 || len(said) > maxResult
+	for _, own := range []struct {
+		name  string
+		helps bool
+	}{
+		{llm.SetVariables, len(app.Variables) > 0 || len(app.States) > 0},
+		{updatePlan, app.Agent.Strategy == apps.Plan || app.Agent.Memory && len(t.tools) > 0},
+		{budget.ReadTool, long},
+		{llm.ShowCard, app.Agent.Cards},
+		{llm.OpenPanel, hasOrigins},
+		{searchHistory, app.Agent.Memory || len(now.layers) > 0},
+		{remember, app.Agent.Memory},
+	} {
+		if found, _ := t.hostTool(own.name); own.helps {
+			tools = append(slices.Clip(tools), found)
+		}
+	}
+	for _, found := range append(first, tools...) {
+		offer = append(offer, llm.Tool{Name: found.WireName, Description: cmp.Or(found.Description, found.Title), Schema: found.modelSchema()})
+	}
+	return offer
+}
+
+// relevant picks from many tools: those just found or used, then those that match said.
+func (t *turn) relevant(now *scene, said string) []tool {
+	names := slices.Clone(tail(t.found, offeredTools))
+	for _, e := range slices.Backward(tail(now.recent, 40)) {
+		if e.Kind == event.KindCall {
+			names = append(names, e.Call.Name)
+		}
+	}
+	var picked []tool
+	for _, candidate := range t.tools {
+		if slices.Contains(names, candidate.WireName) {
+			picked = append(picked, candidate)
+		}
+	}
+	for _, match := range t.search(said, offeredTools) {
+		if !slices.Contains(names, match.WireName) {
+			picked = append(picked, match)
+		}
+	}
+	return picked
+}
+
+func (t *turn) search(query string, limit int) (matches []tool) {
+	texts := make([]string, len(t.tools))
+	for i, candidate := range t.tools {
+		texts[i] = candidate.ID() + " " + candidate.Title + " " + words.Head(candidate.Description, 600)
+	}
+	ranked := words.Rank(words.Head(query, 2000), texts)
+	for _, i := range ranked[:min(limit, len(ranked))] {
+		matches = append(matches, t.tools[i])
+	}
+	return matches
+}
