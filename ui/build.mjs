@@ -1,6 +1,68 @@
 // Builds the page into assets/page, then runs each built-in app's view/build.mjs.
-import { existsSync, readdirSync } from "node:fs";
+// Third-party code goes into bundles of its own, which change only when a dependency does.
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
 
-for (const app of existsSync("apps") ? readdirSync("apps") : []) {
+const outdir = "assets/page";
+const common = { bundle: true, format: "esm", target: ["safari16", "chrome110"], charset: "utf8" };
+
+/** The bundle of ui/vendor that stands in for each import. */
+const bundles = {
+  preact: "preact",
+  "preact/hooks": "preact",
+  "preact/jsx-runtime": "preact",
+  adaptivecards: "adaptivecards",
+  "markdown-it": "markdown-it",
+  dompurify: "dompurify",
+  "@modelcontextprotocol/ext-apps/app-bridge": "app-bridge",
+  "../../vendor/icons": "icons",
+};
+
+const useBundles = {
+  name: "use-bundles",
+  setup(plugin) {
+    plugin.onResolve({ filter: /./ }, ({ path }) =>
+      path in bundles ? { path: `./vendor/${bundles[path]}.js`, external: true } : undefined,
+    );
+  },
+};
+
+/** The licence of every package that went into the bundles. */
+function licences(inputs) {
+  const packages = inputs.flatMap((file) => file.match(/^node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
+  return [...new Set(packages)].sort().map((dir) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${dir}/package.json`, "utf8"));
+    const file = readdirSync(dir).find((entry) => /^licen[cs]e/i.test(entry));
+    const text = file ? readFileSync(`${dir}/${file}`, "utf8").replaceAll("\r", "") : "";
+    return `== ${name} ${version} (${license})\n\n${text.trim()}\n`;
+  });
+}
+
+rmSync(outdir, { recursive: true, force: true });
+const vendor = await build({
+  ...common,
+  entryPoints: ["ui/vendor/*"],
+  outdir: `${outdir}/vendor`,
+  minify: true,
+  legalComments: "none",
+  loader: { ".woff2": "file" },
+  assetNames: "[name]",
+  metafile: true,
+});
+writeFileSync(`${outdir}/vendor/licences.txt`, licences(Object.keys(vendor.metafile.inputs)).join("\n"));
+
+await build({
+  ...common,
+  entryPoints: [
+    { in: "ui/src/main.tsx", out: "page" },
+    { in: "ui/styles/index.css", out: "page" },
+  ],
+  outdir,
+  plugins: [useBundles],
+});
+copyFileSync("ui/index.html", `${outdir}/index.html`);
+copyFileSync("assets/icons/app.svg", `${outdir}/icon.svg`);
+
+for (const app of readdirSync("apps")) {
   if (existsSync(`apps/${app}/view/build.mjs`)) await import(`../apps/${app}/view/build.mjs`);
 }

@@ -30,6 +30,8 @@ export interface State {
   questions?: Question[];
   workspace?: string;
   problem?: string;
+  /** The task whose changes Undo would take back. */
+  undoable?: number;
 }
 
 export interface About {
@@ -113,8 +115,8 @@ export interface LogEvent {
     | "end";
   task?: number;
   text?: string;
-  source?: "typed" | "button" | "view";
-  reply?: { model: string; usage: Usage };
+  source?: "typed" | "button" | "submit" | "view";
+  reply?: { model: string; calls?: ToolCall[]; usage: Usage };
   call?: ToolCall;
   result?: ToolResult;
   end?: End;
@@ -238,7 +240,7 @@ export interface Settings extends Appearance {
   /** 0 is no cap. */
   daily_tokens: number;
   daily_cost: number;
-  /** With app "", nothing is locked. open and chat are the apps that need the role for that. */
+  /** With app "", nothing is locked. open and chat are the apps that need no role for that; "*" is all. */
   lock: { app: string; role: string; open: string[]; chat: string[] };
 }
 
@@ -295,8 +297,8 @@ export interface Calls {
   /** The last `limit` events before seq `before` (0: the end), oldest first. */
   events: [{ id: number; before: number; limit: number }, List<LogEvent>];
 
-  /** url serves an MCP App's HTML under its own CSP; allow is the frame's allow attribute. */
-  view: [{ panel: string }, { url: string; allow: string }];
+  /** The attributes of a panel's frame, for both kinds of panel. */
+  view: [{ panel: string }, { url: string; sandbox: string; allow: string }];
   viewCall: [{ panel: string; tool: string; args: JsonObject }, JsonObject];
   viewRead: [{ panel: string; uri: string }, JsonObject];
   viewContext: [{ panel: string; text: string }, null];
@@ -330,8 +332,7 @@ export interface Calls {
   copy: [{ text: string }, null];
 }
 
-/** What transport.ts exports as `call`. */
 export type Call = <K extends keyof Calls>(name: K, args: Calls[K][0]) => Promise<Calls[K][1]>;
 
-/** What transport.ts exports as `watch`. It lasts as long as the page, and resumes with a snapshot. */
+/** Delivers updates for as long as the page lives, starting with a snapshot. */
 export type Watch = (deliver: (update: Update) => void) => void;

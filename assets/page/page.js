@@ -1,0 +1,3515 @@
+// ui/src/main.tsx
+import { render as render3 } from "./vendor/preact.js";
+
+// ui/src/store.ts
+function advance(page, update) {
+  const { snapshot, event, delta } = update;
+  let { events, draft } = page;
+  if (snapshot) {
+    events = snapshot.events ?? [];
+    draft = snapshot.draft ?? "";
+  }
+  if (event) events = [...events, event];
+  if (event?.kind === "reply" || event?.kind === "end") draft = "";
+  if (delta) draft += delta;
+  const state = snapshot?.state ?? update.state ?? page.state;
+  const screen = changedHands(page.state, state) ? void 0 : page.screen;
+  return { ...page, state, events, draft, screen };
+}
+function changedHands(before, after) {
+  if (after?.role.guarded) return false;
+  return Boolean(before?.role.guarded) || before?.person !== after?.person;
+}
+function createStore(page) {
+  let listener = (_) => {
+  };
+  return {
+    get: () => page,
+    set(change) {
+      page = { ...page, ...change };
+      listener(page);
+    },
+    listen(next) {
+      listener = next;
+    }
+  };
+}
+var store = createStore({ events: [], draft: "", theme: "light" });
+function show(screen) {
+  store.set({ screen });
+}
+function toast(text2) {
+  store.set({ toast: { text: text2, failed: false } });
+}
+
+// ui/src/appearance.ts
+var systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+function applyAppearance(chosen) {
+  const system = systemIsDark.matches ? "dark" : "light";
+  const theme = chosen.theme === "light" || chosen.theme === "dark" ? chosen.theme : system;
+  Object.assign(document.documentElement.dataset, { theme, motion: chosen.animations ? "on" : "off" });
+  systemIsDark.onchange = () => applyAppearance(chosen);
+  store.set({ theme });
+}
+
+// ui/src/host.ts
+import { useEffect, useState } from "./vendor/preact.js";
+
+// ui/src/transport.ts
+var retryMs = 500;
+function takeSecret() {
+  if (location.hash.length > 1) {
+    history.replaceState({ secret: location.hash.slice(1) }, "", location.pathname);
+  }
+  return history.state?.secret ?? "";
+}
+var secret = takeSecret();
+async function post(path, body) {
+  const response = await fetch(path, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", "X-Window-Secret": secret },
+    body: JSON.stringify(body)
+  });
+  if (!response.ok) {
+    throw new Error((await response.text()).trim());
+  }
+  return response.json();
+}
+var call = (name, args) => post(`/call/${name}`, args);
+var watch = async (deliver) => {
+  let after = 0;
+  for (; ; ) {
+    try {
+      for (const update of await post("/updates", { after })) {
+        after = update.n;
+        deliver(update);
+      }
+    } catch (error) {
+      console.error(error);
+      await new Promise((resume) => setTimeout(resume, retryMs));
+    }
+  }
+};
+for (const type of ["click", "auxclick"]) {
+  addEventListener(type, (event) => within(event, "a[href]") && event.preventDefault());
+}
+for (const type of ["dragover", "drop"]) {
+  addEventListener(type, (event) => event.preventDefault());
+}
+addEventListener("contextmenu", (event) => {
+  const copying = getSelection()?.isCollapsed === false && !within(event, "a[href], img");
+  if (!copying && !within(event, "input, textarea")) {
+    event.preventDefault();
+  }
+});
+function within(event, selector) {
+  return event.target instanceof Element && event.target.closest(selector) !== null;
+}
+
+// ui/src/host.ts
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+async function attempt(name, args) {
+  try {
+    return await call(name, args);
+  } catch (error) {
+    const text2 = messageOf(error);
+    if (text2) store.set({ toast: { text: text2, failed: true } });
+    return void 0;
+  }
+}
+function useCall(name, args, version) {
+  const [answer, setAnswer] = useState({});
+  const [round, setRound] = useState(0);
+  useEffect(() => {
+    let current = true;
+    call(name, args).then(
+      (value) => current && setAnswer({ value }),
+      (error) => current && setAnswer({ error: messageOf(error) })
+    );
+    return () => {
+      current = false;
+    };
+  }, [name, JSON.stringify(args), version, round]);
+  return { ...answer, reload: () => setRound((n) => n + 1) };
+}
+function openLink(url) {
+  if (isWebLink(url)) void attempt("openLink", { url });
+}
+function isWebLink(url) {
+  return /^(https?:\/\/|mailto:)/i.test(url);
+}
+
+// ui/src/window/Window.tsx
+import { useLayoutEffect as useLayoutEffect7, useState as useState21 } from "./vendor/preact.js";
+
+// ui/src/controls/Icon.tsx
+import { h } from "./vendor/preact.js";
+import * as icons from "./vendor/icons.js";
+import { jsx } from "./vendor/preact.js";
+var squash = (name) => name.replace(/[-_ ]/g, "").toLowerCase();
+var byName = new Map(Object.entries(icons).map(([name, shapes]) => [squash(name), shapes]));
+function Icon({ name, size: size2 = 18 }) {
+  const shapes = byName.get(squash(name)) ?? icons.Circle;
+  return /* @__PURE__ */ jsx("svg", { class: "icon", width: size2, height: size2, viewBox: "0 0 24 24", "aria-hidden": "true", children: shapes.map(([tag, attributes]) => h(tag, attributes)) });
+}
+function Spinner() {
+  return /* @__PURE__ */ jsx("span", { class: "spinner", children: /* @__PURE__ */ jsx(Icon, { name: "loader-circle", size: 16 }) });
+}
+
+// ui/src/controls/Notes.tsx
+import { jsx as jsx2, jsxs } from "./vendor/preact.js";
+function Empty(props) {
+  return /* @__PURE__ */ jsxs("div", { class: "empty", children: [
+    /* @__PURE__ */ jsx2("span", { class: "emblem", children: /* @__PURE__ */ jsx2(Icon, { name: props.icon, size: 24 }) }),
+    /* @__PURE__ */ jsx2("h2", { children: props.title }),
+    props.text && /* @__PURE__ */ jsx2("p", { children: props.text }),
+    props.children
+  ] });
+}
+var calloutIcons = {
+  attention: "circle-alert",
+  warning: "triangle-alert",
+  good: "circle-check",
+  plain: "info"
+};
+function Callout({
+  tone: tone2,
+  children
+}) {
+  return /* @__PURE__ */ jsxs("div", { class: "callout", "data-tone": tone2, role: tone2 === "attention" ? "alert" : "status", children: [
+    /* @__PURE__ */ jsx2(Icon, { name: calloutIcons[tone2] }),
+    /* @__PURE__ */ jsx2("div", { children })
+  ] });
+}
+function Badge({ tone: tone2, children }) {
+  return /* @__PURE__ */ jsx2("span", { class: "badge", "data-tone": tone2, children });
+}
+function Meter({ share, label: label2, tone: tone2 }) {
+  const percent = share === void 0 ? void 0 : Math.round(Math.min(1, Math.max(0, share)) * 100);
+  return /* @__PURE__ */ jsx2(
+    "div",
+    {
+      class: "meter",
+      role: "progressbar",
+      "aria-label": label2,
+      "aria-valuenow": percent,
+      "data-tone": tone2 ?? "accent",
+      children: /* @__PURE__ */ jsx2("div", { style: { width: `${percent ?? 30}%` } })
+    }
+  );
+}
+
+// ui/src/controls/Toast.tsx
+import { useEffect as useEffect3 } from "./vendor/preact.js";
+
+// assets/translations/en.json
+var en_default = {
+  "approval.allow": "Allow",
+  "approval.always": "Always allow",
+  "approval.changes": "Proposed changes",
+  "approval.deny": "Don’t allow",
+  "approval.once": "Allow once",
+  "approval.permanent": "This cannot be undone.",
+  "apps.switch": "Switch app",
+  "apps.title": "Apps",
+  back: "Back",
+  cancel: "Cancel",
+  "card.assist": "Next step",
+  "card.broken": "This card could not be shown.",
+  "card.browse": "Browse…",
+  "card.input": "Your answer",
+  "card.invalid": "Check this value.",
+  "card.media": "Play in the browser",
+  "card.more": "More choices",
+  "card.progress": "Progress",
+  "card.required": "Fill this in with a valid value.",
+  "chart.empty": "Nothing to show yet",
+  "chart.goal": "Target: {value}",
+  "chart.label": "Chart",
+  "chat.addModel": "Add a model",
+  "chat.commands": "Commands",
+  "chat.forbidden": "Chat is turned off here. The buttons still work.",
+  "chat.hello": "Hello",
+  "chat.helloName": "Hello, {name}",
+  "chat.noModel": "To chat, add an AI model. Buttons work without one.",
+  "chat.placeholder": "Write a message",
+  "chat.send": "Send",
+  "chat.stop": "Stop",
+  "chat.thinking": "Thinking",
+  "chat.title": "Conversation",
+  "chat.toEnd": "Go to the latest message",
+  close: "Close",
+  copied: "Copied",
+  copy: "Copy",
+  current: "Open now",
+  "delete.confirm": "Delete for good",
+  dismiss: "Dismiss",
+  "form.submit": "Send",
+  "general.animations": "Show animations",
+  "general.dark": "Dark",
+  "general.defaultApp": "App that opens first",
+  "general.language": "Language",
+  "general.light": "Light",
+  "general.system": "Same as this computer",
+  "general.theme": "Theme",
+  "history.advice": "Whatever you say here is kept, so you can come back to it.",
+  "history.delete": "Delete conversation",
+  "history.empty": "No conversations yet",
+  "history.export": "Export as Markdown",
+  "history.exported": "Saved to {path}",
+  "history.new": "New conversation",
+  "history.readOnly": "Read only",
+  "history.search": "Search conversations",
+  "history.title": "Past conversations",
+  "history.untitled": "Untitled conversation",
+  "image.label": "Picture",
+  "inspector.nothing": "Nothing has been sent to a model yet.",
+  "inspector.request": "Last request",
+  "inspector.title": "Inspector",
+  "inspector.variables": "Variables",
+  "lock.chat": "May chat without the PIN",
+  "lock.guard": "Lock every app behind",
+  "lock.hint": "That PIN is then needed for these settings, and for any app not ticked below.",
+  "lock.none": "No lock",
+  "lock.open": "May open without the PIN",
+  "memory.action": "What to do",
+  "memory.add": "Add",
+  "memory.advice": "Say “remember that…” in the conversation, or add something here.",
+  "memory.edit": "Edit",
+  "memory.empty": "Nothing remembered yet",
+  "memory.expected": "What should come of it",
+  "memory.forget": "Forget",
+  "memory.frequency": "Came up {n} times",
+  "memory.search": "Search memory",
+  "memory.situation": "When",
+  "memory.title": "Memory",
+  menu: "Menu",
+  "model.address": "Address",
+  "model.another": "Another compatible service…",
+  "model.choose": "Choose one…",
+  "model.forced": "AGENTFORGE_MODEL is set, so {model} is used whatever you choose here.",
+  "model.found": "Models found: {n}.",
+  "model.inUse": "In use: {model}",
+  "model.intro": "Choose the company, or the program on this computer, that answers your messages.",
+  "model.key": "API key",
+  "model.key.environment": "A key is set in the environment or .env.",
+  "model.key.none": "It is kept in this computer’s keyring.",
+  "model.key.saved": "A key is saved. Type to replace it.",
+  "model.keyOptional": "API key, if it needs one",
+  "model.keyRemoved": "The key was removed.",
+  "model.list": "List models",
+  "model.model": "Model",
+  "model.name": "A short name for it",
+  "model.offered": "This provider’s models",
+  "model.provider": "Provider",
+  "model.removeKey": "Remove the key",
+  "model.saved": "Saved. This model will answer from now on.",
+  "model.test": "Test",
+  "model.use": "Use this model",
+  "model.works": "The model answered.",
+  "panel.card": "Overview",
+  "panel.close": "Close panel",
+  "panel.compact": "Compact",
+  "panel.failed": "This view could not be shown",
+  "panel.fullscreen": "Fill the window",
+  "panel.mini": "Mini",
+  "panel.reload": "Reload",
+  "panel.silent": "It did not finish starting.",
+  "panel.tabs": "Panels",
+  "plan.progress": "{done} of {total}",
+  "reveal.saved": "I have written it down",
+  "role.lock": "Lock",
+  "role.unlock": "Unlock",
+  "role.unlockAs": "Unlock: {role}",
+  "role.until": "Locks at {time} if left alone",
+  "roles.education": "Teaching",
+  "roles.embedding": "Searching memory by meaning",
+  "roles.hint": "Write provider/model. Add more after commas, to be tried in turn when one fails.",
+  "roles.orchestrator": "Conversation",
+  "roles.summary": "Summaries",
+  "roles.title": "A model for each job",
+  "roles.ui": "Mending cards",
+  save: "Save",
+  "search.advice": "Try other words, or fewer.",
+  "search.nothing": "Nothing found",
+  "secret.again": "Type it again",
+  "secret.different": "The two do not match. Type it again.",
+  "secret.missing": "Fill in “{name}” first.",
+  "secret.optional": "{name} (optional)",
+  "secret.submit": "Continue",
+  "servers.advice": "Servers give an app its tools. They are listed in the app’s mcp.json.",
+  "servers.disabled": "Turned off",
+  "servers.empty": "This app has no servers",
+  "servers.failed": "Failed",
+  "servers.log": "Log",
+  "servers.noLog": "Nothing has been logged.",
+  "servers.ready": "Ready",
+  "servers.restart": "Restart",
+  "servers.start": "Start",
+  "servers.starting": "Starting",
+  "servers.stopped": "Stopped",
+  "servers.title": "Servers",
+  "servers.tools": "Tools: {n}",
+  "settings.general": "General",
+  "settings.lock": "Lock",
+  "settings.model": "AI model",
+  "settings.spending": "Spending",
+  "settings.title": "Settings",
+  "spending.cost": "Most US dollars a day",
+  "spending.hint": "At a limit, the model stops until tomorrow. Costs are estimates, for models whose price is known.",
+  "spending.none": "No limit",
+  "spending.tokens": "Most tokens a day",
+  "spending.wrongCost": "Enter an amount, 0 or more.",
+  "spending.wrongTokens": "Enter a whole number, 0 or more.",
+  "split.resize": "Width of the conversation",
+  "split.showConversation": "Show the conversation",
+  "split.showPanel": "Back to the panel",
+  "step.failed": "Did not work",
+  "step.interrupted": "Interrupted",
+  "step.ok": "Done.",
+  "step.refused": "Not allowed",
+  "step.running": "Still working…",
+  "step.untitled": "Working",
+  "time.hours": "{h} h",
+  "time.hoursMinutes": "{h} h {m} min",
+  "time.minutes": "{m} min",
+  "turn.continue": "Continue",
+  "turn.failed": "Something went wrong.",
+  "turn.retry": "Retry",
+  "turn.stopped": "Stopped.",
+  "undo.impossible": "Cannot be undone",
+  "undo.last": "Undo the last changes",
+  "undo.these": "Undo these changes",
+  "usage.parts": "{input} sent ({cached} cached), {output} received",
+  "usage.today": "Today",
+  "usage.tokens": "{n} tokens",
+  "usage.turn": "Last turn",
+  "workspace.choose": "Choose a folder",
+  "workspace.text": "Only the files in that folder can be read or changed.",
+  "workspace.title": "Choose a folder to work in"
+};
+
+// assets/translations/zh.json
+var zh_default = {
+  "approval.allow": "允许",
+  "approval.always": "始终允许",
+  "approval.changes": "将要做的更改",
+  "approval.deny": "不允许",
+  "approval.once": "允许一次",
+  "approval.permanent": "此操作无法撤销。",
+  "apps.switch": "切换应用",
+  "apps.title": "应用",
+  back: "返回",
+  cancel: "取消",
+  "card.assist": "下一步",
+  "card.broken": "这张卡片无法显示。",
+  "card.browse": "浏览…",
+  "card.input": "你的回答",
+  "card.invalid": "请检查这一项。",
+  "card.media": "在浏览器中播放",
+  "card.more": "更多选项",
+  "card.progress": "进度",
+  "card.required": "请正确填写这一项。",
+  "chart.empty": "暂时没有数据",
+  "chart.goal": "目标：{value}",
+  "chart.label": "图表",
+  "chat.addModel": "添加模型",
+  "chat.commands": "命令",
+  "chat.forbidden": "这里的聊天已关闭，按钮仍可使用。",
+  "chat.hello": "你好",
+  "chat.helloName": "{name}，你好",
+  "chat.noModel": "添加 AI 模型后即可聊天。没有模型也能使用按钮。",
+  "chat.placeholder": "输入消息",
+  "chat.send": "发送",
+  "chat.stop": "停止",
+  "chat.thinking": "正在思考",
+  "chat.title": "对话",
+  "chat.toEnd": "回到最新消息",
+  close: "关闭",
+  copied: "已复制",
+  copy: "复制",
+  current: "当前",
+  "delete.confirm": "永久删除",
+  dismiss: "知道了",
+  "form.submit": "提交",
+  "general.animations": "显示动画",
+  "general.dark": "深色",
+  "general.defaultApp": "默认打开的应用",
+  "general.language": "语言",
+  "general.light": "浅色",
+  "general.system": "跟随系统",
+  "general.theme": "主题",
+  "history.advice": "你在这里说的话都会保存，方便以后查看。",
+  "history.delete": "删除对话",
+  "history.empty": "还没有对话",
+  "history.export": "导出为 Markdown",
+  "history.exported": "已保存到 {path}",
+  "history.new": "新对话",
+  "history.readOnly": "只读",
+  "history.search": "搜索对话",
+  "history.title": "历史对话",
+  "history.untitled": "未命名对话",
+  "image.label": "图片",
+  "inspector.nothing": "还没有向模型发送过请求。",
+  "inspector.request": "最近一次请求",
+  "inspector.title": "检查器",
+  "inspector.variables": "变量",
+  "lock.chat": "无需 PIN 即可聊天",
+  "lock.guard": "用谁的 PIN 锁定所有应用",
+  "lock.hint": "锁定后，更改设置或使用下方未勾选的应用都需要该 PIN。",
+  "lock.none": "不锁定",
+  "lock.open": "无需 PIN 即可打开",
+  "memory.action": "做法",
+  "memory.add": "添加",
+  "memory.advice": "在对话中说“记住……”，或在这里添加。",
+  "memory.edit": "编辑",
+  "memory.empty": "还没有记忆",
+  "memory.expected": "预期结果",
+  "memory.forget": "忘记",
+  "memory.frequency": "出现过 {n} 次",
+  "memory.search": "搜索记忆",
+  "memory.situation": "情境",
+  "memory.title": "记忆",
+  menu: "菜单",
+  "model.address": "地址",
+  "model.another": "其他兼容服务…",
+  "model.choose": "请选择…",
+  "model.forced": "已设置 AGENTFORGE_MODEL，无论这里如何选择都会使用 {model}。",
+  "model.found": "找到 {n} 个模型。",
+  "model.inUse": "正在使用：{model}",
+  "model.intro": "选择由哪家服务商或本机程序来回答你的消息。",
+  "model.key": "API 密钥",
+  "model.key.environment": "已在环境变量或 .env 中设置密钥。",
+  "model.key.none": "密钥保存在本机的钥匙串中。",
+  "model.key.saved": "已保存密钥，输入新密钥即可替换。",
+  "model.keyOptional": "API 密钥（如需要）",
+  "model.keyRemoved": "密钥已移除。",
+  "model.list": "列出模型",
+  "model.model": "模型",
+  "model.name": "给它起个简短的名字",
+  "model.offered": "该服务商的模型",
+  "model.provider": "服务商",
+  "model.removeKey": "移除密钥",
+  "model.saved": "已保存，今后将由此模型回答。",
+  "model.test": "测试",
+  "model.use": "使用此模型",
+  "model.works": "模型已正常回答。",
+  "panel.card": "概览",
+  "panel.close": "关闭面板",
+  "panel.compact": "紧凑",
+  "panel.failed": "无法显示此视图",
+  "panel.fullscreen": "全屏",
+  "panel.mini": "小窗",
+  "panel.reload": "重新加载",
+  "panel.silent": "它没有完成启动。",
+  "panel.tabs": "面板",
+  "plan.progress": "{done} / {total}",
+  "reveal.saved": "我已记下",
+  "role.lock": "锁定",
+  "role.unlock": "解锁",
+  "role.unlockAs": "解锁：{role}",
+  "role.until": "无操作时将于 {time} 锁定",
+  "roles.education": "教学",
+  "roles.embedding": "按语义搜索记忆",
+  "roles.hint": "格式为“服务商/模型”。可用逗号添加多个，失败时会依次尝试。",
+  "roles.orchestrator": "对话",
+  "roles.summary": "摘要",
+  "roles.title": "为每项工作指定模型",
+  "roles.ui": "修复卡片",
+  save: "保存",
+  "search.advice": "换个词，或少输几个字试试。",
+  "search.nothing": "没有找到",
+  "secret.again": "再输入一次",
+  "secret.different": "两次输入不一致，请重新输入。",
+  "secret.missing": "请先填写“{name}”。",
+  "secret.optional": "{name}（可选）",
+  "secret.submit": "继续",
+  "servers.advice": "服务器为应用提供工具，在应用的 mcp.json 中配置。",
+  "servers.disabled": "已停用",
+  "servers.empty": "此应用没有服务器",
+  "servers.failed": "失败",
+  "servers.log": "日志",
+  "servers.noLog": "暂无日志。",
+  "servers.ready": "就绪",
+  "servers.restart": "重启",
+  "servers.start": "启动",
+  "servers.starting": "正在启动",
+  "servers.stopped": "已停止",
+  "servers.title": "服务器",
+  "servers.tools": "{n} 个工具",
+  "settings.general": "通用",
+  "settings.lock": "锁定",
+  "settings.model": "AI 模型",
+  "settings.spending": "用量",
+  "settings.title": "设置",
+  "spending.cost": "每日费用上限（美元）",
+  "spending.hint": "达到上限后，模型会暂停到明天。费用为估算值，仅统计已知价格的模型。",
+  "spending.none": "不限",
+  "spending.tokens": "每日词元上限",
+  "spending.wrongCost": "请输入不小于 0 的金额。",
+  "spending.wrongTokens": "请输入不小于 0 的整数。",
+  "split.resize": "对话区宽度",
+  "split.showConversation": "展开对话",
+  "split.showPanel": "返回面板",
+  "step.failed": "未成功",
+  "step.interrupted": "已中断",
+  "step.ok": "已完成。",
+  "step.refused": "未获允许",
+  "step.running": "仍在处理…",
+  "step.untitled": "正在处理",
+  "time.hours": "{h}小时",
+  "time.hoursMinutes": "{h}小时{m}分",
+  "time.minutes": "{m}分钟",
+  "turn.continue": "继续",
+  "turn.failed": "出了点问题。",
+  "turn.retry": "重试",
+  "turn.stopped": "已停止。",
+  "undo.impossible": "无法撤销",
+  "undo.last": "撤销最近的更改",
+  "undo.these": "撤销这些更改",
+  "usage.parts": "发送 {input}（缓存 {cached}），接收 {output}",
+  "usage.today": "今天",
+  "usage.tokens": "{n} 词元",
+  "usage.turn": "上一轮",
+  "workspace.choose": "选择文件夹",
+  "workspace.text": "只能读取或更改该文件夹中的文件。",
+  "workspace.title": "选择要处理的文件夹"
+};
+
+// ui/src/words.ts
+function locale() {
+  return store.get().state?.app.language === "zh" ? "zh-CN" : "en";
+}
+function t(phrase, values = {}) {
+  const phrases = locale() === "en" ? en_default : zh_default;
+  return phrases[phrase].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
+function count(n) {
+  return n.toLocaleString(locale(), { maximumFractionDigits: 2 });
+}
+function duration(minutes) {
+  const whole = Math.round(minutes);
+  const [h2, m] = [Math.trunc(whole / 60), whole % 60];
+  if (h2 === 0) return t("time.minutes", { m: Math.abs(minutes) < 10 ? Number(minutes.toFixed(1)) : m });
+  return m === 0 ? t("time.hours", { h: h2 }) : t("time.hoursMinutes", { h: h2, m: Math.abs(m) });
+}
+function dollars(amount2) {
+  return `$${amount2.toFixed(amount2 > 0 && amount2 < 0.1 ? 4 : 2)}`;
+}
+function spending({ input, output, cost }) {
+  const tokens2 = t("usage.tokens", { n: count(input + output) });
+  return cost ? `${tokens2} · ${dollars(cost)}` : tokens2;
+}
+function moment(iso) {
+  const date = new Date(iso);
+  const today = date.toDateString() === (/* @__PURE__ */ new Date()).toDateString();
+  return date.toLocaleString(locale(), { timeStyle: "short", dateStyle: today ? void 0 : "medium" });
+}
+
+// ui/src/controls/Button.tsx
+import { useEffect as useEffect2, useState as useState2 } from "./vendor/preact.js";
+import { jsx as jsx3, jsxs as jsxs2 } from "./vendor/preact.js";
+function Button({ children, icon, look, disabled, onClick }) {
+  return /* @__PURE__ */ jsxs2(
+    "button",
+    {
+      type: onClick ? "button" : "submit",
+      class: `button ${look ?? ""}`,
+      disabled,
+      onClick,
+      children: [
+        icon && /* @__PURE__ */ jsx3(Icon, { name: icon, size: 16 }),
+        children
+      ]
+    }
+  );
+}
+function IconButton({ icon, label: label2, pressed, onClick }) {
+  return /* @__PURE__ */ jsx3(
+    "button",
+    {
+      type: "button",
+      class: "icon-button",
+      title: label2,
+      "aria-label": label2,
+      "aria-pressed": pressed,
+      onClick,
+      children: /* @__PURE__ */ jsx3(Icon, { name: icon })
+    }
+  );
+}
+function CopyButton({ text: text2 }) {
+  const [copied, setCopied] = useState2(false);
+  useEffect2(() => {
+    if (!copied) return;
+    const timer = setTimeout(() => setCopied(false), 1500);
+    return () => clearTimeout(timer);
+  }, [copied]);
+  const copy = async () => setCopied(await attempt("copy", { text: text2 }) !== void 0);
+  return /* @__PURE__ */ jsx3(IconButton, { icon: copied ? "check" : "copy", label: t(copied ? "copied" : "copy"), onClick: copy });
+}
+
+// ui/src/controls/Toast.tsx
+import { jsx as jsx4, jsxs as jsxs3 } from "./vendor/preact.js";
+var dismiss = () => store.set({ toast: void 0 });
+function Toast() {
+  const { toast: toast2 } = store.get();
+  useEffect3(() => {
+    if (!toast2) return;
+    const timer = setTimeout(dismiss, toast2.failed ? 12e3 : 5e3);
+    return () => clearTimeout(timer);
+  }, [toast2]);
+  if (!toast2) return null;
+  return /* @__PURE__ */ jsxs3("div", { class: "toast", role: toast2.failed ? "alert" : "status", children: [
+    /* @__PURE__ */ jsx4(Icon, { name: toast2.failed ? "circle-alert" : "circle-check" }),
+    /* @__PURE__ */ jsx4("span", { children: toast2.text }),
+    /* @__PURE__ */ jsx4(IconButton, { icon: "x", label: t("dismiss"), onClick: dismiss })
+  ] });
+}
+
+// ui/src/dialogs/QuestionDialog.tsx
+import { useRef as useRef4 } from "./vendor/preact.js";
+
+// ui/src/cards/CardView.tsx
+import { useEffect as useEffect5, useLayoutEffect as useLayoutEffect2, useMemo, useRef as useRef2, useState as useState5 } from "./vendor/preact.js";
+
+// ui/src/controls/keys.ts
+function isComposing(event) {
+  return event.isComposing || event.keyCode === 229;
+}
+function rove(event, list) {
+  const items = [...list.querySelectorAll("[role=tab], [role^=menuitem]")];
+  const at = items.indexOf(document.activeElement);
+  const moves = {
+    ArrowDown: at + 1,
+    ArrowRight: at + 1,
+    ArrowUp: at - 1,
+    ArrowLeft: at - 1,
+    Home: 0,
+    End: -1
+  };
+  const to = moves[event.key];
+  if (to === void 0) return void 0;
+  event.preventDefault();
+  const item = items.at(to % items.length);
+  item?.focus();
+  return item;
+}
+
+// ui/src/cards/draw.tsx
+import * as AC2 from "./vendor/adaptivecards.js";
+import { render as render2 } from "./vendor/preact.js";
+
+// ui/src/markdown.ts
+import DOMPurify from "./vendor/dompurify.js";
+import MarkdownIt from "./vendor/markdown-it.js";
+
+// ui/src/images.ts
+function safeImage(source, hosts) {
+  const text2 = source.trim();
+  if (/^<(svg|\?xml)/i.test(text2)) return svgImage(text2);
+  if (/^data:image\/[\w.+-]+(;[\w=-]+)*;base64,[\w+/=\s%-]*$/i.test(text2)) return text2.replace(/\s/g, "");
+  const markup = /^data:image\/svg\+xml[^,]*,(.*)$/is.exec(text2)?.[1];
+  if (markup !== void 0) return svgImage(decode(markup));
+  const url = parse(text2);
+  if (!url || !/^https?:$/.test(url.protocol)) return void 0;
+  return hosts.some((host) => matches(host.toLowerCase(), url)) ? quote(url.href) : void 0;
+}
+function svgImage(markup) {
+  const whole = /<svg[^>]*\sxmlns=/i.test(markup) ? markup : markup.replace(/<svg/i, '<svg xmlns="http://www.w3.org/2000/svg"');
+  const wellFormed = whole.replace(new RegExp("\\p{Surrogate}", "gu"), "�");
+  return `data:image/svg+xml,${quote(encodeURIComponent(wellFormed))}`;
+}
+function matches(host, url) {
+  return host.startsWith("*.") ? url.host.endsWith(host.slice(1)) : url.host === host;
+}
+function quote(url) {
+  return url.replace(/['"()\\]/g, (char) => `%${char.charCodeAt(0).toString(16)}`);
+}
+function decode(text2) {
+  return text2.replace(/(%[0-9a-f]{2})+/gi, (run) => {
+    const bytes = Uint8Array.from(run.slice(1).split("%"), (hex) => Number.parseInt(hex, 16));
+    return new TextDecoder().decode(bytes);
+  });
+}
+function parse(text2) {
+  try {
+    return new URL(text2);
+  } catch {
+    return void 0;
+  }
+}
+
+// ui/src/markdown.ts
+var md = new MarkdownIt({ html: false, linkify: true, breaks: true });
+var { escapeHtml } = md.utils;
+md.linkify.set({ fuzzyLink: false });
+md.validateLink = (url) => isWebLink(url) || /^data:image\//i.test(url);
+md.block.ruler.before("paragraph", "svg", svgBlock, { alt: ["paragraph"] });
+md.inline.ruler.before("html_inline", "svg", svgInline);
+var { rules } = md.renderer;
+var code = rules.fence;
+rules.svg = (tokens2, i) => drawing(tokens2[i]?.content ?? "");
+rules.fence = (tokens2, i, ...rest) => {
+  const { info = "", content = "" } = tokens2[i] ?? {};
+  if (info.trim() === "svg" && content.includes("</svg>")) return drawing(content);
+  return code?.(tokens2, i, ...rest) ?? "";
+};
+rules.image = (tokens2, i) => {
+  const address = String(tokens2[i]?.attrGet("src") ?? "");
+  const alt = escapeHtml(tokens2[i]?.content || t("image.label"));
+  const source = safeImage(address, store.get().state?.app.image_hosts ?? []);
+  if (source) return `<img src="${escapeHtml(source)}" alt="${alt}">`;
+  return `<a href="${escapeHtml(address)}">${alt}</a>`;
+};
+DOMPurify.addHook("afterSanitizeAttributes", (node) => {
+  const address = node.getAttribute("href");
+  if (address) node.setAttribute("title", address);
+  if (node.matches("pre, table")) node.setAttribute("tabindex", "0");
+});
+function drawing(markup) {
+  return `<img class="drawing" src="${svgImage(markup)}" alt="${t("image.label")}">`;
+}
+function svgBlock(state, first, limit, silent) {
+  const line = (n) => state.getLines(n, n + 1, 0, false).trim();
+  if (!/^<svg[\s>]/.test(line(first))) return false;
+  let last = first;
+  while (last < limit && !line(last).includes("</svg>")) last++;
+  if (last === limit || !line(last).endsWith("</svg>")) return false;
+  if (!silent) {
+    state.push("svg", "", 0).content = state.getLines(first, last + 1, 0, false).trim();
+    state.line = last + 1;
+  }
+  return true;
+}
+function svgInline(state, silent) {
+  if (!state.src.startsWith("<svg", state.pos)) return false;
+  const markup = /^<svg[\s>].*?<\/svg>/s.exec(state.src.slice(state.pos, state.posMax))?.[0];
+  if (!markup) return false;
+  if (!silent) state.push("svg", "", 0).content = markup;
+  state.pos += markup.length;
+  return true;
+}
+function markdown(text2) {
+  const html = md.render(text2).replace(/<(t[hd]) style="text-align:(\w+)"/g, '<$1 align="$2"');
+  return DOMPurify.sanitize(html, {
+    USE_PROFILES: { html: true },
+    FORBID_ATTR: ["style"],
+    ADD_URI_SAFE_ATTR: ["align", "start"],
+    ALLOWED_URI_REGEXP: /^(https?:\/\/|mailto:)/i
+  });
+}
+
+// ui/src/cards/elements.tsx
+import * as AC from "./vendor/adaptivecards.js";
+import { render } from "./vendor/preact.js";
+
+// ui/src/cards/Countdown.tsx
+import { useEffect as useEffect4, useState as useState3 } from "./vendor/preact.js";
+
+// ui/src/cards/prepare.ts
+var missingImage = svgImage(
+  `<svg viewBox="0 0 64 64" width="64" height="64"><rect width="64" height="64" rx="10" fill="#888" opacity=".16"/><path d="M19 42l9-12 7 8 4-4 6 8z" fill="#888" opacity=".7"/><circle cx="41" cy="24" r="3" fill="#888" opacity=".7"/></svg>`
+);
+function prepare(card, hosts, edits) {
+  const image = (source) => typeof source === "string" ? safeImage(source, hosts) : void 0;
+  function visit(value, key) {
+    if (key === "data") return value;
+    if (Array.isArray(value)) return value.map((item) => visit(item, key));
+    if (key === "backgroundImage") {
+      const fill = isObject(value) ? value : { url: value };
+      return { ...fill, url: image(fill.url) ?? "" };
+    }
+    if (key === "iconUrl") return String(value).startsWith("icon:") ? value : image(value) ?? "";
+    if (!isObject(value)) return value;
+    const node = Object.fromEntries(Object.entries(value).map(([name, child]) => [name, visit(child, name)]));
+    if (node.type === "Image" || key === "images") {
+      return restore({ altText: "", ...node, url: image(node.url) ?? missingImage }, edits);
+    }
+    if (node.type === "Media") return mediaLink(node);
+    if ("url" in node && !isWebLink(String(node.url))) node.url = "";
+    if (["TextBlock", "Input.Toggle", "Input.ChoiceSet"].includes(String(node.type))) node.wrap ??= true;
+    return restore(node, edits);
+  }
+  return { ...visit(card, ""), type: "AdaptiveCard", version: "1.6" };
+}
+function restore(node, { values, visible }) {
+  const [value, isVisible] = [values.get(String(node.id)), visible.get(String(node.id))];
+  if (isVisible !== void 0) node.isVisible = isVisible;
+  if (value === "") delete node.value;
+  else if (value !== void 0) node.value = node.type === "Input.Number" ? Number(value) : value;
+  return node;
+}
+function mediaLink({ sources, altText }) {
+  const first = Array.isArray(sources) ? sources[0] : void 0;
+  const url = isObject(first) ? first.url ?? "" : "";
+  const title = altText || t("card.media");
+  return { type: "ActionSet", actions: [{ type: "Action.OpenUrl", title, url, iconUrl: "icon:play" }] };
+}
+function isObject(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+function screenOf(card) {
+  if (card.refresh) return JSON.stringify(card.refresh);
+  const marks = [];
+  let heading;
+  JSON.stringify(card, (_, value) => {
+    if (isObject(value) && value.type === "TextBlock") heading ??= value.text;
+    if (isObject(value) && String(value.type).startsWith("Input.")) marks.push(value.id ?? "");
+    return value;
+  });
+  return JSON.stringify([heading, marks]);
+}
+
+// ui/src/cards/source.ts
+function text(value) {
+  return typeof value === "string" || typeof value === "number" ? String(value) : "";
+}
+function number(value) {
+  const n = Number.parseFloat(text(value));
+  return Number.isFinite(n) ? n : void 0;
+}
+var mostItems = 1e3;
+function objects(value) {
+  return Array.isArray(value) ? value.slice(0, mostItems).filter(isObject) : [];
+}
+function tone(value) {
+  const name = text(value).toLowerCase();
+  return ["accent", "good", "warning", "attention", "subtle"].includes(name) ? name : void 0;
+}
+
+// ui/src/cards/Countdown.tsx
+import { jsx as jsx5, jsxs as jsxs4 } from "./vendor/preact.js";
+function Countdown({ source }) {
+  const left = useSecondsLeft(Math.max(0, number(source.seconds) ?? 0), source.running === true);
+  const [total, label2, time] = [number(source.total), text(source.label), clock(left)];
+  const share = total ? Math.min(1, left / total) : 0;
+  return /* @__PURE__ */ jsxs4(
+    "div",
+    {
+      class: total === void 0 ? "countdown" : "countdown ringed",
+      role: "timer",
+      "data-tone": tone(source.color) ?? "accent",
+      children: [
+        total !== void 0 && /* @__PURE__ */ jsxs4("svg", { viewBox: "0 0 100 100", "aria-hidden": "true", children: [
+          /* @__PURE__ */ jsx5("circle", { class: "track", cx: "50", cy: "50", r: "46" }),
+          share > 0 && /* @__PURE__ */ jsx5("circle", { cx: "50", cy: "50", r: "46", pathLength: 100, "stroke-dasharray": `${share * 100} 100` })
+        ] }),
+        /* @__PURE__ */ jsx5("strong", { "data-long": time.length > 7, children: time }),
+        label2 && /* @__PURE__ */ jsx5("span", { children: label2 })
+      ]
+    }
+  );
+}
+function useSecondsLeft(seconds, running) {
+  const [passed, setPassed] = useState3(0);
+  useEffect4(() => {
+    if (!running) return;
+    const start = performance.now();
+    const timer = setInterval(() => setPassed(Math.round((performance.now() - start) / 1e3)), 1e3);
+    return () => clearInterval(timer);
+  }, [running]);
+  return Math.max(0, Math.ceil(seconds) - passed);
+}
+function clock(seconds) {
+  const [h2, m, s] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
+  const two = (n) => String(n).padStart(2, "0");
+  return h2 > 0 ? `${h2}:${two(m)}:${two(s)}` : `${m}:${two(s)}`;
+}
+
+// ui/src/cards/charts/data.ts
+function tableOf({ source, palette }) {
+  const nested = objects(source.series ?? source.data).filter((item) => item.values);
+  const given = nested.length > 0 ? nested.slice(0, 24) : [{ values: source.data ?? [], color: source.color ?? "" }];
+  const columns = /* @__PURE__ */ new Map();
+  const points = given.map((series2) => {
+    const uses = /* @__PURE__ */ new Map();
+    const entries = objects(series2.values).map((point) => {
+      const label2 = text(point.x ?? point.legend ?? point.label);
+      uses.set(label2, (uses.get(label2) ?? 0) + 1);
+      const key = `${uses.get(label2)} ${label2}`;
+      columns.set(key, label2);
+      return [key, number(point.y ?? point.value)];
+    });
+    return new Map(entries);
+  });
+  const series = given.map((item, i) => {
+    const legend = "legend" in item ? text(item.legend) : "";
+    return {
+      legend,
+      colour: palette(legend, tone(item.color)),
+      values: [...columns.keys()].map((key) => points[i]?.get(key))
+    };
+  });
+  return { labels: [...columns.values()], series };
+}
+function sum(values) {
+  return values.reduce((total, value) => total + (value ?? 0), 0);
+}
+function amount(value, unit) {
+  if (unit === "minutes") return duration(value);
+  return unit === "%" ? `${count(value)}%` : `${count(value)} ${unit}`.trim();
+}
+function describe({ labels, series }, column, unit) {
+  const parts = series.flatMap(({ legend, values }) => {
+    const value = values[column];
+    return value === void 0 ? [] : `${legend} ${amount(value, unit)}`.trim();
+  });
+  return `${labels[column]}: ${parts.join(", ")}`;
+}
+function ticks(low, high, unit) {
+  const rough = (high - low || (unit === "minutes" ? 60 : 4)) / 4;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const decimal = [1, 2, 5, 10].map((n) => n * power);
+  const steps = unit === "minutes" ? [1, 2, 5, 10, 15, 30, 60, 120, 180, 300, 600, 1200, ...decimal] : decimal;
+  const step = steps.find((candidate) => candidate >= rough) ?? rough;
+  const first = Math.floor(low / step);
+  const length = high > low ? Math.ceil(high / step) - first + 1 : 5;
+  return Array.from({ length: Math.min(length, 8) || 0 }, (_, i) => (first + i) * step);
+}
+
+// ui/src/cards/charts/Figure.tsx
+import { useLayoutEffect, useRef, useState as useState4 } from "./vendor/preact.js";
+import { jsx as jsx6, jsxs as jsxs5 } from "./vendor/preact.js";
+function Figure({ title, facts, keys, height: height2, square, children }) {
+  const ref = useRef(null);
+  const [width, setWidth] = useState4(0);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setWidth(Math.floor(entry?.contentRect.width ?? 0)));
+    if (ref.current) observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, []);
+  const named = keys.filter((key) => key.legend);
+  return /* @__PURE__ */ jsxs5("figure", { ref, class: "chart", children: [
+    title && /* @__PURE__ */ jsx6("figcaption", { children: title }),
+    facts.length === 0 ? /* @__PURE__ */ jsx6("p", { class: "chart-empty", children: t("chart.empty") }) : /* @__PURE__ */ jsxs5("div", { class: square ? "beside" : void 0, children: [
+      /* @__PURE__ */ jsx6(
+        "svg",
+        {
+          width: square ? height2 : "100%",
+          height: height2,
+          role: "img",
+          "aria-label": [title || t("chart.label"), ...facts].join("; "),
+          children: width > 0 && children(square ? height2 : width)
+        }
+      ),
+      named.length > 0 && /* @__PURE__ */ jsx6("ul", { class: "keys", children: named.map(({ legend, colour, value }) => /* @__PURE__ */ jsxs5("li", { children: [
+        /* @__PURE__ */ jsx6("i", { style: { background: colour } }),
+        /* @__PURE__ */ jsx6("span", { children: legend }),
+        value && /* @__PURE__ */ jsx6("b", { children: value })
+      ] }, legend)) })
+    ] })
+  ] });
+}
+function widthOf(label2) {
+  return [...label2].reduce((width, char) => width + (char > "⹿" ? 12 : 6.6), 0);
+}
+function fit(label2, width) {
+  if (widthOf(label2) <= width) return label2;
+  const chars = [...label2].slice(0, Math.ceil(width / 6));
+  while (chars.length > 1 && widthOf(chars.join("")) + 8 > width) chars.pop();
+  return `${chars.join("")}…`;
+}
+
+// ui/src/cards/charts/Donut.tsx
+import { jsx as jsx7, jsxs as jsxs6 } from "./vendor/preact.js";
+var size = 150;
+function Donut({ source, palette }) {
+  const unit = text(source.unit);
+  const slices = objects(source.data).flatMap((item) => {
+    const [legend, share] = [text(item.legend ?? item.x), number(item.value ?? item.y) ?? 0];
+    return share > 0 ? { legend, share, colour: palette(legend, tone(item.color)), value: amount(share, unit) } : [];
+  });
+  const shares = slices.map(({ share }) => share);
+  const total = sum(shares);
+  const facts = slices.map(({ legend, value }) => `${legend}: ${value}`);
+  const gap = slices.length > 1 ? 0.6 : 0;
+  return /* @__PURE__ */ jsx7(Figure, { title: text(source.title), facts, keys: slices, height: size, square: true, children: () => /* @__PURE__ */ jsxs6("g", { transform: `translate(${size / 2} ${size / 2})`, children: [
+    slices.map(({ share, colour }, i) => /* @__PURE__ */ jsx7(
+      "circle",
+      {
+        class: "slice",
+        r: size / 2 - 10,
+        pathLength: 100,
+        stroke: colour,
+        "stroke-dasharray": `${Math.max(0.3, share / total * 100 - gap)} 100`,
+        transform: `rotate(${sum(shares.slice(0, i)) / total * 360 - 90})`,
+        children: /* @__PURE__ */ jsx7("title", { children: facts[i] })
+      },
+      i
+    )),
+    /* @__PURE__ */ jsx7("text", { class: "total", y: 5, "text-anchor": "middle", children: fit(amount(total, unit), 88) })
+  ] }) });
+}
+
+// ui/src/cards/charts/Plot.tsx
+import { Fragment, jsx as jsx8, jsxs as jsxs7 } from "./vendor/preact.js";
+var [height, top, bottom] = [190, 12, 164];
+function Plot({ source, table, reach, children }) {
+  const [unit, goal, min, max] = [
+    text(source.unit),
+    number(source.goal),
+    number(source.min),
+    number(source.max)
+  ];
+  const all = goal === void 0 ? reach : [...reach, goal];
+  const rounded = ticks(min ?? Math.min(...all), max ?? Math.max(...all), unit);
+  const [low, high] = [min ?? rounded[0] ?? 0, max ?? rounded.at(-1) ?? 1];
+  const marks = rounded.filter((mark) => mark >= low && mark <= high);
+  const name = (mark) => unit === "minutes" && mark !== 0 ? duration(mark) : unit === "%" ? `${count(mark)}%` : count(mark);
+  const left = Math.max(0, ...marks.map((mark) => widthOf(name(mark)))) + 12;
+  const y = (value) => bottom - (Math.min(high, Math.max(low, value)) - low) / (high - low || 1) * (bottom - top);
+  const facts = table.labels.map((_, i) => describe(table, i, unit));
+  const goalKey = {
+    legend: goal === void 0 ? "" : t("chart.goal", { value: amount(goal, unit) }),
+    colour: "var(--dashes)"
+  };
+  return /* @__PURE__ */ jsx8(Figure, { title: text(source.title), facts, keys: [...table.series, goalKey], height, children: (width) => {
+    const band = Math.max(1, width - left) / table.labels.length;
+    const x = (column) => left + band * (column + 0.5);
+    const every = Math.ceil((Math.min(70, Math.max(...table.labels.map(widthOf))) + 6) / band);
+    return /* @__PURE__ */ jsxs7(Fragment, { children: [
+      marks.map((mark) => /* @__PURE__ */ jsxs7("g", { children: [
+        /* @__PURE__ */ jsx8("line", { class: "grid", x1: left, x2: width, y1: y(mark), y2: y(mark) }),
+        /* @__PURE__ */ jsx8("text", { x: left - 8, y: y(mark) + 4, "text-anchor": "end", children: name(mark) })
+      ] }, mark)),
+      children({ x, y, band }),
+      goal !== void 0 && /* @__PURE__ */ jsx8("line", { class: "goal", x1: left, x2: width, y1: y(goal), y2: y(goal) }),
+      table.labels.map((label2, i) => /* @__PURE__ */ jsxs7("g", { children: [
+        i % every === 0 && /* @__PURE__ */ jsx8("text", { x: x(i), y: height - 6, "text-anchor": "middle", children: fit(label2, band * every) }),
+        /* @__PURE__ */ jsx8("rect", { class: "hover", x: x(i) - band / 2, y: top, width: band, height: bottom - top, rx: 6, children: /* @__PURE__ */ jsx8("title", { children: facts[i] }) })
+      ] }, i))
+    ] });
+  } });
+}
+function stack({ series }, column) {
+  return series.flatMap(({ colour, values }, i) => {
+    const value = values[column];
+    if (!value) return [];
+    const before = series.slice(0, i).map((other) => other.values[column] ?? 0);
+    const from = sum(before.filter((other) => other > 0 === value > 0));
+    return { colour, from, to: from + value };
+  });
+}
+function VerticalBars(props) {
+  const table = tableOf(props);
+  const columns = table.labels.map((_, i) => stack(table, i));
+  return /* @__PURE__ */ jsx8(Plot, { source: props.source, table, reach: [0, ...columns.flat().map((part) => part.to)], children: ({ x, y, band }) => {
+    const width = Math.min(40, band * 0.62);
+    return columns.flatMap(
+      (parts, i) => parts.map(({ colour, from, to }) => {
+        const size2 = Math.max(2, Math.abs(y(from) - y(to)) - 1);
+        const edge = to > from ? y(from) - size2 : y(from);
+        return /* @__PURE__ */ jsx8(
+          "rect",
+          {
+            x: x(i) - width / 2,
+            y: edge,
+            width,
+            height: size2,
+            rx: 3,
+            fill: colour
+          },
+          `${i} ${to}`
+        );
+      })
+    );
+  } });
+}
+function Line(props) {
+  const table = tableOf(props);
+  const reach = table.series.flatMap(({ values }) => values.filter((value) => value !== void 0));
+  return /* @__PURE__ */ jsx8(Plot, { source: props.source, table, reach, children: ({ x, y, band }) => table.series.map(({ legend, colour, values }) => {
+    const points = values.flatMap((value, i) => value === void 0 ? [] : [[x(i), y(value)]]);
+    return /* @__PURE__ */ jsxs7("g", { fill: colour, children: [
+      /* @__PURE__ */ jsx8("polyline", { points: points.join(" "), stroke: colour }),
+      (band > 16 || points.length === 1) && points.map(([cx, cy]) => /* @__PURE__ */ jsx8("circle", { cx, cy, r: 3.5 }, cx))
+    ] }, legend);
+  }) });
+}
+
+// ui/src/cards/charts/HorizontalBars.tsx
+import { Fragment as Fragment2, jsx as jsx9, jsxs as jsxs8 } from "./vendor/preact.js";
+var row = 30;
+function HorizontalBars(props) {
+  const { source } = props;
+  const table = tableOf(props);
+  const [unit, goal] = [text(source.unit), number(source.goal)];
+  const rows = table.labels.map((label2, i) => ({
+    label: label2,
+    parts: stack(table, i),
+    total: amount(sum(table.series.map(({ values }) => values[i])), unit),
+    fact: describe(table, i, unit)
+  }));
+  const reach = [0, goal ?? 0, ...rows.flatMap(({ parts }) => parts.map((part) => part.to))];
+  const [low, high] = [number(source.min) ?? Math.min(...reach), number(source.max) ?? Math.max(...reach)];
+  const goalKey = {
+    legend: goal === void 0 ? "" : t("chart.goal", { value: amount(goal, unit) }),
+    colour: "var(--dashes)"
+  };
+  return /* @__PURE__ */ jsx9(
+    Figure,
+    {
+      title: text(source.title),
+      facts: rows.map(({ fact }) => fact),
+      keys: [...table.series, goalKey],
+      height: rows.length * row,
+      children: (width) => {
+        const left = Math.min(width * 0.35, Math.max(...table.labels.map(widthOf))) + 14;
+        const span = Math.max(1, width - left - Math.max(...rows.map(({ total }) => widthOf(total))) - 14);
+        const x = (value) => left + (Math.min(high, Math.max(low, value)) - low) / (high - low || 1) * span;
+        return /* @__PURE__ */ jsxs8(Fragment2, { children: [
+          rows.map(({ label: label2, parts, total, fact }, i) => /* @__PURE__ */ jsxs8("g", { transform: `translate(0 ${i * row})`, children: [
+            /* @__PURE__ */ jsx9("title", { children: fact }),
+            /* @__PURE__ */ jsx9("text", { class: "strong", y: 19, children: fit(label2, left - 13) }),
+            /* @__PURE__ */ jsx9("rect", { class: "track", x: left, y: 8, width: span, height: 14, rx: 4 }),
+            parts.map(({ colour, from, to }) => /* @__PURE__ */ jsx9(
+              "rect",
+              {
+                x: Math.min(x(from), x(to)),
+                y: 8,
+                width: Math.max(2, Math.abs(x(to) - x(from)) - 1),
+                height: 14,
+                rx: 4,
+                fill: colour
+              },
+              to
+            )),
+            /* @__PURE__ */ jsx9("text", { x: width, y: 19, "text-anchor": "end", children: total })
+          ] }, i)),
+          goal !== void 0 && /* @__PURE__ */ jsx9("line", { class: "goal", x1: x(goal), x2: x(goal), y2: rows.length * row })
+        ] });
+      }
+    }
+  );
+}
+
+// ui/src/cards/charts/Timeline.tsx
+import { Fragment as Fragment3, jsx as jsx10, jsxs as jsxs9 } from "./vendor/preact.js";
+var [row2, day] = [28, 24 * 60];
+function timeOfDay(minutes) {
+  return `${Math.floor(minutes / 60)}:${String(Math.floor(minutes % 60)).padStart(2, "0")}`;
+}
+function Timeline({ source, palette }) {
+  const start = Math.min(day - 60, Math.max(0, number(source.from) ?? 0));
+  const end = Math.min(2 * day, Math.max(start + 60, number(source.to) ?? day));
+  const rows = objects(source.rows).map((item) => ({
+    label: text(item.label),
+    spans: objects(item.spans).map((span) => {
+      const [from, to, legend] = [number(span.from) ?? 0, number(span.to) ?? 0, text(span.legend)];
+      const fact = `${legend} ${timeOfDay(from)}–${timeOfDay(to)}`.trim();
+      return { from, to, legend, fact, colour: palette(legend, tone(span.color)) };
+    })
+  }));
+  const keys = new Map(rows.flatMap(({ spans }) => spans.map((span) => [span.legend, span])));
+  const facts = rows.map(
+    ({ label: label2, spans }) => `${label2}: ${spans.map(({ fact }) => fact).join(", ") || "–"}`
+  );
+  const bottom2 = rows.length * row2;
+  return /* @__PURE__ */ jsx10(Figure, { title: text(source.title), facts, keys: [...keys.values()], height: bottom2 + 20, children: (width) => {
+    const left = Math.min(width * 0.3, Math.max(...rows.map(({ label: label2 }) => widthOf(label2)))) + 16;
+    const span = Math.max(1, width - left - 16);
+    const x = (minute) => left + (Math.min(end, Math.max(start, minute)) - start) / (end - start) * span;
+    const step = [60, 120, 180, 240, 360].find((minutes) => minutes / (end - start) * span > 48) ?? 720;
+    const hours = Array.from({ length: 49 }, (_, i) => i * step).filter(
+      (minute) => minute >= start && minute <= end
+    );
+    return /* @__PURE__ */ jsxs9(Fragment3, { children: [
+      hours.map((minute) => /* @__PURE__ */ jsxs9("g", { children: [
+        /* @__PURE__ */ jsx10("line", { class: "grid", x1: x(minute), x2: x(minute), y2: bottom2 }),
+        /* @__PURE__ */ jsx10("text", { x: x(minute), y: bottom2 + 15, "text-anchor": "middle", children: timeOfDay(minute) })
+      ] }, minute)),
+      rows.map(({ label: label2, spans }, i) => /* @__PURE__ */ jsxs9("g", { transform: `translate(0 ${i * row2})`, children: [
+        /* @__PURE__ */ jsx10("text", { class: "strong", y: 18, children: fit(label2, left - 15) }),
+        /* @__PURE__ */ jsx10("rect", { class: "track", x: left, y: 6, width: span, height: 16, rx: 4 }),
+        spans.filter(({ from, to }) => to >= start && from <= end).map(({ from, to, colour, fact }) => /* @__PURE__ */ jsx10(
+          "rect",
+          {
+            x: x(from),
+            y: 6,
+            width: Math.max(3, x(to) - x(from)),
+            height: 16,
+            rx: 3,
+            fill: colour,
+            children: /* @__PURE__ */ jsx10("title", { children: fact })
+          },
+          fact
+        ))
+      ] }, i))
+    ] });
+  } });
+}
+
+// ui/src/cards/palette.ts
+var colours = 8;
+function newPalette() {
+  const legends = [];
+  return (legend, tone2) => {
+    if (tone2) return `var(--${tone2}-fill)`;
+    if (!legend) return "var(--series-0)";
+    if (!legends.includes(legend)) legends.push(legend);
+    return `var(--series-${legends.indexOf(legend) % colours})`;
+  };
+}
+
+// ui/src/cards/elements.tsx
+import { jsx as jsx11, jsxs as jsxs10 } from "./vendor/preact.js";
+var Extra = class extends AC.CardElement {
+  palette = newPalette();
+  source = {};
+  internalParse(source, context) {
+    super.internalParse(source, context);
+    this.source = source;
+  }
+  internalRender() {
+    const holder = document.createElement("div");
+    holder.style.textAlign = ["start", "center", "end"][this.getEffectiveHorizontalAlignment()] ?? "";
+    render(/* @__PURE__ */ jsx11(this.View, { source: this.source, palette: this.palette }), holder);
+    return holder;
+  }
+  unmount() {
+    if (this.renderedElement) render(null, this.renderedElement);
+  }
+};
+var iconSizes = {
+  xxsmall: 14,
+  xsmall: 16,
+  small: 18,
+  medium: 28,
+  large: 40,
+  extralarge: 56,
+  xlarge: 56,
+  xxlarge: 72
+};
+function CardIcon({ source }) {
+  const size2 = number(source.size) ?? iconSizes[text(source.size).toLowerCase()] ?? 22;
+  return /* @__PURE__ */ jsx11("span", { class: "card-icon", "data-tone": tone(source.color), children: /* @__PURE__ */ jsx11(Icon, { name: text(source.name), size: size2 }) });
+}
+function CardBadge({ source }) {
+  return /* @__PURE__ */ jsx11(Badge, { tone: tone(source.style), children: text(source.text) });
+}
+function ProgressBar({ source }) {
+  const [value, max, label2] = [number(source.value), number(source.max) ?? 100, text(source.label)];
+  const share = value === void 0 ? void 0 : max > 0 ? value / max : 0;
+  return /* @__PURE__ */ jsxs10("div", { class: "progress", children: [
+    label2 && /* @__PURE__ */ jsx11("span", { children: label2 }),
+    /* @__PURE__ */ jsx11(Meter, { share, label: label2 || t("card.progress"), tone: tone(source.color) })
+  ] });
+}
+var PathInput = class extends AC.TextInput {
+  source = {};
+  getJsonTypeName() {
+    return "Input.Path";
+  }
+  internalParse(source, context) {
+    super.internalParse(source, context);
+    this.source = source;
+  }
+  overrideInternalRender() {
+    const field = super.overrideInternalRender();
+    const holder = this.inputControlContainerElement.appendChild(document.createElement("div"));
+    render(
+      /* @__PURE__ */ jsx11(Button, { icon: "folder-open", onClick: () => this.browse(), children: t("card.browse") }),
+      holder
+    );
+    return field;
+  }
+  async browse() {
+    const { mode, fileName } = this.source;
+    const path = await attempt("pickPath", {
+      mode: mode === "folder" || mode === "save" ? mode : "open",
+      title: this.label ?? "",
+      file_name: text(fileName)
+    });
+    if (!path) return;
+    this.renderedInputControlElement.value = path;
+    this.valueChanged();
+  }
+};
+var views = {
+  "Chart.VerticalBar": VerticalBars,
+  "Chart.HorizontalBar": HorizontalBars,
+  "Chart.Line": Line,
+  "Chart.Donut": Donut,
+  "Chart.Timeline": Timeline,
+  ProgressBar,
+  Countdown,
+  Icon: CardIcon,
+  Badge: CardBadge
+};
+var elements = new AC.CardObjectRegistry();
+AC.GlobalRegistry.populateWithDefaultElements(elements);
+elements.register("Input.Path", PathInput);
+for (const [name, View] of Object.entries(views)) {
+  elements.register(
+    name,
+    class extends Extra {
+      View = View;
+      getJsonTypeName() {
+        return name;
+      }
+      // The renderer caches each class's properties under this key.
+      getSchemaKey() {
+        return name;
+      }
+    }
+  );
+}
+
+// ui/src/cards/host-config.ts
+import { HostConfig } from "./vendor/adaptivecards.js";
+var ink = (token) => ({
+  default: `var(--${token})`,
+  subtle: `var(--${token === "text" ? "text-subtle" : token})`,
+  highlightColors: { default: "var(--warning-soft)", subtle: "var(--warning-soft)" }
+});
+var tile = (background) => ({
+  backgroundColor: `var(--${background})`,
+  borderColor: "var(--line)",
+  foregroundColors: {
+    default: ink("text"),
+    // Cards that ask for dark or light text expect a background that the theme may not give them.
+    dark: ink("text"),
+    light: ink("text"),
+    accent: ink("accent-text"),
+    good: ink("good"),
+    warning: ink("warning"),
+    attention: ink("attention")
+  }
+});
+var font = (family) => ({
+  fontFamily: `var(--${family})`,
+  fontSizes: { small: 13, default: 15, medium: 17, large: 21, extraLarge: 28 },
+  fontWeights: { lighter: 400, default: 400, bolder: 620 }
+});
+var label = { weight: "bolder", size: "small", suffixColor: "attention" };
+var hostConfig = new HostConfig({
+  supportsInteractivity: true,
+  spacing: { small: 6, default: 12, medium: 18, large: 26, extraLarge: 36, padding: 18 },
+  separator: { lineThickness: 1, lineColor: "var(--line)" },
+  fontTypes: { default: font("font"), monospace: font("mono") },
+  lineHeights: { small: 19, default: 22, medium: 24, large: 28, extraLarge: 36 },
+  imageSizes: { small: 40, medium: 72, large: 144 },
+  containerStyles: {
+    default: tile("surface"),
+    emphasis: tile("tile"),
+    accent: tile("accent-soft"),
+    good: tile("good-soft"),
+    warning: tile("warning-soft"),
+    attention: tile("attention-soft")
+  },
+  textStyles: {
+    heading: { size: "large", weight: "bolder" },
+    columnHeader: { size: "small", weight: "bolder", isSubtle: true }
+  },
+  textBlock: { headingLevel: 2 },
+  inputs: {
+    label: { inputSpacing: "small", requiredInputs: label, optionalInputs: label },
+    errorMessage: { color: "attention", size: "small", spacing: "small" }
+  },
+  actions: {
+    maxActions: 24,
+    spacing: "medium",
+    buttonSpacing: 0,
+    // the style sheet's gap also works when buttons wrap
+    actionsOrientation: "horizontal",
+    actionAlignment: "left",
+    iconPlacement: "leftOfTitle",
+    iconSize: 18,
+    allowTitleToWrap: true,
+    showCard: { actionMode: "inline", inlineTopMargin: 12, style: "emphasis" }
+  },
+  adaptiveCard: { allowCustomStyle: false },
+  factSet: {
+    title: { isSubtle: true, weight: "default", wrap: true, maxWidth: 220 },
+    value: { wrap: true },
+    spacing: 18
+  },
+  table: { cellSpacing: 10 }
+});
+
+// ui/src/cards/draw.tsx
+import { jsx as jsx12 } from "./vendor/preact.js";
+AC2.GlobalSettings.setTabIndexAtCardRoot = false;
+AC2.GlobalSettings.allowMoreThanMaxActionsInOverflowMenu = true;
+AC2.Strings.defaults.overflowButtonText = () => "⋯";
+AC2.Strings.defaults.overflowButtonTooltip = () => t("card.more");
+AC2.AdaptiveCard.onProcessMarkdown = (text2, result) => {
+  result.outputHtml = markdown(text2);
+  result.didProcess = true;
+};
+function draw(body, edits, onPress) {
+  const card = new AC2.AdaptiveCard();
+  const sources = /* @__PURE__ */ new Map();
+  const extras = [];
+  const palette = newPalette();
+  const context = new AC2.SerializationContext(AC2.Versions.v1_6);
+  context.setElementRegistry(elements);
+  context.onParseAction = (action, source) => {
+    sources.set(action, source);
+    adapt(action);
+  };
+  context.onParseElement = (element2) => {
+    if (element2 instanceof Extra) extras.push(Object.assign(element2, { palette }));
+    if (element2 instanceof AC2.Input)
+      element2.errorMessage ??= t(element2.isRequired ? "card.required" : "card.invalid");
+  };
+  card.hostConfig = hostConfig;
+  card.parse(prepare(body, store.get().state?.app.image_hosts ?? [], edits), context);
+  card.onExecuteAction = (action) => {
+    if (action instanceof AC2.OpenUrlAction) openLink(action.url ?? "");
+    if (action instanceof AC2.SubmitActionBase)
+      onPress(pressOf(action, sources.get(action)), action.renderedElement);
+  };
+  const element = card.render() ?? document.createElement("div");
+  card.onInputValueChanged = (input) => edits.values.set(input.id ?? "", textOf(input));
+  card.onElementVisibilityChanged = ({ id, isVisible }) => id && edits.visible.set(id, isVisible);
+  nameInputs(element);
+  card.onInlineCardExpanded = () => nameInputs(element);
+  return {
+    element,
+    validInputs() {
+      const wrong = card.getAllInputs().filter((input) => !input.validateValue());
+      wrong[0]?.focus();
+      return wrong.length > 0 ? void 0 : valuesOf(card.getAllInputs());
+    },
+    release() {
+      for (const extra of extras) extra.unmount();
+      card.releaseDOMResources();
+    }
+  };
+}
+function adapt(action) {
+  if (action instanceof AC2.SubmitActionBase) action.data = void 0;
+  const icon = /^icon:(.*)/.exec(action.iconUrl ?? "")?.[1];
+  if (icon === void 0) return;
+  action.iconUrl = void 0;
+  const renderButton = action.render.bind(action);
+  action.render = () => {
+    renderButton();
+    const holder = document.createElement("span");
+    render2(/* @__PURE__ */ jsx12(Icon, { name: icon, size: 17 }), holder);
+    action.renderedElement?.prepend(...holder.children);
+    if (!action.title) action.renderedElement?.setAttribute("aria-label", action.tooltip ?? icon);
+  };
+}
+function pressOf(action, source) {
+  return {
+    verb: action instanceof AC2.ExecuteAction ? action.verb : void 0,
+    title: action.title || action.tooltip || "",
+    data: source?.data,
+    inputs: valuesOf(Object.values(action.getReferencedInputs() ?? {}))
+  };
+}
+function textOf(input) {
+  return String(input.value ?? "");
+}
+function valuesOf(inputs) {
+  return Object.fromEntries(inputs.flatMap((input) => input.id ? [[input.id, textOf(input)]] : []));
+}
+function nameInputs(card) {
+  for (const input of card.querySelectorAll(
+    ":is(input, select, textarea):not([aria-label], [aria-labelledby])"
+  )) {
+    input.setAttribute("aria-label", input.getAttribute("placeholder") || t("card.input"));
+  }
+}
+
+// ui/src/cards/place.ts
+var controls = "button, a[href], input, select, textarea, [tabindex]";
+function keepPlace(box) {
+  const { scrollTop } = box;
+  const opened = [...box.querySelectorAll(".expandable.expanded")].map((button) => locate(box, button));
+  const active = document.activeElement;
+  const findFocus = active && active !== box && box.contains(active) ? locate(box, active) : void 0;
+  const caret = isText(active) ? [active.selectionStart, active.selectionEnd] : void 0;
+  return () => {
+    for (const find of opened) find()?.click();
+    const focus = findFocus && (findFocus() ?? box);
+    focus?.focus({ preventScroll: true });
+    if (caret && isText(focus)) focus.setSelectionRange(...caret);
+    box.scrollTop = scrollTop;
+  };
+}
+function locate(box, control) {
+  const mark = (element) => `${element.tagName} ${element.getAttribute("type")} ${element.textContent}`;
+  const wanted = mark(control);
+  const alike = () => [...box.querySelectorAll(controls)].filter((other) => mark(other) === wanted);
+  const index = alike().indexOf(control);
+  return () => alike()[index];
+}
+function isText(element) {
+  return (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && element.selectionStart !== null;
+}
+
+// ui/src/cards/CardView.tsx
+import { jsx as jsx13 } from "./vendor/preact.js";
+var noEdits = () => ({ values: /* @__PURE__ */ new Map(), visible: /* @__PURE__ */ new Map() });
+function CardView({ card, label: label2, drawnRef, onEnter }) {
+  const ref = useRef2(null);
+  const showing = useRef2({ id: card.id, edits: noEdits(), sent: [] }).current;
+  const { body = {} } = card;
+  const [json, screen] = useMemo(() => [JSON.stringify(body), screenOf(body)], [body]);
+  const held = useHold(ref) && screen === showing.screen;
+  const [answered, setAnswered] = useState5(0);
+  if (showing.id !== card.id && showing.sent.some((id) => showing.edits.values.has(id)))
+    setAnswered(answered + 1);
+  showing.id = card.id;
+  const onPress = async (press, button) => {
+    if (button?.ariaBusy === "true") return;
+    showing.sent = Object.keys(press.inputs ?? {});
+    if (button) button.ariaBusy = "true";
+    if (await attempt("press", { ...press, card: showing.id }) === void 0) showing.sent = [];
+    if (button) button.ariaBusy = "false";
+  };
+  const wanted = useRef2("");
+  if (!held) wanted.current = `${locale()} ${answered} ${json}`;
+  useLayoutEffect2(() => {
+    if (ref.current) redraw(ref.current, showing, screen, (edits) => draw(body, edits, onPress));
+    if (drawnRef) drawnRef.current = showing.drawn;
+  }, [wanted.current]);
+  useEffect5(() => () => showing.drawn?.release(), []);
+  function onKeyDown(event) {
+    const field = event.target instanceof HTMLInputElement ? event.target : void 0;
+    if (event.key !== "Enter" || !field || isComposing(event)) return;
+    if (field.parentElement?.querySelector(".ac-inlineActionButton")) return;
+    const buttons = ref.current?.querySelectorAll(".ac-pushButton.style-positive");
+    if (onEnter) onEnter();
+    else if (buttons?.length === 1) buttons[0]?.click();
+  }
+  return /* @__PURE__ */ jsx13(
+    "section",
+    {
+      ref,
+      class: "card",
+      "data-slot": card.slot,
+      tabIndex: 0,
+      "aria-label": label2,
+      onKeyDown
+    }
+  );
+}
+function redraw(box, showing, screen, drawWith) {
+  const same = screen === showing.screen;
+  const hadFocus = box.contains(document.activeElement);
+  const restore2 = same ? keepPlace(box) : void 0;
+  const edits = same ? showing.edits : noEdits();
+  for (const id of showing.sent) edits.values.delete(id);
+  showing.drawn?.release();
+  Object.assign(showing, { screen, edits, sent: [], drawn: void 0 });
+  try {
+    showing.drawn = drawWith(edits);
+    box.replaceChildren(showing.drawn.element);
+  } catch (error) {
+    console.error(error);
+    box.replaceChildren(t("card.broken"));
+  }
+  if (restore2) return restore2();
+  box.scrollTop = 0;
+  if (hadFocus) box.focus({ preventScroll: true });
+}
+function useHold(ref) {
+  const [held, setHeld] = useState5(false);
+  useEffect5(() => {
+    const done = new AbortController();
+    const on = (target, types, listener) => {
+      for (const type of types)
+        target?.addEventListener(type, listener, { signal: done.signal, capture: true });
+    };
+    const release = () => setTimeout(() => setHeld(false));
+    const opensList = ({ target }) => target instanceof Element && target.matches("select, [type=date]");
+    on(ref.current, ["pointerdown", "compositionstart"], () => setHeld(true));
+    on(ref.current, ["change", "compositionend"], release);
+    on(
+      ref.current,
+      ["focusout"],
+      (event) => opensList(event) && !ref.current?.matches(":active") && release()
+    );
+    on(window, ["pointerup", "pointercancel"], (event) => opensList(event) || release());
+    return () => done.abort();
+  }, []);
+  return held;
+}
+
+// ui/src/controls/Dialog.tsx
+import { useId, useLayoutEffect as useLayoutEffect3, useRef as useRef3 } from "./vendor/preact.js";
+import { jsx as jsx14, jsxs as jsxs11 } from "./vendor/preact.js";
+function Dialog({ title, look, icon, children, onDismiss }) {
+  const ref = useRef3(null);
+  const heading = useId();
+  useLayoutEffect3(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    (dialog?.querySelector("input, textarea") ?? dialog)?.focus();
+    return () => dialog?.close();
+  }, []);
+  function onKeyDown(event) {
+    if (event.key !== "Escape" || isComposing(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    onDismiss?.();
+  }
+  return /* @__PURE__ */ jsxs11(
+    "dialog",
+    {
+      ref,
+      class: look,
+      tabIndex: -1,
+      "aria-labelledby": heading,
+      onKeyDown,
+      onCancel: (event) => {
+        event.preventDefault();
+        onDismiss?.();
+      },
+      children: [
+        /* @__PURE__ */ jsxs11("div", { class: "dialog-head", children: [
+          icon && /* @__PURE__ */ jsx14("span", { class: "emblem", children: /* @__PURE__ */ jsx14(Icon, { name: icon, size: 22 }) }),
+          /* @__PURE__ */ jsx14("h2", { id: heading, children: title }),
+          look === "sheet" && onDismiss && /* @__PURE__ */ jsx14(IconButton, { icon: "x", label: t("close"), onClick: onDismiss })
+        ] }),
+        children,
+        /* @__PURE__ */ jsx14(Toast, {})
+      ]
+    }
+  );
+}
+
+// ui/src/dialogs/Diff.tsx
+import { useMemo as useMemo2 } from "./vendor/preact.js";
+import { jsx as jsx15 } from "./vendor/preact.js";
+function runsOf(diff) {
+  const runs = [];
+  const lines = diff.replace(/\r?\n$/, "").split(/\r?\n/);
+  for (let i = 0; i < lines.length; i++) {
+    const [line = "", next = "", third = ""] = lines.slice(i, i + 3);
+    if (line.startsWith("--- ") && next.startsWith("+++ ") && third.startsWith("@@")) {
+      const names2 = [line, next].map((header) => header.slice(4).replace(/^[ab]\//, ""));
+      runs.push({
+        kind: "file",
+        text: [...new Set(names2)].filter((name) => name !== "/dev/null").join(" → ")
+      });
+      i += 2;
+    } else if (line.startsWith("@@")) {
+      runs.push({ kind: "gap", text: "⋯" });
+    } else if (!line.startsWith("\\ No newline")) {
+      const kind = line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same";
+      const last = runs.at(-1);
+      if (last?.kind === kind) last.text += `
+${line}`;
+      else runs.push({ kind, text: line });
+    }
+  }
+  return runs;
+}
+function Diff({ text: text2 }) {
+  const runs = useMemo2(() => runsOf(text2), [text2]);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    /* @__PURE__ */ jsx15("section", { class: "diff", tabIndex: 0, "aria-label": t("approval.changes"), children: runs.map((run, i) => /* @__PURE__ */ jsx15("pre", { class: run.kind, children: run.text }, i)) })
+  );
+}
+
+// ui/src/dialogs/SecretForm.tsx
+import { useState as useState6 } from "./vendor/preact.js";
+import { jsx as jsx16, jsxs as jsxs12 } from "./vendor/preact.js";
+var again = (field) => `${field.name} again`;
+function SecretForm({ question, answer }) {
+  const fields = question.fields ?? [];
+  const [slip, setSlip] = useState6();
+  function submit(form) {
+    const data = new FormData(form);
+    const typed = (name) => String(data.get(name) ?? "");
+    const focus = (name) => form.elements.namedItem(name).select();
+    const missing = fields.find((field) => !field.skip && !typed(field.name));
+    const different = fields.find((field) => field.repeat && typed(field.name) !== typed(again(field)));
+    if (missing) {
+      setSlip(t("secret.missing", { name: missing.title }));
+      focus(missing.name);
+    } else if (different) {
+      setSlip(t("secret.different"));
+      focus(again(different));
+    } else {
+      setSlip(void 0);
+      void answer({ yes: true, values: Object.fromEntries(fields.map(({ name }) => [name, typed(name)])) });
+      form.reset();
+      form.querySelector("input")?.focus();
+    }
+  }
+  const error = slip ?? question.error;
+  return /* @__PURE__ */ jsxs12(
+    "form",
+    {
+      class: "stack",
+      onSubmit: (event) => {
+        event.preventDefault();
+        submit(event.currentTarget);
+      },
+      children: [
+        fields.map((field) => /* @__PURE__ */ jsxs12("div", { class: "stack", children: [
+          /* @__PURE__ */ jsx16(
+            SecretInput,
+            {
+              name: field.name,
+              title: field.skip ? t("secret.optional", { name: field.title }) : field.title,
+              hint: field.hint
+            }
+          ),
+          field.repeat && /* @__PURE__ */ jsx16(SecretInput, { name: again(field), title: t("secret.again") })
+        ] }, field.name)),
+        error && /* @__PURE__ */ jsx16(Callout, { tone: "attention", children: error }),
+        /* @__PURE__ */ jsxs12("div", { class: "dialog-actions", children: [
+          /* @__PURE__ */ jsx16(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
+          /* @__PURE__ */ jsx16(Button, { look: "primary", children: t("secret.submit") })
+        ] })
+      ]
+    }
+  );
+}
+function SecretInput({ name, title, hint }) {
+  return /* @__PURE__ */ jsxs12("label", { class: "field", children: [
+    /* @__PURE__ */ jsx16("span", { children: title }),
+    /* @__PURE__ */ jsx16("input", { class: "secret", type: "password", name, autocomplete: "off" }),
+    hint && /* @__PURE__ */ jsx16("small", { children: hint })
+  ] });
+}
+
+// ui/src/dialogs/QuestionDialog.tsx
+import { Fragment as Fragment4, jsx as jsx17, jsxs as jsxs13 } from "./vendor/preact.js";
+var kinds = {
+  approval: { icon: "shield-check", Body: Approval },
+  secret: { icon: "lock-keyhole", Body: SecretForm },
+  reveal: { icon: "key-round", Body: Reveal },
+  form: { icon: "clipboard-list", Body: Form }
+};
+function QuestionDialog({ question }) {
+  const { icon, Body } = kinds[question.kind];
+  const answer = (answer2) => attempt("answer", { id: question.id, answer: answer2 });
+  const onDismiss = question.kind === "reveal" ? void 0 : () => answer({ yes: false });
+  const wide = question.diff || question.always || question.fields?.some((field) => field.literal);
+  return /* @__PURE__ */ jsxs13(
+    Dialog,
+    {
+      look: wide && question.kind === "approval" ? "prompt wide" : "prompt",
+      icon,
+      title: question.title,
+      onDismiss,
+      children: [
+        question.text && /* @__PURE__ */ jsx17("p", { class: "dialog-text", children: question.text }),
+        /* @__PURE__ */ jsx17(Body, { question, answer })
+      ]
+    }
+  );
+}
+function Approval({ question, answer }) {
+  return /* @__PURE__ */ jsxs13(Fragment4, { children: [
+    question.fields?.length ? /* @__PURE__ */ jsx17("dl", { class: "facts", tabIndex: 0, children: question.fields.map((field) => /* @__PURE__ */ jsxs13("div", { children: [
+      /* @__PURE__ */ jsx17("dt", { children: field.title }),
+      /* @__PURE__ */ jsx17("dd", { class: field.literal ? "literal" : void 0, children: field.value })
+    ] }, field.name)) }) : null,
+    question.diff && /* @__PURE__ */ jsx17(Diff, { text: question.diff }),
+    question.permanent && /* @__PURE__ */ jsx17(Callout, { tone: "warning", children: t("approval.permanent") }),
+    /* @__PURE__ */ jsxs13("div", { class: "dialog-actions", children: [
+      /* @__PURE__ */ jsx17(Button, { onClick: () => answer({ yes: false }), children: t("approval.deny") }),
+      question.always && /* @__PURE__ */ jsx17(Button, { onClick: () => answer({ yes: true, always: true }), children: t("approval.always") }),
+      /* @__PURE__ */ jsx17(Button, { look: "primary", onClick: () => answer({ yes: true }), children: t(question.always ? "approval.once" : "approval.allow") })
+    ] })
+  ] });
+}
+function Reveal({ question, answer }) {
+  return /* @__PURE__ */ jsxs13(Fragment4, { children: [
+    question.fields?.map((field) => /* @__PURE__ */ jsxs13("div", { class: "field", children: [
+      field.title !== question.title && /* @__PURE__ */ jsx17("span", { children: field.title }),
+      /* @__PURE__ */ jsxs13("div", { class: "revealed", children: [
+        /* @__PURE__ */ jsx17("code", { children: field.value }),
+        /* @__PURE__ */ jsx17(CopyButton, { text: field.value ?? "" })
+      ] }),
+      field.hint && /* @__PURE__ */ jsx17("small", { children: field.hint })
+    ] }, field.name)),
+    /* @__PURE__ */ jsx17("div", { class: "dialog-actions", children: /* @__PURE__ */ jsx17(Button, { look: "primary", onClick: () => answer({ yes: true }), children: t("reveal.saved") }) })
+  ] });
+}
+function Form({ question, answer }) {
+  const drawn = useRef4(void 0);
+  function submit() {
+    const values = drawn.current?.validInputs();
+    if (values) void answer({ yes: true, values });
+  }
+  return /* @__PURE__ */ jsxs13(Fragment4, { children: [
+    /* @__PURE__ */ jsx17(
+      CardView,
+      {
+        card: { id: question.id, slot: "assist", body: question.card },
+        label: question.title,
+        drawnRef: drawn,
+        onEnter: submit
+      }
+    ),
+    question.error && /* @__PURE__ */ jsx17(Callout, { tone: "attention", children: question.error }),
+    /* @__PURE__ */ jsxs13("div", { class: "dialog-actions", children: [
+      /* @__PURE__ */ jsx17(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
+      /* @__PURE__ */ jsx17(Button, { look: "primary", onClick: submit, children: t("form.submit") })
+    ] })
+  ] });
+}
+
+// ui/src/screens/parts.tsx
+import { useEffect as useEffect6, useState as useState7 } from "./vendor/preact.js";
+import { Fragment as Fragment5, jsx as jsx18, jsxs as jsxs14 } from "./vendor/preact.js";
+function Await({ loaded, children }) {
+  useEffect6(() => {
+    if (loaded.error === "") show();
+  }, [loaded.error]);
+  if (loaded.error) {
+    return /* @__PURE__ */ jsxs14(Callout, { tone: "attention", children: [
+      /* @__PURE__ */ jsx18("p", { children: loaded.error }),
+      /* @__PURE__ */ jsx18(Button, { onClick: loaded.reload, children: t("turn.retry") })
+    ] });
+  }
+  if (loaded.value !== void 0) return children(loaded.value);
+  return /* @__PURE__ */ jsx18("div", { class: "starting", children: /* @__PURE__ */ jsx18(Spinner, {}) });
+}
+function Search({
+  label: label2,
+  query,
+  onSearch
+}) {
+  return /* @__PURE__ */ jsxs14("div", { class: "search", children: [
+    /* @__PURE__ */ jsx18(Icon, { name: "search", size: 16 }),
+    /* @__PURE__ */ jsx18(
+      "input",
+      {
+        type: "text",
+        value: query,
+        placeholder: label2,
+        "aria-label": label2,
+        onInput: (event) => onSearch(event.currentTarget.value)
+      }
+    )
+  ] });
+}
+function DeleteButton({ label: label2, onDelete }) {
+  const [asking, setAsking] = useState7(false);
+  return /* @__PURE__ */ jsxs14(Fragment5, { children: [
+    asking && /* @__PURE__ */ jsx18(Button, { look: "danger", onClick: onDelete, children: t("delete.confirm") }),
+    /* @__PURE__ */ jsx18(
+      IconButton,
+      {
+        icon: asking ? "x" : "trash-2",
+        label: asking ? t("cancel") : label2,
+        onClick: () => setAsking(!asking)
+      },
+      "ask"
+    )
+  ] });
+}
+function Field({
+  label: label2,
+  hint,
+  children
+}) {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
+    /* @__PURE__ */ jsxs14("label", { class: "field", children: [
+      /* @__PURE__ */ jsx18("span", { children: label2 }),
+      children,
+      hint && /* @__PURE__ */ jsx18("small", { children: hint })
+    ] })
+  );
+}
+function Select({ label: label2, hint, value, options, onChoose }) {
+  return /* @__PURE__ */ jsx18(Field, { label: label2, hint, children: /* @__PURE__ */ jsx18("select", { value, onChange: (event) => onChoose(event.currentTarget.value), children: options.map(([option, title]) => /* @__PURE__ */ jsx18("option", { value: option, children: title }, option)) }) });
+}
+function Check({
+  label: label2,
+  checked,
+  onChange
+}) {
+  return /* @__PURE__ */ jsxs14("label", { class: "check", children: [
+    /* @__PURE__ */ jsx18("input", { type: "checkbox", checked, onChange: (event) => onChange(event.currentTarget.checked) }),
+    label2
+  ] });
+}
+
+// ui/src/screens/Apps.tsx
+import { jsx as jsx19, jsxs as jsxs15 } from "./vendor/preact.js";
+function Apps({ state }) {
+  async function open(id) {
+    if (id === state.app.id || await attempt("openApp", { id }) !== void 0) show();
+  }
+  return /* @__PURE__ */ jsx19("div", { class: "sheet-body", children: /* @__PURE__ */ jsx19(Await, { loaded: useCall("apps", {}), children: (apps) => /* @__PURE__ */ jsx19("div", { class: "app-grid", children: apps?.map(({ id, name, description, icon = "" }) => {
+    const image = safeImage(icon, []);
+    return /* @__PURE__ */ jsxs15("button", { type: "button", "aria-current": id === state.app.id, onClick: () => open(id), children: [
+      image ? /* @__PURE__ */ jsx19("img", { src: image, alt: "" }) : /* @__PURE__ */ jsx19("span", { class: "emblem", "aria-hidden": "true", children: [...name][0] }),
+      /* @__PURE__ */ jsxs15("span", { children: [
+        /* @__PURE__ */ jsx19("b", { children: name }),
+        " ",
+        id === state.app.id && /* @__PURE__ */ jsx19(Badge, { tone: "accent", children: t("current") }),
+        /* @__PURE__ */ jsx19("small", { children: description })
+      ] })
+    ] }, id);
+  }) }) }) });
+}
+
+// ui/src/screens/History.tsx
+import { useState as useState11 } from "./vendor/preact.js";
+
+// ui/src/controls/Markdown.tsx
+import { useMemo as useMemo3 } from "./vendor/preact.js";
+import { jsx as jsx20 } from "./vendor/preact.js";
+function Markdown({ text: text2 }) {
+  const html = useMemo3(() => markdown(text2), [text2]);
+  return /* @__PURE__ */ jsx20("div", { class: "prose", dangerouslySetInnerHTML: { __html: html } });
+}
+
+// ui/src/conversation/actions.ts
+async function chooseWorkspace() {
+  const path = await attempt("pickPath", { mode: "folder", title: t("workspace.choose") });
+  if (path) await attempt("setWorkspace", { path });
+}
+async function undo() {
+  const outcome = await attempt("undo", {});
+  if (outcome) toast(outcome);
+}
+
+// ui/src/conversation/Step.tsx
+import { useState as useState8 } from "./vendor/preact.js";
+
+// ui/src/conversation/entries.ts
+function entriesOf(events, dev) {
+  const entries = [];
+  const steps = /* @__PURE__ */ new Map();
+  const modelCalls = /* @__PURE__ */ new Set();
+  let pressed = false;
+  let said;
+  for (const { seq, kind, text: text2 = "", source, reply, call: call2, result, end, task } of events) {
+    if (kind === "user") {
+      pressed = source === "button" || source === "view";
+      entries.push({ seq, kind: "said", text: text2, typed: !source || source === "typed" });
+    } else if (kind === "reply") {
+      for (const { id } of reply?.calls ?? []) modelCalls.add(id);
+      if (text2.trim()) {
+        said = text2;
+        entries.push({ seq, kind, text: text2 });
+      }
+    } else if (kind === "notice") {
+      entries.push({ seq, kind, text: text2 });
+    } else if (call2 && (dev || !call2.quiet)) {
+      const step = { call: call2 };
+      steps.set(call2.id, step);
+      entries.push({ seq, kind: pressed && !modelCalls.has(call2.id) ? "answer" : "step", step });
+    } else if (result) {
+      Object.assign(steps.get(result.call_id) ?? {}, { result, output: text2 });
+    } else if (end) {
+      entries.push({ seq, kind: "end", end, text: text2, task, reply: said });
+      said = void 0;
+    }
+  }
+  return entries;
+}
+function plainText(text2 = "") {
+  return /^\s*[[{]|"\s*:\s*["\d[{tfn]|\bmcp_\w+/.test(text2) ? "" : text2;
+}
+function plainOutcome({ result, output }) {
+  return result?.message || (result?.outcome === "ok" ? plainText(output) : "");
+}
+function plainArguments({ args }) {
+  if (!args || typeof args !== "object" || Array.isArray(args)) return [];
+  return Object.entries(args).filter(
+    ([, value]) => typeof value === "number" || typeof value === "string" && /^[^[{\n].{0,200}$/.test(value)
+  ).map(([name, value]) => [name.replaceAll("_", " "), String(value)]);
+}
+
+// ui/src/conversation/Step.tsx
+import { Fragment as Fragment6, jsx as jsx21, jsxs as jsxs16 } from "./vendor/preact.js";
+var outcomeIcons = { ok: "check", failed: "circle-alert", refused: "ban", interrupted: "circle-stop" };
+function StepLine({ step, live, progress, dev }) {
+  const [open, setOpen] = useState8(false);
+  const outcome = step.result?.outcome ?? (live ? "running" : "interrupted");
+  const title = step.call.title || t("step.untitled");
+  return /* @__PURE__ */ jsxs16("div", { class: "step", "data-outcome": outcome, children: [
+    /* @__PURE__ */ jsxs16("button", { type: "button", class: "step-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      outcome === "running" ? /* @__PURE__ */ jsx21(Spinner, {}) : /* @__PURE__ */ jsx21(Icon, { name: outcomeIcons[outcome], size: 16 }),
+      /* @__PURE__ */ jsx21("span", { class: "step-title", children: title }),
+      outcome !== "ok" && outcome !== "running" && /* @__PURE__ */ jsx21(Badge, { children: t(`step.${outcome}`) }),
+      step.result?.change === "permanent" && /* @__PURE__ */ jsx21(Badge, { children: t("undo.impossible") }),
+      /* @__PURE__ */ jsx21(Icon, { name: open ? "chevron-down" : "chevron-right", size: 14 })
+    ] }),
+    progress && outcome === "running" && /* @__PURE__ */ jsxs16("div", { class: "step-progress", children: [
+      /* @__PURE__ */ jsx21(Meter, { label: title, share: progress.total ? progress.done / progress.total : void 0 }),
+      progress.message
+    ] }),
+    open && /* @__PURE__ */ jsx21("div", { class: "step-detail", children: dev ? /* @__PURE__ */ jsx21(ExactDetail, { step }) : /* @__PURE__ */ jsx21(PlainDetail, { step, fallback: t(`step.${outcome}`) }) }),
+    /* @__PURE__ */ jsx21(Images, { result: step.result, label: title })
+  ] });
+}
+function Answer(props) {
+  const { result, call: call2 } = props.step;
+  if (!result) return /* @__PURE__ */ jsx21(StepLine, { ...props });
+  const failed = result.outcome === "failed";
+  return /* @__PURE__ */ jsxs16(Fragment6, { children: [
+    props.dev && /* @__PURE__ */ jsx21(StepLine, { ...props }),
+    failed && /* @__PURE__ */ jsx21(Callout, { tone: "attention", children: result.message || t("step.failed") }),
+    !failed && result.message && /* @__PURE__ */ jsx21("p", { class: "answer", children: result.message }),
+    !props.dev && /* @__PURE__ */ jsx21(Images, { result, label: call2.title ?? t("image.label") })
+  ] });
+}
+function PlainDetail({ step, fallback }) {
+  const outcome = plainOutcome(step);
+  return /* @__PURE__ */ jsxs16(Fragment6, { children: [
+    plainArguments(step.call).map(([label2, value]) => /* @__PURE__ */ jsxs16("p", { children: [
+      /* @__PURE__ */ jsx21("span", { class: "step-label", children: label2 }),
+      " ",
+      value
+    ] }, label2)),
+    /* @__PURE__ */ jsx21("p", { class: "step-outcome", children: outcome.length > 800 ? `${outcome.slice(0, 800)}…` : outcome || fallback })
+  ] });
+}
+function ExactDetail({ step: { call: call2, output } }) {
+  return /* @__PURE__ */ jsxs16("pre", { children: [
+    call2.tool || call2.name,
+    " ",
+    JSON.stringify(call2.args ?? {}, null, 2),
+    output && `
+
+${output}`
+  ] });
+}
+function Images({ result, label: label2 }) {
+  const sources = result?.images?.flatMap(
+    ({ mime, data }) => safeImage(`data:${mime};base64,${data}`, []) ?? []
+  );
+  if (!sources?.length) return null;
+  return /* @__PURE__ */ jsx21("div", { class: "step-images", children: sources.map((source) => /* @__PURE__ */ jsx21("img", { class: "drawing", src: source, alt: label2 }, source)) });
+}
+
+// ui/src/conversation/EntryList.tsx
+import { Fragment as Fragment7, jsx as jsx22, jsxs as jsxs17 } from "./vendor/preact.js";
+function EntryList({ entries, state }) {
+  const lastEnd = entries.findLast((entry) => entry.kind === "end")?.seq ?? 0;
+  const latest = entries.findLast((entry) => entry.kind !== "notice")?.seq;
+  const undoAt = entries.findLast(
+    (entry) => entry.kind === "end" && entry.task && entry.task === state?.undoable
+  );
+  const idle = state !== void 0 && !state.busy;
+  return entries.map((entry) => {
+    switch (entry.kind) {
+      case "said":
+        return /* @__PURE__ */ jsxs17("p", { class: entry.typed ? "said" : "said pressed", children: [
+          !entry.typed && /* @__PURE__ */ jsx22(Icon, { name: "mouse-pointer-click", size: 14 }),
+          entry.text
+        ] }, entry.seq);
+      case "reply":
+        return /* @__PURE__ */ jsx22(Markdown, { text: entry.text }, entry.seq);
+      case "notice":
+        return /* @__PURE__ */ jsx22("p", { class: "notice", children: entry.text }, entry.seq);
+      case "end":
+        return /* @__PURE__ */ jsx22(
+          Ending,
+          {
+            entry,
+            resumable: idle && entry.seq === latest,
+            undoable: idle && entry === undoAt
+          },
+          entry.seq
+        );
+      default: {
+        const Kind = entry.kind === "step" ? StepLine : Answer;
+        return /* @__PURE__ */ jsx22(
+          Kind,
+          {
+            step: entry.step,
+            live: state !== void 0 && entry.seq > lastEnd,
+            progress: state?.progress?.find((progress) => progress.call_id === entry.step.call.id),
+            dev: state?.app.dev ?? false
+          },
+          entry.seq
+        );
+      }
+    }
+  });
+}
+function Ending({ entry: { end, text: text2, reply }, resumable, undoable }) {
+  const failed = end.reason === "error";
+  const spent = end.usage.input + end.usage.output > 0;
+  return /* @__PURE__ */ jsxs17(Fragment7, { children: [
+    end.reason !== "done" && /* @__PURE__ */ jsxs17(Callout, { tone: failed ? "attention" : "plain", children: [
+      /* @__PURE__ */ jsx22("p", { children: text2 || t(failed ? "turn.failed" : "turn.stopped") }),
+      resumable && /* @__PURE__ */ jsx22(Button, { icon: failed ? "rotate-cw" : "play", onClick: () => attempt("resume", {}), children: t(failed ? "turn.retry" : "turn.continue") })
+    ] }),
+    (reply || spent || undoable) && /* @__PURE__ */ jsxs17("div", { class: "turn-foot", children: [
+      reply && /* @__PURE__ */ jsx22(CopyButton, { text: reply }),
+      undoable && /* @__PURE__ */ jsx22(Button, { icon: "undo-2", onClick: undo, children: t("undo.these") }),
+      spent && /* @__PURE__ */ jsx22("span", { class: "spent", children: spending(end.usage) })
+    ] })
+  ] });
+}
+
+// ui/src/conversation/older.ts
+import { useMemo as useMemo4, useRef as useRef5, useState as useState9 } from "./vendor/preact.js";
+var eventsPerPage = 200;
+function useOlder(id, latest) {
+  const [older, setOlder] = useState9([]);
+  const asked = useRef5(0);
+  const joins = older.at(-1)?.seq === (latest[0]?.seq ?? 0) - 1;
+  const events = useMemo4(() => joins ? [...older, ...latest] : latest, [older, latest]);
+  async function more() {
+    const before = events[0]?.seq ?? 1;
+    if (before <= 1 || asked.current === before) return;
+    asked.current = before;
+    const page = await attempt("events", { id, before, limit: eventsPerPage });
+    if (page) setOlder(joins ? [...page, ...older] : page);
+  }
+  return { events, more };
+}
+
+// ui/src/conversation/Scroller.tsx
+import { useLayoutEffect as useLayoutEffect4, useRef as useRef6, useState as useState10 } from "./vendor/preact.js";
+import { jsx as jsx23, jsxs as jsxs18 } from "./vendor/preact.js";
+function Scroller({ children, first, latest, onNearTop }) {
+  const ref = useRef6(null);
+  const seen = useRef6({ following: true, top: 0, height: 0, onNearTop }).current;
+  seen.onNearTop = onNearTop;
+  const [away, setAway] = useState10(false);
+  function settle(grew) {
+    const box = ref.current;
+    if (!box) return;
+    if (box.scrollHeight - box.scrollTop - box.clientHeight < 4) seen.following = true;
+    else if (box.scrollTop < seen.top) seen.following = false;
+    if (grew && seen.following) box.scrollTop = box.scrollHeight;
+    Object.assign(seen, { top: box.scrollTop, height: box.scrollHeight });
+    setAway(!seen.following);
+    if (box.scrollTop < 200) seen.onNearTop();
+  }
+  function follow() {
+    Object.assign(seen, { following: true, top: 0 });
+    settle(true);
+  }
+  useLayoutEffect4(() => {
+    const observer = new ResizeObserver(() => settle(true));
+    for (const box of [ref.current, ref.current?.firstElementChild]) if (box) observer.observe(box);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect4(() => {
+    if (ref.current) ref.current.scrollTop += ref.current.scrollHeight - seen.height;
+    settle(true);
+  }, [first]);
+  useLayoutEffect4(follow, [latest]);
+  return /* @__PURE__ */ jsxs18("div", { class: "transcript", children: [
+    /* @__PURE__ */ jsx23(
+      "div",
+      {
+        ref,
+        class: "scroller",
+        role: "log",
+        "aria-label": t("chat.title"),
+        tabIndex: 0,
+        onScroll: () => settle(false),
+        children: /* @__PURE__ */ jsx23("div", { class: "entries", children })
+      }
+    ),
+    away && /* @__PURE__ */ jsx23(IconButton, { icon: "arrow-down", label: t("chat.toEnd"), onClick: follow })
+  ] });
+}
+
+// ui/src/screens/History.tsx
+import { Fragment as Fragment8, jsx as jsx24, jsxs as jsxs19 } from "./vendor/preact.js";
+function History({ state }) {
+  const [query, setQuery] = useState11("");
+  const [reading, setReading] = useState11();
+  const found = useCall("conversations", { query }, state.conversation);
+  if (reading) return /* @__PURE__ */ jsx24(Reader, { conversation: reading, onBack: () => setReading(void 0) });
+  async function open(conversation) {
+    const { id, read_only } = conversation;
+    if (read_only) setReading(conversation);
+    else if (id === state.conversation || await attempt("switchConversation", { id }) !== void 0) show();
+  }
+  const nothing = query ? /* @__PURE__ */ jsx24(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx24(Empty, { icon: "messages-square", title: t("history.empty"), text: t("history.advice") });
+  return /* @__PURE__ */ jsxs19(Fragment8, { children: [
+    /* @__PURE__ */ jsx24("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx24(Search, { label: t("history.search"), query, onSearch: setQuery }) }),
+    /* @__PURE__ */ jsx24("div", { class: "sheet-body", children: /* @__PURE__ */ jsx24(Await, { loaded: found, children: (conversations) => conversations?.length ? /* @__PURE__ */ jsx24("ul", { class: "rows", children: conversations.map((conversation) => /* @__PURE__ */ jsx24(
+      Row,
+      {
+        conversation,
+        current: conversation.id === state.conversation,
+        onOpen: () => open(conversation),
+        onDelete: () => attempt("deleteConversation", { id: conversation.id }).then(found.reload)
+      },
+      conversation.id
+    )) }) : nothing }) })
+  ] });
+}
+function Row({
+  conversation: { id, title, updated, owner, read_only, snippet },
+  current,
+  onOpen,
+  onDelete
+}) {
+  async function save() {
+    const path = await attempt("exportConversation", { id });
+    if (path) toast(t("history.exported", { path }));
+  }
+  return /* @__PURE__ */ jsxs19("li", { children: [
+    /* @__PURE__ */ jsxs19("button", { type: "button", class: "row-main", onClick: onOpen, children: [
+      /* @__PURE__ */ jsx24("b", { children: title || t("history.untitled") }),
+      snippet && /* @__PURE__ */ jsx24("small", { children: snippet }),
+      /* @__PURE__ */ jsxs19("small", { children: [
+        moment(updated),
+        " ",
+        current && /* @__PURE__ */ jsx24(Badge, { tone: "accent", children: t("current") }),
+        " ",
+        read_only && owner && /* @__PURE__ */ jsx24(Badge, { children: owner })
+      ] })
+    ] }),
+    /* @__PURE__ */ jsx24(IconButton, { icon: "download", label: t("history.export"), onClick: save }),
+    !read_only && /* @__PURE__ */ jsx24(DeleteButton, { label: t("history.delete"), onDelete })
+  ] });
+}
+function Reader({ conversation: { id, title }, onBack }) {
+  return /* @__PURE__ */ jsxs19(Fragment8, { children: [
+    /* @__PURE__ */ jsxs19("div", { class: "sheet-tools", children: [
+      /* @__PURE__ */ jsx24(Button, { icon: "arrow-left", onClick: onBack, children: t("back") }),
+      /* @__PURE__ */ jsx24("b", { class: "grow", children: title }),
+      /* @__PURE__ */ jsx24(Badge, { children: t("history.readOnly") })
+    ] }),
+    /* @__PURE__ */ jsx24(Await, { loaded: useCall("events", { id, before: 0, limit: eventsPerPage }), children: (latest) => /* @__PURE__ */ jsx24(PastEvents, { id, latest: latest ?? [] }) })
+  ] });
+}
+function PastEvents({ id, latest }) {
+  const { events, more } = useOlder(id, latest);
+  return /* @__PURE__ */ jsx24(Scroller, { first: events[0]?.seq, onNearTop: more, children: /* @__PURE__ */ jsx24(EntryList, { entries: entriesOf(events, false) }) });
+}
+
+// ui/src/screens/Inspector.tsx
+import { Fragment as Fragment9, jsx as jsx25, jsxs as jsxs20 } from "./vendor/preact.js";
+function Inspector({ state }) {
+  return /* @__PURE__ */ jsx25("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx25(Await, { loaded: useCall("inspect", {}, state.busy), children: ({ request, turn, today }) => /* @__PURE__ */ jsxs20(Fragment9, { children: [
+    /* @__PURE__ */ jsxs20("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx25(UsageTile, { title: t("usage.turn"), usage: turn }),
+      /* @__PURE__ */ jsx25(UsageTile, { title: t("usage.today"), usage: today })
+    ] }),
+    /* @__PURE__ */ jsx25(Listing, { title: t("inspector.variables"), value: state.variables ?? {} }),
+    /* @__PURE__ */ jsx25(Listing, { title: t("inspector.request"), value: request })
+  ] }) }) });
+}
+function UsageTile({ title, usage }) {
+  const { input, cached = 0, output } = usage;
+  return /* @__PURE__ */ jsxs20("div", { class: "tile", children: [
+    /* @__PURE__ */ jsx25("small", { children: title }),
+    /* @__PURE__ */ jsxs20("p", { class: "figure", children: [
+      spending(usage),
+      " "
+    ] }),
+    /* @__PURE__ */ jsx25("small", { children: t("usage.parts", { input: count(input), cached: count(cached), output: count(output) }) })
+  ] });
+}
+function Listing({ title, value }) {
+  const text2 = value ? JSON.stringify(value, null, 2) : t("inspector.nothing");
+  return /* @__PURE__ */ jsxs20("section", { class: "tile", "aria-label": title, children: [
+    /* @__PURE__ */ jsxs20("div", { class: "line", children: [
+      /* @__PURE__ */ jsx25("b", { class: "grow", children: title }),
+      /* @__PURE__ */ jsx25(CopyButton, { text: text2 })
+    ] }),
+    /* @__PURE__ */ jsx25("pre", { children: text2 })
+  ] });
+}
+
+// ui/src/screens/Memories.tsx
+import { useState as useState12 } from "./vendor/preact.js";
+import { Fragment as Fragment10, jsx as jsx26, jsxs as jsxs21 } from "./vendor/preact.js";
+var blank = { id: 0, situation: "", action: "", expected: "", frequency: 1 };
+function Memories() {
+  const [query, setQuery] = useState12("");
+  const [editing, setEditing] = useState12();
+  const found = useCall("memories", { query });
+  if (editing) {
+    const done = () => {
+      setEditing(void 0);
+      found.reload();
+    };
+    return /* @__PURE__ */ jsx26(Editor, { memory: editing, onDone: done });
+  }
+  const nothing = query ? /* @__PURE__ */ jsx26(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx26(Empty, { icon: "brain", title: t("memory.empty"), text: t("memory.advice") });
+  const row3 = (memory) => /* @__PURE__ */ jsxs21("li", { children: [
+    /* @__PURE__ */ jsxs21("div", { class: "row-main", children: [
+      /* @__PURE__ */ jsx26("b", { children: memory.situation }),
+      /* @__PURE__ */ jsx26("span", { children: memory.action }),
+      /* @__PURE__ */ jsxs21("small", { children: [
+        memory.expected,
+        " ",
+        memory.frequency > 1 && /* @__PURE__ */ jsx26(Badge, { children: t("memory.frequency", { n: memory.frequency }) })
+      ] })
+    ] }),
+    /* @__PURE__ */ jsx26(IconButton, { icon: "pencil", label: t("memory.edit"), onClick: () => setEditing(memory) }),
+    /* @__PURE__ */ jsx26(
+      DeleteButton,
+      {
+        label: t("memory.forget"),
+        onDelete: () => attempt("forgetMemory", { id: memory.id }).then(found.reload)
+      }
+    )
+  ] }, memory.id);
+  return /* @__PURE__ */ jsxs21(Fragment10, { children: [
+    /* @__PURE__ */ jsxs21("div", { class: "sheet-tools", children: [
+      /* @__PURE__ */ jsx26(Search, { label: t("memory.search"), query, onSearch: setQuery }),
+      /* @__PURE__ */ jsx26(Button, { icon: "plus", onClick: () => setEditing(blank), children: t("memory.add") })
+    ] }),
+    /* @__PURE__ */ jsx26("div", { class: "sheet-body", children: /* @__PURE__ */ jsx26(Await, { loaded: found, children: (memories) => memories?.length ? /* @__PURE__ */ jsx26("ul", { class: "rows", children: memories.map(row3) }) : nothing }) })
+  ] });
+}
+function Editor({ memory, onDone }) {
+  const [draft, setDraft] = useState12(memory);
+  async function save(event) {
+    event.preventDefault();
+    if (await attempt("saveMemory", draft) !== void 0) onDone();
+  }
+  return /* @__PURE__ */ jsxs21("form", { class: "sheet-body stack", onSubmit: save, children: [
+    ["situation", "action", "expected"].map((part) => /* @__PURE__ */ jsx26(Field, { label: t(`memory.${part}`), children: /* @__PURE__ */ jsx26(
+      "textarea",
+      {
+        rows: 2,
+        value: draft[part],
+        onInput: (event) => setDraft({ ...draft, [part]: event.currentTarget.value })
+      }
+    ) }, part)),
+    /* @__PURE__ */ jsxs21("div", { class: "dialog-actions", children: [
+      /* @__PURE__ */ jsx26(Button, { onClick: onDone, children: t("cancel") }),
+      /* @__PURE__ */ jsx26(Button, { look: "primary", disabled: !draft.situation.trim() || !draft.action.trim(), children: t("save") })
+    ] })
+  ] });
+}
+
+// ui/src/screens/Servers.tsx
+import { useEffect as useEffect7 } from "./vendor/preact.js";
+import { jsx as jsx27, jsxs as jsxs22 } from "./vendor/preact.js";
+var tones = {
+  ready: "good",
+  starting: "accent",
+  failed: "attention",
+  stopped: void 0,
+  disabled: void 0
+};
+function Servers() {
+  const servers = useCall("servers", {});
+  useEffect7(() => {
+    const timer = setTimeout(servers.reload, 1500);
+    return () => clearTimeout(timer);
+  }, [servers.value]);
+  return /* @__PURE__ */ jsx27("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx27(Await, { loaded: servers, children: (list) => list?.length ? list.map((server) => /* @__PURE__ */ jsx27(ServerTile, { server, onChange: servers.reload }, server.name)) : /* @__PURE__ */ jsx27(Empty, { icon: "server", title: t("servers.empty"), text: t("servers.advice") }) }) });
+}
+function ServerTile({
+  server: { name, description, state, error, tools, log },
+  onChange
+}) {
+  return /* @__PURE__ */ jsxs22("section", { class: "tile stack", "aria-label": name, children: [
+    /* @__PURE__ */ jsxs22("div", { class: "line", children: [
+      /* @__PURE__ */ jsxs22("div", { class: "grow", children: [
+        /* @__PURE__ */ jsx27("b", { children: name }),
+        " ",
+        /* @__PURE__ */ jsx27(Badge, { tone: tones[state], children: t(`servers.${state}`) }),
+        /* @__PURE__ */ jsx27("small", { children: [description, tools && t("servers.tools", { n: tools })].filter(Boolean).join(" · ") })
+      ] }),
+      state !== "disabled" && /* @__PURE__ */ jsx27(
+        Button,
+        {
+          icon: state === "stopped" ? "play" : "rotate-cw",
+          onClick: () => attempt("restartServer", { name }).then(onChange),
+          children: t(state === "stopped" ? "servers.start" : "servers.restart")
+        }
+      )
+    ] }),
+    error && /* @__PURE__ */ jsx27(Callout, { tone: "attention", children: error }),
+    /* @__PURE__ */ jsxs22("details", { children: [
+      /* @__PURE__ */ jsx27("summary", { children: t("servers.log") }),
+      /* @__PURE__ */ jsx27("pre", { children: log?.join("\n") || t("servers.noLog") })
+    ] })
+  ] });
+}
+
+// ui/src/screens/settings/SettingsScreen.tsx
+import { useState as useState15 } from "./vendor/preact.js";
+
+// ui/src/controls/Tabs.tsx
+import { jsx as jsx28 } from "./vendor/preact.js";
+function Tabs({ label: label2, tabs, active, onChoose }) {
+  return /* @__PURE__ */ jsx28(
+    "div",
+    {
+      class: "tabs",
+      role: "tablist",
+      "aria-label": label2,
+      onKeyDown: (event) => rove(event, event.currentTarget)?.click(),
+      children: tabs.map(({ id, title }) => /* @__PURE__ */ jsx28(
+        "button",
+        {
+          type: "button",
+          role: "tab",
+          "aria-selected": id === active,
+          tabIndex: id === active ? 0 : -1,
+          onClick: () => onChoose(id),
+          children: title
+        },
+        id
+      ))
+    }
+  );
+}
+
+// ui/src/screens/settings/ModelSettings.tsx
+import { useState as useState13 } from "./vendor/preact.js";
+import { Fragment as Fragment11, jsx as jsx29, jsxs as jsxs23 } from "./vendor/preact.js";
+var mainRole = "orchestrator";
+var usualRoles = [mainRole, "education", "ui", "summary", "embedding"];
+var another = { name: "", title: "", base_url: "", key: "none", needs_key: false };
+function ModelSettings(props) {
+  const { settings, providers, forced_model } = props;
+  const inUse = settings.models?.[mainRole]?.[0] ?? "";
+  const [name, setName] = useState13(
+    (providers.find((p) => inUse.startsWith(`${p.name}/`)) ?? providers[0])?.name ?? ""
+  );
+  const provider = providers.find((p) => p.name === name) ?? another;
+  return /* @__PURE__ */ jsxs23(Fragment11, { children: [
+    forced_model && /* @__PURE__ */ jsx29(Callout, { tone: "warning", children: t("model.forced", { model: forced_model }) }),
+    /* @__PURE__ */ jsx29(
+      Select,
+      {
+        label: t("model.provider"),
+        hint: inUse ? t("model.inUse", { model: inUse }) : t("model.intro"),
+        value: name,
+        options: [
+          ...providers.map((p) => [p.name, p.title || p.name]),
+          ["", t("model.another")]
+        ],
+        onChoose: setName
+      }
+    ),
+    /* @__PURE__ */ jsx29(
+      ProviderForm,
+      {
+        ...props,
+        provider,
+        chosen: inUse.startsWith(`${name}/`) ? inUse.slice(name.length + 1) : ""
+      },
+      name
+    ),
+    /* @__PURE__ */ jsx29(Roles, { ...props })
+  ] });
+}
+function ProviderForm({
+  provider,
+  chosen,
+  settings,
+  save,
+  reload
+}) {
+  const [form, setForm] = useState13({
+    name: provider.name,
+    address: provider.base_url,
+    key: "",
+    model: chosen
+  });
+  const [models, setModels] = useState13([]);
+  const [outcome, setOutcome] = useState13();
+  const bind = (part) => ({
+    value: form[part],
+    spellcheck: false,
+    autocomplete: "off",
+    onInput: (event) => setForm({ ...form, [part]: event.currentTarget.value })
+  });
+  const [name, address] = [form.name.trim(), form.address.trim()];
+  const model = `${name}/${form.model.trim()}`;
+  async function run(action, key = form.key.trim() || void 0) {
+    setOutcome("working");
+    try {
+      if (key !== void 0 || address !== provider.base_url) {
+        await call("saveProvider", { name, base_url: address, key });
+        setForm((now) => ({ ...now, key: "" }));
+        reload();
+      }
+      const text2 = await action();
+      setOutcome(text2 ? { tone: "good", text: text2 } : void 0);
+    } catch (error) {
+      setOutcome(messageOf(error) ? { tone: "attention", text: messageOf(error) } : void 0);
+    }
+  }
+  async function list() {
+    const found = await call("listModels", { provider: name }) ?? [];
+    setModels(found);
+    return t("model.found", { n: found.length });
+  }
+  async function test() {
+    await call("testModel", { model });
+    return t("model.works");
+  }
+  async function use() {
+    const fallbacks = settings.models?.[mainRole]?.slice(1).filter((other) => other !== model) ?? [];
+    const saved = await save({ models: { ...settings.models, [mainRole]: [model, ...fallbacks] } });
+    return saved ? t("model.saved") : "";
+  }
+  const unready = outcome === "working" || !name || !address;
+  return /* @__PURE__ */ jsxs23(Fragment11, { children: [
+    !provider.name && /* @__PURE__ */ jsx29(Field, { label: t("model.name"), children: /* @__PURE__ */ jsx29("input", { type: "text", ...bind("name") }) }),
+    /* @__PURE__ */ jsxs23("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx29(
+        Field,
+        {
+          label: t(provider.needs_key ? "model.key" : "model.keyOptional"),
+          hint: t(`model.key.${provider.key}`),
+          children: /* @__PURE__ */ jsx29(
+            "input",
+            {
+              type: "password",
+              placeholder: provider.key === "none" ? "" : "••••••••••••",
+              ...bind("key")
+            }
+          )
+        }
+      ),
+      /* @__PURE__ */ jsx29(Field, { label: t("model.address"), children: /* @__PURE__ */ jsx29("input", { type: "text", placeholder: "https://example.com/v1", ...bind("address") }) })
+    ] }),
+    /* @__PURE__ */ jsxs23("div", { class: "line bottom", children: [
+      /* @__PURE__ */ jsx29(Field, { label: t("model.model"), children: /* @__PURE__ */ jsx29("input", { type: "text", ...bind("model") }) }),
+      /* @__PURE__ */ jsx29(Button, { icon: "list", disabled: unready, onClick: () => run(list), children: t("model.list") })
+    ] }),
+    models.length > 0 && /* @__PURE__ */ jsx29(
+      Select,
+      {
+        label: t("model.offered"),
+        value: models.includes(form.model) ? form.model : "",
+        options: [["", t("model.choose")], ...models.map((id) => [id, id])],
+        onChoose: (id) => setForm({ ...form, model: id })
+      }
+    ),
+    /* @__PURE__ */ jsxs23("div", { class: "line", children: [
+      /* @__PURE__ */ jsx29(Button, { look: "primary", disabled: unready || !form.model.trim(), onClick: () => run(use), children: t("model.use") }),
+      /* @__PURE__ */ jsx29(Button, { disabled: unready || !form.model.trim(), onClick: () => run(test), children: t("model.test") }),
+      outcome === "working" && /* @__PURE__ */ jsx29(Spinner, {}),
+      /* @__PURE__ */ jsx29("span", { class: "grow" }),
+      provider.key === "saved" && /* @__PURE__ */ jsx29(Button, { look: "quiet", onClick: () => run(async () => t("model.keyRemoved"), ""), children: t("model.removeKey") })
+    ] }),
+    typeof outcome === "object" && /* @__PURE__ */ jsx29(Callout, { tone: outcome.tone, children: outcome.text })
+  ] });
+}
+function Roles({ settings, save }) {
+  const models = settings.models ?? {};
+  const titles = new Map(usualRoles.map((role) => [role, t(`roles.${role}`)]));
+  function change(role, text2) {
+    const { [role]: _, ...others } = models;
+    const list = text2.split(/[\s,，]+/).filter(Boolean);
+    void save({ models: list.length > 0 ? { ...others, [role]: list } : others });
+  }
+  return /* @__PURE__ */ jsxs23("details", { class: "tile", children: [
+    /* @__PURE__ */ jsx29("summary", { children: t("roles.title") }),
+    /* @__PURE__ */ jsxs23("div", { class: "stack", children: [
+      /* @__PURE__ */ jsx29("small", { children: t("roles.hint") }),
+      [.../* @__PURE__ */ new Set([...usualRoles, ...Object.keys(models)])].map((role) => {
+        const list = models[role]?.join(", ") ?? "";
+        return /* @__PURE__ */ jsx29(Field, { label: titles.get(role) ?? role, children: /* @__PURE__ */ jsx29(
+          "input",
+          {
+            type: "text",
+            spellcheck: false,
+            defaultValue: list,
+            onChange: (event) => change(role, event.currentTarget.value)
+          },
+          list
+        ) }, role);
+      })
+    ] })
+  ] });
+}
+
+// ui/src/screens/settings/sections.tsx
+import { useState as useState14 } from "./vendor/preact.js";
+import { Fragment as Fragment12, jsx as jsx30, jsxs as jsxs24 } from "./vendor/preact.js";
+function General({ settings, apps, save }) {
+  return /* @__PURE__ */ jsxs24(Fragment12, { children: [
+    /* @__PURE__ */ jsxs24("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx30(
+        Select,
+        {
+          label: t("general.theme"),
+          value: settings.theme || "system",
+          options: [
+            ["system", t("general.system")],
+            ["light", t("general.light")],
+            ["dark", t("general.dark")]
+          ],
+          onChoose: (theme) => save({ theme })
+        }
+      ),
+      /* @__PURE__ */ jsx30(
+        Select,
+        {
+          label: t("general.language"),
+          value: settings.language,
+          options: [
+            ["", t("general.system")],
+            ["en", "English"],
+            ["zh", "简体中文"]
+          ],
+          onChoose: (language) => save({ language })
+        }
+      )
+    ] }),
+    /* @__PURE__ */ jsx30(
+      Select,
+      {
+        label: t("general.defaultApp"),
+        value: settings.default_app,
+        options: apps.map(({ id, name }) => [id, name]),
+        onChoose: (id) => save({ default_app: id })
+      }
+    ),
+    /* @__PURE__ */ jsx30(
+      Check,
+      {
+        label: t("general.animations"),
+        checked: settings.animations,
+        onChange: (animations) => save({ animations })
+      }
+    )
+  ] });
+}
+function Spending({ settings, today, save }) {
+  return /* @__PURE__ */ jsxs24(Fragment12, { children: [
+    /* @__PURE__ */ jsx30(UsageTile, { title: t("usage.today"), usage: today }),
+    /* @__PURE__ */ jsxs24("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx30(
+        Cap,
+        {
+          label: t("spending.tokens"),
+          cap: settings.daily_tokens,
+          used: today.input + today.output,
+          whole: true,
+          onSet: (n) => save({ daily_tokens: n })
+        }
+      ),
+      /* @__PURE__ */ jsx30(
+        Cap,
+        {
+          label: t("spending.cost"),
+          cap: settings.daily_cost,
+          used: today.cost ?? 0,
+          onSet: (n) => save({ daily_cost: n })
+        }
+      )
+    ] }),
+    /* @__PURE__ */ jsx30("small", { children: t("spending.hint") })
+  ] });
+}
+function Cap({ label: label2, cap, used, whole, onSet }) {
+  const [wrong, setWrong] = useState14(false);
+  function change(input) {
+    setWrong(!input.validity.valid);
+    if (input.validity.valid) onSet(Number(input.value));
+  }
+  return /* @__PURE__ */ jsxs24("div", { class: "stack", children: [
+    /* @__PURE__ */ jsx30(
+      Field,
+      {
+        label: label2,
+        hint: wrong ? t(whole ? "spending.wrongTokens" : "spending.wrongCost") : void 0,
+        children: /* @__PURE__ */ jsx30(
+          "input",
+          {
+            type: "number",
+            min: 0,
+            max: 1e12,
+            step: whole ? 1 : "any",
+            defaultValue: cap ? String(cap) : "",
+            placeholder: t("spending.none"),
+            "aria-invalid": wrong,
+            onChange: (event) => change(event.currentTarget)
+          }
+        )
+      }
+    ),
+    cap > 0 && /* @__PURE__ */ jsx30(Meter, { label: label2, share: used / cap, tone: used >= cap ? "attention" : "accent" })
+  ] });
+}
+function Lock({ settings: { lock }, apps, save }) {
+  const guards = apps.flatMap(
+    (app) => (app.guarded_roles ?? []).map((role) => [
+      `${app.id}/${role.name}`,
+      `${app.name}: ${role.title}`
+    ])
+  );
+  function choose(guard) {
+    const [app = "", role = ""] = guard.split("/");
+    void save({ lock: { ...lock, app, role } });
+  }
+  return /* @__PURE__ */ jsxs24(Fragment12, { children: [
+    /* @__PURE__ */ jsx30(
+      Select,
+      {
+        label: t("lock.guard"),
+        hint: t("lock.hint"),
+        value: lock.app && `${lock.app}/${lock.role}`,
+        options: [["", t("lock.none")], ...guards],
+        onChoose: choose
+      }
+    ),
+    lock.app && /* @__PURE__ */ jsx30("div", { class: "pair", children: ["open", "chat"].map((use) => /* @__PURE__ */ jsx30(
+      FreeApps,
+      {
+        title: t(`lock.${use}`),
+        apps: apps.filter(({ id }) => id !== lock.app),
+        free: lock[use] ?? [],
+        onChange: (free) => save({ lock: { ...lock, [use]: free } })
+      },
+      use
+    )) })
+  ] });
+}
+function FreeApps({ title, apps, free, onChange }) {
+  const ids = free.includes("*") ? apps.map(({ id }) => id) : free;
+  return /* @__PURE__ */ jsxs24("fieldset", { class: "tile stack", children: [
+    /* @__PURE__ */ jsx30("legend", { children: title }),
+    apps.map(({ id, name }) => /* @__PURE__ */ jsx30(
+      Check,
+      {
+        label: name,
+        checked: ids.includes(id),
+        onChange: (on) => onChange(on ? [...ids, id] : ids.filter((other) => other !== id))
+      },
+      id
+    ))
+  ] });
+}
+
+// ui/src/screens/settings/SettingsScreen.tsx
+import { Fragment as Fragment13, jsx as jsx31, jsxs as jsxs25 } from "./vendor/preact.js";
+var sections = { model: ModelSettings, general: General, spending: Spending, lock: Lock };
+var names = Object.keys(sections);
+function SettingsScreen() {
+  const loaded = useCall("settings", {});
+  return /* @__PURE__ */ jsx31(Await, { loaded, children: (page) => /* @__PURE__ */ jsx31(Sections, { page, reload: loaded.reload }) });
+}
+function Sections({ page, reload }) {
+  const [active, setActive] = useState15("model");
+  const [settings, setSettings] = useState15(page.settings);
+  const apps = useCall("apps", {}, settings.language).value ?? [];
+  async function save(change) {
+    const next = { ...settings, ...change };
+    setSettings(next);
+    const saved = await attempt("saveSettings", next) !== void 0;
+    if (saved) applyAppearance(next);
+    else setSettings(settings);
+    return saved;
+  }
+  const Section = sections[active];
+  return /* @__PURE__ */ jsxs25(Fragment13, { children: [
+    /* @__PURE__ */ jsx31("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx31(
+      Tabs,
+      {
+        label: t("settings.title"),
+        tabs: names.map((id) => ({ id, title: t(`settings.${id}`) })),
+        active,
+        onChoose: (id) => setActive(id)
+      }
+    ) }),
+    /* @__PURE__ */ jsx31("div", { class: "sheet-body stack", role: "tabpanel", "aria-label": t(`settings.${active}`), children: /* @__PURE__ */ jsx31(Section, { ...page, settings, apps, save, reload }) })
+  ] });
+}
+
+// ui/src/screens/Screens.tsx
+import { jsx as jsx32 } from "./vendor/preact.js";
+var screens = {
+  apps: Apps,
+  history: History,
+  inspector: Inspector,
+  memory: Memories,
+  servers: Servers,
+  settings: SettingsScreen
+};
+function Screens({ screen, state }) {
+  const Body = screens[screen];
+  return /* @__PURE__ */ jsx32(Dialog, { look: "sheet", title: t(`${screen}.title`), onDismiss: () => show(), children: /* @__PURE__ */ jsx32(Body, { state }) });
+}
+
+// ui/src/window/Split.tsx
+import { useState as useState19 } from "./vendor/preact.js";
+
+// ui/src/conversation/Conversation.tsx
+import { useMemo as useMemo5 } from "./vendor/preact.js";
+
+// ui/src/conversation/Composer.tsx
+import { useEffect as useEffect8, useLayoutEffect as useLayoutEffect5, useRef as useRef7, useState as useState16 } from "./vendor/preact.js";
+import { jsx as jsx33, jsxs as jsxs26 } from "./vendor/preact.js";
+function Composer({ state }) {
+  if (state.chat === "ready") return /* @__PURE__ */ jsx33(Input2, { busy: state.busy });
+  const noModel = state.chat === "no_model";
+  return /* @__PURE__ */ jsxs26("div", { class: "composer closed", children: [
+    /* @__PURE__ */ jsx33(Icon, { name: noModel ? "message-circle" : "lock" }),
+    /* @__PURE__ */ jsx33("p", { children: t(noModel ? "chat.noModel" : "chat.forbidden") }),
+    noModel && /* @__PURE__ */ jsx33(Button, { onClick: () => show("settings"), children: t("chat.addModel") }),
+    state.busy && /* @__PURE__ */ jsx33(StopButton, {})
+  ] });
+}
+function Input2({ busy }) {
+  const [text2, setText] = useState16("");
+  const box = useRef7(null);
+  const commands = useCommands(text2, (prompt) => {
+    setText(`/${prompt.name} `);
+    box.current?.focus();
+  });
+  useEffect8(() => {
+    if (document.activeElement === document.body) box.current?.focus();
+  }, []);
+  useLayoutEffect5(() => {
+    if (!box.current) return;
+    box.current.style.height = "auto";
+    if (text2) box.current.style.height = `${box.current.scrollHeight}px`;
+  }, [text2]);
+  async function send() {
+    const words = box.current?.value.trim();
+    if (busy || !words) return;
+    setText("");
+    if (await attempt("send", { text: words }) === void 0) setText((since) => words + since);
+  }
+  function onKeyDown(event) {
+    if (isComposing(event) || commands.handle(event)) return;
+    if (event.key === "Escape" && busy) void attempt("stop", {});
+    if (event.key === "Enter" && !event.shiftKey) {
+      event.preventDefault();
+      void send();
+    }
+  }
+  return /* @__PURE__ */ jsxs26("div", { class: "composer", children: [
+    commands.list,
+    /* @__PURE__ */ jsx33(
+      "textarea",
+      {
+        ref: box,
+        rows: 1,
+        value: text2,
+        placeholder: t("chat.placeholder"),
+        "aria-label": t("chat.placeholder"),
+        "aria-controls": commands.active && "commands",
+        "aria-activedescendant": commands.active,
+        onInput: (event) => setText(event.currentTarget.value),
+        onKeyDown
+      }
+    ),
+    busy ? /* @__PURE__ */ jsx33(StopButton, {}) : /* @__PURE__ */ jsx33(
+      "button",
+      {
+        type: "button",
+        class: "send",
+        title: t("chat.send"),
+        "aria-label": t("chat.send"),
+        disabled: !text2.trim(),
+        onClick: send,
+        children: /* @__PURE__ */ jsx33(Icon, { name: "arrow-up" })
+      }
+    )
+  ] });
+}
+function StopButton() {
+  return /* @__PURE__ */ jsx33(
+    "button",
+    {
+      type: "button",
+      class: "send stop",
+      title: t("chat.stop"),
+      "aria-label": t("chat.stop"),
+      onClick: () => attempt("stop", {}),
+      children: /* @__PURE__ */ jsx33(Icon, { name: "square", size: 13 })
+    }
+  );
+}
+function useCommands(text2, choose) {
+  const [prompts, setPrompts] = useState16([]);
+  const [at, setAt] = useState16(0);
+  const [dismissed, setDismissed] = useState16();
+  const typing = /^\/\S*$/.test(text2);
+  useEffect8(() => {
+    if (typing) void attempt("prompts", {}).then((list2) => setPrompts(list2 ?? []));
+  }, [typing]);
+  const part = text2.slice(1).toLowerCase();
+  const matches2 = typing && dismissed !== text2 ? prompts.filter(({ name }) => name.toLowerCase().includes(part)) : [];
+  const current = matches2.at(at % matches2.length);
+  const active = current && `command-${current.name}`;
+  useEffect8(() => void document.getElementById(active ?? "")?.scrollIntoView({ block: "nearest" }), [active]);
+  function handle(event) {
+    if (!current) return false;
+    if (event.key === "ArrowDown") setAt(at + 1);
+    else if (event.key === "ArrowUp") setAt(at - 1);
+    else if (event.key === "Escape") setDismissed(text2);
+    else if (event.key === "Enter" || event.key === "Tab") choose(current);
+    else return false;
+    event.preventDefault();
+    return true;
+  }
+  const list = current && /* @__PURE__ */ jsx33("div", { id: "commands", class: "menu commands", role: "listbox", "aria-label": t("chat.commands"), children: matches2.map((prompt) => /* @__PURE__ */ jsxs26(
+    "button",
+    {
+      id: `command-${prompt.name}`,
+      type: "button",
+      role: "option",
+      "aria-selected": prompt === current,
+      onClick: () => choose(prompt),
+      children: [
+        /* @__PURE__ */ jsxs26("span", { children: [
+          /* @__PURE__ */ jsxs26("b", { children: [
+            "/",
+            prompt.name
+          ] }),
+          " ",
+          prompt.arguments?.map(({ name, required }) => required ? name : `[${name}]`).join(" ")
+        ] }),
+        /* @__PURE__ */ jsx33("span", { class: "subtle", children: prompt.description })
+      ]
+    },
+    prompt.name
+  )) });
+  return { list, active, handle };
+}
+
+// ui/src/conversation/Conversation.tsx
+import { jsx as jsx34, jsxs as jsxs27 } from "./vendor/preact.js";
+function Conversation({ page, state }) {
+  return /* @__PURE__ */ jsxs27("section", { class: "conversation", "aria-label": t("chat.title"), children: [
+    /* @__PURE__ */ jsx34(Transcript, { page, state }, state.conversation),
+    /* @__PURE__ */ jsxs27("div", { class: "dock", children: [
+      state.plan && /* @__PURE__ */ jsx34(Checklist, { plan: state.plan, busy: state.busy }),
+      state.assist?.body && /* @__PURE__ */ jsx34("div", { class: "assist", children: /* @__PURE__ */ jsx34(CardView, { card: state.assist, label: t("card.assist") }) }),
+      /* @__PURE__ */ jsx34(Composer, { state }, `${state.role.name} ${state.person}`)
+    ] })
+  ] });
+}
+function Transcript({ page, state }) {
+  const { events, more } = useOlder(state.conversation, page.events);
+  const entries = useMemo5(() => entriesOf(events, state.app.dev ?? false), [events, state.app.dev]);
+  const history2 = useMemo5(() => /* @__PURE__ */ jsx34(EntryList, { entries, state }), [entries, state]);
+  const last = entries.at(-1);
+  const stepping = last !== void 0 && "step" in last && !last.step.result;
+  const said = page.events.findLast((event) => event.kind === "user" && event.source !== "view");
+  return /* @__PURE__ */ jsxs27(Scroller, { first: events[0]?.seq, latest: said?.seq, onNearTop: more, children: [
+    entries.length === 0 && !state.busy && /* @__PURE__ */ jsx34(Welcome, { state }),
+    history2,
+    page.draft && /* @__PURE__ */ jsx34("div", { "aria-busy": "true", children: /* @__PURE__ */ jsx34(Markdown, { text: page.draft }) }),
+    state.busy && !page.draft && !stepping && /* @__PURE__ */ jsxs27("div", { class: "thinking", role: "img", "aria-label": t("chat.thinking"), children: [
+      /* @__PURE__ */ jsx34("i", {}),
+      /* @__PURE__ */ jsx34("i", {}),
+      /* @__PURE__ */ jsx34("i", {})
+    ] })
+  ] });
+}
+function Welcome({ state: { app, chat, workspace, person, role } }) {
+  if (app.needs_workspace && !workspace) {
+    return /* @__PURE__ */ jsx34(Empty, { icon: "folder-open", title: t("workspace.title"), text: t("workspace.text"), children: /* @__PURE__ */ jsx34(Button, { look: "primary", onClick: chooseWorkspace, children: t("workspace.choose") }) });
+  }
+  const title = person && !role.guarded ? t("chat.helloName", { name: person }) : t("chat.hello");
+  return /* @__PURE__ */ jsx34(Empty, { icon: "sparkles", title, text: app.description, children: chat === "ready" && /* @__PURE__ */ jsx34("div", { class: "suggestions", children: app.suggestions?.map((text2) => /* @__PURE__ */ jsx34(Button, { onClick: () => attempt("send", { text: text2 }), children: text2 }, text2)) }) });
+}
+function Checklist({ plan, busy }) {
+  const [done, pending] = [plan.done ?? [], plan.pending ?? []];
+  const total = done.length + pending.length;
+  if (total === 0) return null;
+  return /* @__PURE__ */ jsxs27("details", { class: "checklist", open: pending.length > 0, children: [
+    /* @__PURE__ */ jsxs27("summary", { children: [
+      /* @__PURE__ */ jsx34(Icon, { name: "list-checks", size: 16 }),
+      /* @__PURE__ */ jsx34("span", { class: "grow", children: plan.goal }),
+      /* @__PURE__ */ jsx34("span", { class: "subtle", children: t("plan.progress", { done: done.length, total }) })
+    ] }),
+    /* @__PURE__ */ jsxs27("ol", { tabIndex: 0, children: [
+      done.map((item) => /* @__PURE__ */ jsxs27("li", { class: "done", children: [
+        /* @__PURE__ */ jsx34(Icon, { name: "circle-check", size: 16 }),
+        /* @__PURE__ */ jsx34("s", { children: item })
+      ] }, item)),
+      pending.map((item, i) => /* @__PURE__ */ jsxs27("li", { children: [
+        busy && i === 0 ? /* @__PURE__ */ jsx34(Spinner, {}) : /* @__PURE__ */ jsx34(Icon, { name: "circle", size: 16 }),
+        item
+      ] }, item))
+    ] })
+  ] });
+}
+
+// ui/src/panels/Pane.tsx
+import { useRef as useRef9, useState as useState18 } from "./vendor/preact.js";
+
+// ui/src/panels/PanelView.tsx
+import { useEffect as useEffect9, useRef as useRef8, useState as useState17 } from "./vendor/preact.js";
+
+// ui/src/panels/context.ts
+var miniHeight = 320;
+var tokens = {
+  "--color-background-primary": "surface",
+  "--color-background-secondary": "tile",
+  "--color-background-tertiary": "canvas",
+  "--color-background-inverse": "text",
+  "--color-background-info": "accent-soft",
+  "--color-background-danger": "attention-soft",
+  "--color-background-success": "good-soft",
+  "--color-background-warning": "warning-soft",
+  "--color-text-primary": "text",
+  "--color-text-secondary": "text-subtle",
+  "--color-text-tertiary": "text-subtle",
+  "--color-text-inverse": "surface",
+  "--color-text-info": "accent-text",
+  "--color-text-danger": "attention",
+  "--color-text-success": "good",
+  "--color-text-warning": "warning",
+  "--color-border-primary": "line-strong",
+  "--color-border-secondary": "line",
+  "--color-ring-primary": "accent",
+  "--font-sans": "font",
+  "--font-mono": "mono",
+  "--border-radius-sm": "radius-small",
+  "--border-radius-md": "radius",
+  "--border-radius-lg": "radius-large"
+};
+function hostContext(frame, { mode }) {
+  const sheet = getComputedStyle(document.documentElement);
+  const variables = Object.entries(tokens).map(([name, token]) => [
+    name,
+    sheet.getPropertyValue(`--${token}`).trim()
+  ]);
+  const { clientWidth: width, clientHeight: height2 } = frame;
+  return {
+    theme: store.get().theme,
+    styles: { variables: Object.fromEntries(variables) },
+    displayMode: mode === "mini" ? "pip" : mode === "fullscreen" ? mode : "inline",
+    availableDisplayModes: ["inline", "fullscreen", "pip"],
+    containerDimensions: mode === "mini" ? { width, maxHeight: miniHeight } : { width, height: height2 },
+    locale: locale(),
+    timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    platform: "desktop"
+  };
+}
+
+// ui/src/panels/bridge.ts
+var handshakeMs = 15e3;
+var teardownMs = 1500;
+async function connect(frame, first, signal) {
+  const sdk = await import("./vendor/app-bridge.js");
+  signal.throwIfAborted();
+  let panel = first;
+  let live = false;
+  const sent = {};
+  const bridge = new sdk.AppBridge(
+    null,
+    { name: "AgentForge", version: "1" },
+    {
+      openLinks: {},
+      serverTools: {},
+      serverResources: {},
+      logging: {},
+      message: { text: {} },
+      updateModelContext: { text: {}, structuredContent: {} }
+    },
+    { hostContext: hostContext(frame, panel) }
+  );
+  serve(bridge, frame, panel.id);
+  const ready = new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(t("panel.silent"))), handshakeMs);
+    bridge.oninitialized = () => {
+      clearTimeout(timer);
+      live = true;
+      sent.input = sent.result = void 0;
+      update(panel);
+      resolve();
+    };
+  });
+  function update(next) {
+    panel = next;
+    if (!live) return;
+    bridge.setHostContext(hostContext(frame, panel));
+    const id = panel.call?.id ?? "";
+    if (sent.input !== id) void bridge.sendToolInput({ arguments: panel.call?.args ?? {} });
+    const result = panel.result && id + JSON.stringify(panel.result);
+    if (result && sent.result !== result) void bridge.sendToolResult(panel.result);
+    Object.assign(sent, { input: id, result });
+  }
+  async function teardown() {
+    if (!live) return;
+    live = false;
+    await bridge.teardownResource({}, { timeout: teardownMs }).catch(() => {
+    });
+  }
+  const view = frame.contentWindow;
+  const transport = new sdk.PostMessageTransport(view, view);
+  await bridge.connect(transport);
+  acceptSingleBlocks(transport);
+  const resizing = new ResizeObserver(() => frame.clientWidth > 0 && update(panel));
+  resizing.observe(frame);
+  signal.addEventListener("abort", () => {
+    live = false;
+    resizing.disconnect();
+    void bridge.close();
+  });
+  return { ready, update, teardown };
+}
+var modes = { inline: "normal", pip: "mini", fullscreen: "fullscreen" };
+function serve(bridge, frame, panel) {
+  bridge.oncalltool = async ({ name, arguments: args = {} }) => await call("viewCall", { panel, tool: name, args });
+  bridge.onreadresource = async ({ uri }) => await call("viewRead", { panel, uri });
+  bridge.onmessage = async ({ content }) => ({
+    isError: await attempt("viewMessage", { panel, text: textOf2(content) }) === void 0
+  });
+  bridge.onupdatemodelcontext = async ({ content = [], structuredContent }) => {
+    const text2 = [textOf2(content), structuredContent && JSON.stringify(structuredContent)].filter(Boolean).join("\n");
+    await call("viewContext", { panel, text: text2 });
+    return {};
+  };
+  bridge.onopenlink = async ({ url }) => ({
+    isError: !isWebLink(url) || await attempt("openLink", { url }) === void 0
+  });
+  bridge.onrequestdisplaymode = async ({ mode }) => {
+    await call("setPanelMode", { panel, mode: modes[mode] ?? "normal" });
+    return { mode };
+  };
+  bridge.onrequestteardown = () => void attempt("closePanel", { panel });
+  bridge.onloggingmessage = ({ level, data }) => console.info(`view ${panel}, ${level}:`, data);
+  bridge.onsizechange = ({ height: height2 }) => {
+    if (height2) frame.parentElement?.style.setProperty("--wanted", `${Math.min(height2, miniHeight)}px`);
+  };
+}
+function textOf2(content) {
+  return content.flatMap((block) => block.text ?? []).join("\n");
+}
+function acceptSingleBlocks(transport) {
+  const deliver = transport.onmessage;
+  transport.onmessage = (message, extra) => {
+    if ("method" in message && message.method === "ui/message" && message.params) {
+      message.params.content = [message.params.content].flat();
+    }
+    deliver?.(message, extra);
+  };
+}
+
+// ui/src/panels/PanelView.tsx
+import { jsx as jsx35, jsxs as jsxs28 } from "./vendor/preact.js";
+var modeIcons = {
+  compact: "panel-right-close",
+  mini: "picture-in-picture-2",
+  fullscreen: "maximize-2"
+};
+function PanelView({ panel, theme, hidden, titled, onLeft }) {
+  const [round, setRound] = useState17(0);
+  const { frame, status, leave } = useView(panel, theme, round);
+  useEffect9(() => {
+    if (onLeft) void leave().then(onLeft);
+  }, [onLeft === void 0]);
+  const setMode = (mode) => attempt("setPanelMode", { panel: panel.id, mode });
+  const reload = () => leave().then(() => setRound(round + 1));
+  const close = () => leave().then(() => attempt("closePanel", { panel: panel.id }));
+  return /* @__PURE__ */ jsxs28("section", { class: "page panel", "data-mode": panel.mode, hidden, "aria-label": panel.title, children: [
+    /* @__PURE__ */ jsxs28("div", { class: "panel-bar", "data-titled": titled, children: [
+      titled && /* @__PURE__ */ jsx35("h2", { children: panel.title }),
+      ["compact", "mini", "fullscreen"].map((mode) => /* @__PURE__ */ jsx35(
+        IconButton,
+        {
+          icon: modeIcons[mode],
+          label: t(`panel.${mode}`),
+          pressed: panel.mode === mode,
+          onClick: () => setMode(panel.mode === mode ? "normal" : mode)
+        },
+        mode
+      )),
+      /* @__PURE__ */ jsx35(IconButton, { icon: "rotate-cw", label: t("panel.reload"), onClick: reload }),
+      /* @__PURE__ */ jsx35(IconButton, { icon: "x", label: t("panel.close"), onClick: close })
+    ] }),
+    /* @__PURE__ */ jsxs28("div", { class: "panel-body", children: [
+      status.error === void 0 ? /* @__PURE__ */ jsx35(
+        "iframe",
+        {
+          ref: frame,
+          title: panel.title,
+          sandbox: ""
+        },
+        `${round} ${panel.url} ${panel.resource}`
+      ) : /* @__PURE__ */ jsxs28(Empty, { icon: "triangle-alert", title: t("panel.failed"), text: status.error, children: [
+        plainText(panel.text) && /* @__PURE__ */ jsx35("p", { class: "stand-in", children: panel.text }),
+        /* @__PURE__ */ jsx35(Button, { icon: "rotate-cw", onClick: reload, children: t("panel.reload") })
+      ] }),
+      status.loading && /* @__PURE__ */ jsx35("div", { class: "starting", children: /* @__PURE__ */ jsx35(Spinner, {}) })
+    ] })
+  ] });
+}
+function useView(panel, theme, round) {
+  const frame = useRef8(null);
+  const connection = useRef8(void 0);
+  const load = `${round} ${panel.url} ${panel.resource}`;
+  const [outcome, setOutcome] = useState17({});
+  const status = outcome.load === load ? { loading: false, error: outcome.error } : { loading: true };
+  useEffect9(() => {
+    const done = new AbortController();
+    async function open(element) {
+      const { url, sandbox, allow } = await call("view", { panel: panel.id });
+      if (done.signal.aborted) return;
+      connection.current = panel.resource ? await connect(element, panel, done.signal) : void 0;
+      element.setAttribute("sandbox", sandbox);
+      element.setAttribute("allow", allow);
+      element.src = url;
+      await connection.current?.ready;
+    }
+    const finish = (error) => done.signal.aborted || setOutcome({ load, error });
+    if (frame.current) {
+      open(frame.current).then(
+        () => finish(),
+        (error) => finish(messageOf(error))
+      );
+    }
+    return () => done.abort();
+  }, [load]);
+  useEffect9(() => {
+    if (!status.loading && status.error === void 0) connection.current?.update(panel);
+  }, [status.loading, panel, theme, locale()]);
+  return { frame, status, leave: async () => connection.current?.teardown() };
+}
+
+// ui/src/panels/Pane.tsx
+import { jsx as jsx36, jsxs as jsxs29 } from "./vendor/preact.js";
+var cardTab = "card";
+function useActiveTab({ global, panels = [] }) {
+  const [, redraw2] = useState18({});
+  const memory = useRef9({ chosen: cardTab, news: /* @__PURE__ */ new Map() }).current;
+  const docked = panels.filter((panel) => panel.mode !== "mini");
+  const tabs = [
+    ...global?.body ? [{ id: cardTab, title: t("panel.card"), news: screenOf(global.body) }] : [],
+    ...docked.map(({ id: id2, title, call: call2, url, mode: mode2 }) => ({ id: id2, title, news: `${call2?.id} ${url} ${mode2}` }))
+  ];
+  memory.chosen = tabs.findLast(({ id: id2, news }) => memory.news.get(id2) !== news)?.id ?? memory.chosen;
+  memory.news = new Map(tabs.map(({ id: id2, news }) => [id2, news]));
+  const id = (tabs.find((tab) => tab.id === memory.chosen) ?? tabs.at(-1))?.id;
+  const mode = id && (docked.find((panel) => panel.id === id)?.mode || "normal");
+  function choose(chosen) {
+    memory.chosen = chosen;
+    redraw2({});
+  }
+  return { tabs, id, mode: mode || void 0, choose };
+}
+function Pane({ state, theme, tab }) {
+  const { frames, forget } = useFrames(state);
+  return /* @__PURE__ */ jsxs29("div", { class: "pane", children: [
+    tab.tabs.length > 1 && /* @__PURE__ */ jsx36(Tabs, { label: t("panel.tabs"), tabs: tab.tabs, active: tab.id, onChoose: tab.choose }),
+    state.global?.body && /* @__PURE__ */ jsx36("div", { class: "page", hidden: tab.id !== cardTab, children: /* @__PURE__ */ jsx36(CardView, { card: state.global, label: t("panel.card") }) }),
+    frames.map(([key, { panel, leaving }]) => /* @__PURE__ */ jsx36(
+      PanelView,
+      {
+        panel,
+        theme,
+        hidden: leaving || panel.mode !== "mini" && panel.id !== tab.id,
+        titled: panel.mode === "mini" || tab.tabs.length < 2,
+        onLeft: leaving ? () => forget(key) : void 0
+      },
+      key
+    ))
+  ] });
+}
+function useFrames({ conversation, panels = [] }) {
+  const frames = useRef9(/* @__PURE__ */ new Map()).current;
+  const [, redraw2] = useState18({});
+  for (const frame of frames.values()) frame.leaving = true;
+  for (const panel of panels) frames.set(`${conversation} ${panel.id}`, { panel, leaving: false });
+  function forget(key) {
+    frames.delete(key);
+    redraw2({});
+  }
+  return { frames: [...frames], forget };
+}
+
+// ui/src/window/Split.tsx
+import { jsx as jsx37, jsxs as jsxs30 } from "./vendor/preact.js";
+var [least, most] = [0.25, 0.75];
+function Split({ page, state }) {
+  const [dragged, setDragged] = useState19();
+  const [reading, setReading] = useState19(false);
+  const tab = useActiveTab(state);
+  const share = Math.min(most, Math.max(least, dragged ?? (state.app.panel_share || 0.5)));
+  return /* @__PURE__ */ jsxs30(
+    "main",
+    {
+      class: "split",
+      "data-mode": tab.mode ?? "none",
+      "data-reading": reading,
+      style: { "--share": `${share * 100}%` },
+      children: [
+        /* @__PURE__ */ jsx37(Conversation, { page, state }),
+        tab.mode === "normal" && /* @__PURE__ */ jsx37(Divider, { share, onMove: setDragged }),
+        /* @__PURE__ */ jsxs30("button", { type: "button", class: "fold", "aria-expanded": reading, onClick: () => setReading(!reading), children: [
+          /* @__PURE__ */ jsx37(Icon, { name: reading ? "chevron-down" : "chevron-up", size: 16 }),
+          t(reading ? "split.showPanel" : "split.showConversation")
+        ] }),
+        /* @__PURE__ */ jsx37(Pane, { state, theme: page.theme, tab })
+      ]
+    }
+  );
+}
+function Divider({ share, onMove }) {
+  const [dragging, setDragging] = useState19(false);
+  function onKeyDown(event) {
+    const moves = {
+      ArrowLeft: share + 0.03,
+      ArrowRight: share - 0.03,
+      Home: most,
+      End: least
+    };
+    if (event.key in moves) onMove(moves[event.key]);
+    if (event.key === "Enter") onMove(void 0);
+  }
+  return /* @__PURE__ */ jsx37(
+    "hr",
+    {
+      class: "divider",
+      tabIndex: 0,
+      "aria-label": t("split.resize"),
+      "aria-orientation": "vertical",
+      "aria-valuemin": least * 100,
+      "aria-valuemax": most * 100,
+      "aria-valuenow": Math.round((1 - share) * 100),
+      "data-dragging": dragging,
+      onKeyDown,
+      onDblClick: () => onMove(void 0),
+      onPointerDown: (event) => {
+        event.preventDefault();
+        event.currentTarget.setPointerCapture(event.pointerId);
+        setDragging(true);
+      },
+      onPointerMove: (event) => dragging && onMove(1 - event.clientX / innerWidth),
+      onPointerUp: () => setDragging(false),
+      onPointerCancel: () => setDragging(false)
+    }
+  );
+}
+
+// ui/src/controls/Menu.tsx
+import { useLayoutEffect as useLayoutEffect6, useRef as useRef10, useState as useState20 } from "./vendor/preact.js";
+import { jsx as jsx38, jsxs as jsxs31 } from "./vendor/preact.js";
+function Menu({ label: label2, items }) {
+  const [open, setOpen] = useState20(false);
+  const opener = useRef10(null);
+  const list = useRef10(null);
+  useLayoutEffect6(() => list.current?.querySelector("button")?.focus(), [open]);
+  function close() {
+    opener.current?.focus();
+    setOpen(false);
+  }
+  function onKeyDown(event) {
+    event.stopPropagation();
+    if (event.key === "Escape" || event.key === "Tab") close();
+    else if (list.current) rove(event, list.current);
+  }
+  return /* @__PURE__ */ jsxs31("div", { class: "menu-anchor", children: [
+    /* @__PURE__ */ jsx38(
+      "button",
+      {
+        ref: opener,
+        type: "button",
+        class: "icon-button",
+        title: label2,
+        "aria-label": label2,
+        "aria-haspopup": "menu",
+        "aria-expanded": open,
+        onClick: () => setOpen(true),
+        children: /* @__PURE__ */ jsx38(Icon, { name: "ellipsis" })
+      }
+    ),
+    open && /* @__PURE__ */ jsx38("div", { class: "menu-cover", onPointerDown: close }),
+    open && /* @__PURE__ */ jsx38("div", { ref: list, class: "menu", role: "menu", "aria-label": label2, onKeyDown, children: items.map((item) => /* @__PURE__ */ jsxs31(
+      "button",
+      {
+        type: "button",
+        role: "menuitem",
+        onClick: () => {
+          close();
+          item.choose();
+        },
+        children: [
+          /* @__PURE__ */ jsx38(Icon, { name: item.icon }),
+          item.label
+        ]
+      },
+      item.label
+    )) })
+  ] });
+}
+
+// ui/src/window/TopBar.tsx
+import { jsx as jsx39, jsxs as jsxs32 } from "./vendor/preact.js";
+function TopBar({ state }) {
+  return /* @__PURE__ */ jsxs32("header", { class: "top-bar", children: [
+    /* @__PURE__ */ jsx39("h1", { children: /* @__PURE__ */ jsxs32("button", { type: "button", class: "app-name", title: t("apps.switch"), onClick: () => show("apps"), children: [
+      /* @__PURE__ */ jsx39("img", { src: "icon.svg", alt: "", width: 26, height: 26 }),
+      /* @__PURE__ */ jsx39("span", { children: state.app.name }),
+      /* @__PURE__ */ jsx39(Icon, { name: "chevron-down", size: 15 })
+    ] }) }),
+    state.workspace && /* @__PURE__ */ jsxs32("button", { type: "button", class: "button quiet folder", title: state.workspace, onClick: chooseWorkspace, children: [
+      /* @__PURE__ */ jsx39(Icon, { name: "folder-open", size: 16 }),
+      /* @__PURE__ */ jsx39("span", { children: state.workspace.split(/[\\/]/).findLast(Boolean) ?? state.workspace })
+    ] }),
+    /* @__PURE__ */ jsx39("span", { class: "grow" }),
+    /* @__PURE__ */ jsx39(RoleChip, { state }),
+    /* @__PURE__ */ jsx39(
+      IconButton,
+      {
+        icon: "square-pen",
+        label: t("history.new"),
+        onClick: () => attempt("switchConversation", { id: 0 })
+      }
+    ),
+    /* @__PURE__ */ jsx39(IconButton, { icon: "history", label: t("history.title"), onClick: () => show("history") }),
+    /* @__PURE__ */ jsx39(Menu, { label: t("menu"), items: menuItems(state) })
+  ] });
+}
+function menuItems(state) {
+  const items = [
+    Boolean(state.undoable) && { icon: "undo-2", label: t("undo.last"), choose: undo },
+    { icon: "brain", label: t("memory.title"), choose: () => show("memory") },
+    { icon: "server", label: t("servers.title"), choose: () => show("servers") },
+    Boolean(state.app.dev) && { icon: "bug", label: t("inspector.title"), choose: () => show("inspector") },
+    { icon: "settings", label: t("settings.title"), choose: () => show("settings") }
+  ];
+  return items.filter((item) => item !== false);
+}
+function RoleChip({ state: { role, unlockable = [], person } }) {
+  const name = role.guarded ? role.title : person || role.title;
+  if (!name && unlockable.length === 0) return null;
+  return /* @__PURE__ */ jsxs32("div", { class: "role", "data-guarded": role.guarded, children: [
+    name && /* @__PURE__ */ jsxs32("span", { class: "role-name", title: role.expires && t("role.until", { time: moment(role.expires) }), children: [
+      /* @__PURE__ */ jsx39(Icon, { name: role.guarded ? "shield-check" : "user-round", size: 16 }),
+      /* @__PURE__ */ jsx39("span", { children: name })
+    ] }),
+    unlockable.filter((other) => other.name !== role.name).map((other) => /* @__PURE__ */ jsx39(Button, { icon: "key-round", onClick: () => attempt("unlock", { role: other.name }), children: unlockable.length > 1 ? t("role.unlockAs", { role: other.title }) : t("role.unlock") }, other.name)),
+    role.guarded && /* @__PURE__ */ jsx39(Button, { icon: "lock", onClick: () => attempt("lock", {}), children: t("role.lock") })
+  ] });
+}
+
+// ui/src/window/Window.tsx
+import { Fragment as Fragment14, jsx as jsx40, jsxs as jsxs33 } from "./vendor/preact.js";
+function Window() {
+  const [page, setPage] = useState21(store.get());
+  useLayoutEffect7(() => store.listen(setPage), []);
+  const { state } = page;
+  useLayoutEffect7(() => {
+    document.documentElement.lang = locale();
+    if (state) document.title = state.app.name;
+  }, [state?.app.language, state?.app.name]);
+  if (!state) {
+    return /* @__PURE__ */ jsx40("div", { class: "starting", children: /* @__PURE__ */ jsx40(Spinner, {}) });
+  }
+  const question = state.questions?.[0];
+  return /* @__PURE__ */ jsxs33(Fragment14, { children: [
+    /* @__PURE__ */ jsx40(TopBar, { state }),
+    state.problem && /* @__PURE__ */ jsx40("div", { class: "problem", children: /* @__PURE__ */ jsx40(Callout, { tone: "warning", children: state.problem }) }),
+    /* @__PURE__ */ jsx40(Split, { page, state }),
+    page.screen && /* @__PURE__ */ jsx40(Screens, { screen: page.screen, state }, page.screen),
+    question && /* @__PURE__ */ jsx40(QuestionDialog, { question }, question.id),
+    /* @__PURE__ */ jsx40(Toast, {})
+  ] });
+}
+
+// ui/src/main.tsx
+import { jsx as jsx41 } from "./vendor/preact.js";
+addEventListener("click", ({ target }) => {
+  const link = target instanceof Element ? target.closest("a[href]") : null;
+  if (link) openLink(link.getAttribute("href") ?? "");
+});
+applyAppearance({ theme: "system", animations: true });
+void call("appearance", {}).then(applyAppearance);
+render3(/* @__PURE__ */ jsx41(Window, {}), document.body);
+watch((update) => store.set(advance(store.get(), update)));

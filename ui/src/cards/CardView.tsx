@@ -1,0 +1,125 @@
+import type { RefObject } from "preact";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { isComposing } from "../controls/keys";
+import { attempt } from "../host";
+import type { Card } from "../protocol";
+import { locale, t } from "../words";
+import { type DrawnCard, draw, type OnPress } from "./draw";
+import { keepPlace } from "./place";
+import { type Edits, screenOf } from "./prepare";
+
+interface CardViewProps {
+  card: Card;
+  label: string;
+  drawnRef?: RefObject<DrawnCard | undefined>;
+  /** What Enter does in a one-line input. By default it presses the card's only positive button. */
+  onEnter?(): void;
+}
+
+interface Showing {
+  id: string;
+  screen?: string;
+  drawn?: DrawnCard;
+  edits: Edits;
+  /** The inputs that the last press sent. The card that answers it has the say on those. */
+  sent: string[];
+}
+
+const noEdits = (): Edits => ({ values: new Map(), visible: new Map() });
+
+export function CardView({ card, label, drawnRef, onEnter }: CardViewProps) {
+  const ref = useRef<HTMLElement>(null);
+  const showing = useRef<Showing>({ id: card.id, edits: noEdits(), sent: [] }).current;
+  const { body = {} } = card;
+  const [json, screen] = useMemo(() => [JSON.stringify(body), screenOf(body)], [body]);
+  const held = useHold(ref) && screen === showing.screen;
+  const [answered, setAnswered] = useState(0);
+  if (showing.id !== card.id && showing.sent.some((id) => showing.edits.values.has(id)))
+    setAnswered(answered + 1);
+  showing.id = card.id;
+
+  const onPress: OnPress = async (press, button) => {
+    if (button?.ariaBusy === "true") return;
+    showing.sent = Object.keys(press.inputs ?? {});
+    if (button) button.ariaBusy = "true";
+    if ((await attempt("press", { ...press, card: showing.id })) === undefined) showing.sent = [];
+    if (button) button.ariaBusy = "false";
+  };
+
+  const wanted = useRef("");
+  if (!held) wanted.current = `${locale()} ${answered} ${json}`;
+  useLayoutEffect(() => {
+    if (ref.current) redraw(ref.current, showing, screen, (edits) => draw(body, edits, onPress));
+    if (drawnRef) drawnRef.current = showing.drawn;
+  }, [wanted.current]);
+  useEffect(() => () => showing.drawn?.release(), []);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const field = event.target instanceof HTMLInputElement ? event.target : undefined;
+    if (event.key !== "Enter" || !field || isComposing(event)) return;
+    if (field.parentElement?.querySelector(".ac-inlineActionButton")) return;
+    const buttons = ref.current?.querySelectorAll<HTMLElement>(".ac-pushButton.style-positive");
+    if (onEnter) onEnter();
+    else if (buttons?.length === 1) buttons[0]?.click();
+  }
+
+  return (
+    <section
+      ref={ref}
+      class="card"
+      data-slot={card.slot}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+      tabIndex={0}
+      aria-label={label}
+      onKeyDown={onKeyDown}
+    />
+  );
+}
+
+function redraw(box: HTMLElement, showing: Showing, screen: string, drawWith: (edits: Edits) => DrawnCard) {
+  const same = screen === showing.screen;
+  const hadFocus = box.contains(document.activeElement);
+  const restore = same ? keepPlace(box) : undefined;
+  const edits = same ? showing.edits : noEdits();
+  for (const id of showing.sent) edits.values.delete(id);
+
+  showing.drawn?.release();
+  Object.assign(showing, { screen, edits, sent: [], drawn: undefined });
+  try {
+    showing.drawn = drawWith(edits);
+    box.replaceChildren(showing.drawn.element);
+  } catch (error) {
+    console.error(error);
+    box.replaceChildren(t("card.broken"));
+  }
+
+  if (restore) return restore();
+  box.scrollTop = 0;
+  if (hadFocus) box.focus({ preventScroll: true });
+}
+
+/** True while a redraw would swallow what the user is doing: a click, an open list or a composition. */
+function useHold(ref: RefObject<HTMLElement | null>): boolean {
+  const [held, setHeld] = useState(false);
+  useEffect(() => {
+    const done = new AbortController();
+    const on = (target: EventTarget | null, types: string[], listener: (event: Event) => void) => {
+      for (const type of types)
+        target?.addEventListener(type, listener, { signal: done.signal, capture: true });
+    };
+    // The click comes after pointerup, and must still find its button.
+    const release = () => setTimeout(() => setHeld(false));
+    const opensList = ({ target }: Event) =>
+      target instanceof Element && target.matches("select, [type=date]");
+    on(ref.current, ["pointerdown", "compositionstart"], () => setHeld(true));
+    on(ref.current, ["change", "compositionend"], release);
+    on(
+      ref.current,
+      ["focusout"],
+      (event) => opensList(event) && !ref.current?.matches(":active") && release(),
+    );
+    on(window, ["pointerup", "pointercancel"], (event) => opensList(event) || release());
+    return () => done.abort();
+  }, []);
+  return held;
+}

@@ -1,0 +1,121 @@
+// Draws one card with the official renderer, and adds the product's own elements to it.
+import * as AC from "adaptivecards";
+import { render } from "preact";
+import { Icon } from "../controls/Icon";
+import { openLink } from "../host";
+import { markdown } from "../markdown";
+import type { JsonObject, Press } from "../protocol";
+import { store } from "../store";
+import { t } from "../words";
+import { Extra, elements } from "./elements";
+import { hostConfig } from "./host-config";
+import { newPalette } from "./palette";
+import { type Edits, prepare } from "./prepare";
+
+AC.GlobalSettings.setTabIndexAtCardRoot = false;
+AC.GlobalSettings.allowMoreThanMaxActionsInOverflowMenu = true;
+AC.Strings.defaults.overflowButtonText = () => "⋯";
+AC.Strings.defaults.overflowButtonTooltip = () => t("card.more");
+AC.AdaptiveCard.onProcessMarkdown = (text, result) => {
+  result.outputHtml = markdown(text);
+  result.didProcess = true;
+};
+
+export type OnPress = (press: Omit<Press, "card">, button?: HTMLElement) => void;
+
+export interface DrawnCard {
+  element: HTMLElement;
+  /** Every input's value or, after marking those that are wrong, undefined. */
+  validInputs(): Record<string, string> | undefined;
+  release(): void;
+}
+
+/** Draws the card as the edits left it, and records further edits in them. */
+export function draw(body: JsonObject, edits: Edits, onPress: OnPress): DrawnCard {
+  const card = new AC.AdaptiveCard();
+  const sources = new Map<AC.Action, JsonObject>();
+  const extras: Extra[] = [];
+  const palette = newPalette();
+
+  const context = new AC.SerializationContext(AC.Versions.v1_6);
+  context.setElementRegistry(elements);
+  context.onParseAction = (action, source) => {
+    sources.set(action, source);
+    adapt(action);
+  };
+  context.onParseElement = (element) => {
+    if (element instanceof Extra) extras.push(Object.assign(element, { palette }));
+    if (element instanceof AC.Input)
+      element.errorMessage ??= t(element.isRequired ? "card.required" : "card.invalid");
+  };
+
+  card.hostConfig = hostConfig;
+  card.parse(prepare(body, store.get().state?.app.image_hosts ?? [], edits), context);
+  card.onExecuteAction = (action) => {
+    if (action instanceof AC.OpenUrlAction) openLink(action.url ?? "");
+    if (action instanceof AC.SubmitActionBase)
+      onPress(pressOf(action, sources.get(action)), action.renderedElement);
+  };
+  const element = card.render() ?? document.createElement("div");
+  card.onInputValueChanged = (input) => edits.values.set(input.id ?? "", textOf(input));
+  card.onElementVisibilityChanged = ({ id, isVisible }) => id && edits.visible.set(id, isVisible);
+  nameInputs(element);
+  card.onInlineCardExpanded = () => nameInputs(element);
+
+  return {
+    element,
+    validInputs() {
+      const wrong = card.getAllInputs().filter((input) => !input.validateValue());
+      wrong[0]?.focus();
+      return wrong.length > 0 ? undefined : valuesOf(card.getAllInputs());
+    },
+    release() {
+      for (const extra of extras) extra.unmount();
+      card.releaseDOMResources();
+    },
+  };
+}
+
+function adapt(action: AC.Action) {
+  // The host merges data and inputs. The renderer's own merge throws when data is a string.
+  if (action instanceof AC.SubmitActionBase) action.data = undefined;
+
+  const icon = /^icon:(.*)/.exec(action.iconUrl ?? "")?.[1];
+  if (icon === undefined) return;
+  // The renderer draws icons as images, which cannot take the colour of the button's text.
+  action.iconUrl = undefined;
+  const renderButton = action.render.bind(action);
+  action.render = () => {
+    renderButton();
+    const holder = document.createElement("span");
+    render(<Icon name={icon} size={17} />, holder);
+    action.renderedElement?.prepend(...holder.children);
+    if (!action.title) action.renderedElement?.setAttribute("aria-label", action.tooltip ?? icon);
+  };
+}
+
+function pressOf(action: AC.SubmitActionBase, source?: JsonObject): Omit<Press, "card"> {
+  return {
+    verb: action instanceof AC.ExecuteAction ? action.verb : undefined,
+    title: action.title || action.tooltip || "",
+    data: source?.data,
+    inputs: valuesOf(Object.values(action.getReferencedInputs() ?? {})),
+  };
+}
+
+function textOf(input: AC.Input): string {
+  return String(input.value ?? "");
+}
+
+function valuesOf(inputs: AC.Input[]): Record<string, string> {
+  return Object.fromEntries(inputs.flatMap((input) => (input.id ? [[input.id, textOf(input)]] : [])));
+}
+
+// Cards from before version 1.3 have no labels, and a screen reader needs something to say.
+function nameInputs(card: HTMLElement) {
+  for (const input of card.querySelectorAll(
+    ":is(input, select, textarea):not([aria-label], [aria-labelledby])",
+  )) {
+    input.setAttribute("aria-label", input.getAttribute("placeholder") || t("card.input"));
+  }
+}

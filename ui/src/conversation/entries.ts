@@ -1,0 +1,72 @@
+// Turns the log into what a person reads.
+import type { End, LogEvent, ToolCall, ToolResult } from "../protocol";
+
+export interface Step {
+  call: ToolCall;
+  result?: ToolResult;
+  /** What the model read. */
+  output?: string;
+}
+
+export type Entry = { seq: number } & (
+  | { kind: "said"; text: string; typed: boolean }
+  | { kind: "reply" | "notice"; text: string }
+  | { kind: "step"; step: Step }
+  /** A step that the user began with a button, where only the answer matters. */
+  | { kind: "answer"; step: Step }
+  | { kind: "end"; end: End; text: string; task?: number; reply?: string }
+);
+
+export function entriesOf(events: readonly LogEvent[], dev: boolean): Entry[] {
+  const entries: Entry[] = [];
+  const steps = new Map<string, Step>();
+  // A button can be pressed in the middle of a turn, so order alone does not say whose a call is.
+  const modelCalls = new Set<string>();
+  let pressed = false;
+  let said: string | undefined;
+
+  for (const { seq, kind, text = "", source, reply, call, result, end, task } of events) {
+    if (kind === "user") {
+      pressed = source === "button" || source === "view";
+      entries.push({ seq, kind: "said", text, typed: !source || source === "typed" });
+    } else if (kind === "reply") {
+      for (const { id } of reply?.calls ?? []) modelCalls.add(id);
+      if (text.trim()) {
+        said = text;
+        entries.push({ seq, kind, text });
+      }
+    } else if (kind === "notice") {
+      entries.push({ seq, kind, text });
+    } else if (call && (dev || !call.quiet)) {
+      const step = { call };
+      steps.set(call.id, step);
+      entries.push({ seq, kind: pressed && !modelCalls.has(call.id) ? "answer" : "step", step });
+    } else if (result) {
+      Object.assign(steps.get(result.call_id) ?? {}, { result, output: text });
+    } else if (end) {
+      entries.push({ seq, kind: "end", end, text, task, reply: said });
+      said = undefined;
+    }
+  }
+  return entries;
+}
+
+/** Text written for a model, if it is also fit for anyone to read: no JSON and no tool names. */
+export function plainText(text = ""): string {
+  return /^\s*[[{]|"\s*:\s*["\d[{tfn]|\bmcp_\w+/.test(text) ? "" : text;
+}
+
+export function plainOutcome({ result, output }: Step): string {
+  return result?.message || (result?.outcome === "ok" ? plainText(output) : "");
+}
+
+/** A call's short, simple arguments, as [label, value]. */
+export function plainArguments({ args }: ToolCall): [string, string][] {
+  if (!args || typeof args !== "object" || Array.isArray(args)) return [];
+  return Object.entries(args)
+    .filter(
+      ([, value]) =>
+        typeof value === "number" || (typeof value === "string" && /^[^[{\n].{0,200}$/.test(value)),
+    )
+    .map(([name, value]) => [name.replaceAll("_", " "), String(value)]);
+}

@@ -1,0 +1,16 @@
+import { render } from "preact";
+import { applyAppearance } from "./appearance";
+import { call, openLink } from "./host";
+import { advance, store } from "./store";
+import { watch } from "./transport";
+import { Window } from "./window/Window";
+
+addEventListener("click", ({ target }) => {
+  const link = target instanceof Element ? target.closest("a[href]") : null;
+  if (link) openLink(link.getAttribute("href") ?? "");
+});
+
+applyAppearance({ theme: "system", animations: true });
+void call("appearance", {}).then(applyAppearance);
+render(<Window />, document.body);
+watch((update) => store.set(advance(store.get(), update)));

@@ -1,0 +1,28 @@
+import { Dialog } from "../controls/Dialog";
+import type { State } from "../protocol";
+import { type Screen, show } from "../store";
+import { t } from "../words";
+import { Apps } from "./Apps";
+import { History } from "./History";
+import { Inspector } from "./Inspector";
+import { Memories } from "./Memories";
+import { Servers } from "./Servers";
+import { SettingsScreen } from "./settings/SettingsScreen";
+
+const screens = {
+  apps: Apps,
+  history: History,
+  inspector: Inspector,
+  memory: Memories,
+  servers: Servers,
+  settings: SettingsScreen,
+};
+
+export function Screens({ screen, state }: { screen: Screen; state: State }) {
+  const Body = screens[screen];
+  return (
+    <Dialog look="sheet" title={t(`${screen}.title`)} onDismiss={() => show()}>
+      <Body state={state} />
+    </Dialog>
+  );
+}

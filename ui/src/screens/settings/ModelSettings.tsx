@@ -1,0 +1,192 @@
+import { useState } from "preact/hooks";
+import { Button } from "../../controls/Button";
+import { Spinner } from "../../controls/Icon";
+import { Callout } from "../../controls/Notes";
+import { call, messageOf } from "../../host";
+import type { Provider } from "../../protocol";
+import { t } from "../../words";
+import { Field, Select } from "../parts";
+import type { SectionProps } from "./SettingsScreen";
+
+const mainRole = "orchestrator";
+const usualRoles = [mainRole, "education", "ui", "summary", "embedding"] as const;
+const another: Provider = { name: "", title: "", base_url: "", key: "none", needs_key: false };
+
+export function ModelSettings(props: SectionProps) {
+  const { settings, providers, forced_model } = props;
+  const inUse = settings.models?.[mainRole]?.[0] ?? "";
+  const [name, setName] = useState(
+    (providers.find((p) => inUse.startsWith(`${p.name}/`)) ?? providers[0])?.name ?? "",
+  );
+  const provider = providers.find((p) => p.name === name) ?? another;
+  return (
+    <>
+      {forced_model && <Callout tone="warning">{t("model.forced", { model: forced_model })}</Callout>}
+      <Select
+        label={t("model.provider")}
+        hint={inUse ? t("model.inUse", { model: inUse }) : t("model.intro")}
+        value={name}
+        options={[
+          ...providers.map((p): [string, string] => [p.name, p.title || p.name]),
+          ["", t("model.another")],
+        ]}
+        onChoose={setName}
+      />
+      <ProviderForm
+        key={name}
+        {...props}
+        provider={provider}
+        chosen={inUse.startsWith(`${name}/`) ? inUse.slice(name.length + 1) : ""}
+      />
+      <Roles {...props} />
+    </>
+  );
+}
+
+type Outcome = { tone: "good" | "attention"; text: string } | "working";
+
+function ProviderForm({
+  provider,
+  chosen,
+  settings,
+  save,
+  reload,
+}: SectionProps & { provider: Provider; chosen: string }) {
+  const [form, setForm] = useState({
+    name: provider.name,
+    address: provider.base_url,
+    key: "",
+    model: chosen,
+  });
+  const [models, setModels] = useState<string[]>([]);
+  const [outcome, setOutcome] = useState<Outcome>();
+  const bind = (part: keyof typeof form) => ({
+    value: form[part],
+    spellcheck: false,
+    autocomplete: "off",
+    onInput: (event: { currentTarget: HTMLInputElement }) =>
+      setForm({ ...form, [part]: event.currentTarget.value }),
+  });
+  const [name, address] = [form.name.trim(), form.address.trim()];
+  const model = `${name}/${form.model.trim()}`;
+
+  /** Saves the address and the key first, as every action here needs them. */
+  async function run(action: () => Promise<string>, key = form.key.trim() || undefined) {
+    setOutcome("working");
+    try {
+      if (key !== undefined || address !== provider.base_url) {
+        await call("saveProvider", { name, base_url: address, key });
+        setForm((now) => ({ ...now, key: "" }));
+        reload();
+      }
+      const text = await action();
+      setOutcome(text ? { tone: "good", text } : undefined);
+    } catch (error) {
+      setOutcome(messageOf(error) ? { tone: "attention", text: messageOf(error) } : undefined);
+    }
+  }
+  async function list() {
+    const found = (await call("listModels", { provider: name })) ?? [];
+    setModels(found);
+    return t("model.found", { n: found.length });
+  }
+  async function test() {
+    await call("testModel", { model });
+    return t("model.works");
+  }
+  async function use() {
+    const fallbacks = settings.models?.[mainRole]?.slice(1).filter((other) => other !== model) ?? [];
+    const saved = await save({ models: { ...settings.models, [mainRole]: [model, ...fallbacks] } });
+    return saved ? t("model.saved") : "";
+  }
+
+  const unready = outcome === "working" || !name || !address;
+  return (
+    <>
+      {!provider.name && (
+        <Field label={t("model.name")}>
+          <input type="text" {...bind("name")} />
+        </Field>
+      )}
+      <div class="pair">
+        <Field
+          label={t(provider.needs_key ? "model.key" : "model.keyOptional")}
+          hint={t(`model.key.${provider.key}`)}
+        >
+          <input
+            type="password"
+            placeholder={provider.key === "none" ? "" : "••••••••••••"}
+            {...bind("key")}
+          />
+        </Field>
+        <Field label={t("model.address")}>
+          <input type="text" placeholder="https://example.com/v1" {...bind("address")} />
+        </Field>
+      </div>
+      <div class="line bottom">
+        <Field label={t("model.model")}>
+          <input type="text" {...bind("model")} />
+        </Field>
+        <Button icon="list" disabled={unready} onClick={() => run(list)}>
+          {t("model.list")}
+        </Button>
+      </div>
+      {models.length > 0 && (
+        <Select
+          label={t("model.offered")}
+          value={models.includes(form.model) ? form.model : ""}
+          options={[["", t("model.choose")], ...models.map((id): [string, string] => [id, id])]}
+          onChoose={(id) => setForm({ ...form, model: id })}
+        />
+      )}
+      <div class="line">
+        <Button look="primary" disabled={unready || !form.model.trim()} onClick={() => run(use)}>
+          {t("model.use")}
+        </Button>
+        <Button disabled={unready || !form.model.trim()} onClick={() => run(test)}>
+          {t("model.test")}
+        </Button>
+        {outcome === "working" && <Spinner />}
+        <span class="grow" />
+        {provider.key === "saved" && (
+          <Button look="quiet" onClick={() => run(async () => t("model.keyRemoved"), "")}>
+            {t("model.removeKey")}
+          </Button>
+        )}
+      </div>
+      {typeof outcome === "object" && <Callout tone={outcome.tone}>{outcome.text}</Callout>}
+    </>
+  );
+}
+
+function Roles({ settings, save }: SectionProps) {
+  const models = settings.models ?? {};
+  const titles = new Map<string, string>(usualRoles.map((role) => [role, t(`roles.${role}`)]));
+  function change(role: string, text: string) {
+    const { [role]: _, ...others } = models;
+    const list = text.split(/[\s,，]+/).filter(Boolean);
+    void save({ models: list.length > 0 ? { ...others, [role]: list } : others });
+  }
+  return (
+    <details class="tile">
+      <summary>{t("roles.title")}</summary>
+      <div class="stack">
+        <small>{t("roles.hint")}</small>
+        {[...new Set([...usualRoles, ...Object.keys(models)])].map((role) => {
+          const list = models[role]?.join(", ") ?? "";
+          return (
+            <Field key={role} label={titles.get(role) ?? role}>
+              <input
+                key={list}
+                type="text"
+                spellcheck={false}
+                defaultValue={list}
+                onChange={(event) => change(role, event.currentTarget.value)}
+              />
+            </Field>
+          );
+        })}
+      </div>
+    </details>
+  );
+}

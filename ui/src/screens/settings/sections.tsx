@@ -1,0 +1,168 @@
+import { useState } from "preact/hooks";
+import { Meter } from "../../controls/Notes";
+import type { AppEntry } from "../../protocol";
+import { t } from "../../words";
+import { UsageTile } from "../Inspector";
+import { Check, Field, Select } from "../parts";
+import type { SectionProps } from "./SettingsScreen";
+
+export function General({ settings, apps, save }: SectionProps) {
+  return (
+    <>
+      <div class="pair">
+        <Select
+          label={t("general.theme")}
+          value={settings.theme || "system"}
+          options={[
+            ["system", t("general.system")],
+            ["light", t("general.light")],
+            ["dark", t("general.dark")],
+          ]}
+          onChoose={(theme) => save({ theme })}
+        />
+        <Select
+          label={t("general.language")}
+          value={settings.language}
+          options={[
+            ["", t("general.system")],
+            ["en", "English"],
+            ["zh", "简体中文"],
+          ]}
+          onChoose={(language) => save({ language })}
+        />
+      </div>
+      <Select
+        label={t("general.defaultApp")}
+        value={settings.default_app}
+        options={apps.map(({ id, name }) => [id, name])}
+        onChoose={(id) => save({ default_app: id })}
+      />
+      <Check
+        label={t("general.animations")}
+        checked={settings.animations}
+        onChange={(animations) => save({ animations })}
+      />
+    </>
+  );
+}
+
+export function Spending({ settings, today, save }: SectionProps) {
+  return (
+    <>
+      <UsageTile title={t("usage.today")} usage={today} />
+      <div class="pair">
+        <Cap
+          label={t("spending.tokens")}
+          cap={settings.daily_tokens}
+          used={today.input + today.output}
+          whole
+          onSet={(n) => save({ daily_tokens: n })}
+        />
+        <Cap
+          label={t("spending.cost")}
+          cap={settings.daily_cost}
+          used={today.cost ?? 0}
+          onSet={(n) => save({ daily_cost: n })}
+        />
+      </div>
+      <small>{t("spending.hint")}</small>
+    </>
+  );
+}
+
+interface CapProps {
+  label: string;
+  cap: number;
+  used: number;
+  whole?: boolean;
+  onSet(cap: number): void;
+}
+
+function Cap({ label, cap, used, whole, onSet }: CapProps) {
+  const [wrong, setWrong] = useState(false);
+  function change(input: HTMLInputElement) {
+    setWrong(!input.validity.valid);
+    if (input.validity.valid) onSet(Number(input.value));
+  }
+  return (
+    <div class="stack">
+      <Field
+        label={label}
+        hint={wrong ? t(whole ? "spending.wrongTokens" : "spending.wrongCost") : undefined}
+      >
+        <input
+          type="number"
+          min={0}
+          max={1e12}
+          step={whole ? 1 : "any"}
+          defaultValue={cap ? String(cap) : ""}
+          placeholder={t("spending.none")}
+          aria-invalid={wrong}
+          onChange={(event) => change(event.currentTarget)}
+        />
+      </Field>
+      {cap > 0 && <Meter label={label} share={used / cap} tone={used >= cap ? "attention" : "accent"} />}
+    </div>
+  );
+}
+
+export function Lock({ settings: { lock }, apps, save }: SectionProps) {
+  const guards = apps.flatMap((app) =>
+    (app.guarded_roles ?? []).map((role): [string, string] => [
+      `${app.id}/${role.name}`,
+      `${app.name}: ${role.title}`,
+    ]),
+  );
+  function choose(guard: string) {
+    const [app = "", role = ""] = guard.split("/");
+    void save({ lock: { ...lock, app, role } });
+  }
+  return (
+    <>
+      <Select
+        label={t("lock.guard")}
+        hint={t("lock.hint")}
+        value={lock.app && `${lock.app}/${lock.role}`}
+        options={[["", t("lock.none")], ...guards]}
+        onChoose={choose}
+      />
+      {lock.app && (
+        <div class="pair">
+          {(["open", "chat"] as const).map((use) => (
+            <FreeApps
+              key={use}
+              title={t(`lock.${use}`)}
+              apps={apps.filter(({ id }) => id !== lock.app)}
+              free={lock[use] ?? []}
+              onChange={(free) => save({ lock: { ...lock, [use]: free } })}
+            />
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+interface FreeAppsProps {
+  title: string;
+  apps: AppEntry[];
+  free: string[];
+  onChange(free: string[]): void;
+}
+
+function FreeApps({ title, apps, free, onChange }: FreeAppsProps) {
+  const ids = free.includes("*") ? apps.map(({ id }) => id) : free;
+  return (
+    <fieldset class="tile stack">
+      <legend>{title}</legend>
+      {apps.map(({ id, name }) => (
+        <Check
+          key={id}
+          label={name}
+          checked={ids.includes(id)}
+          onChange={(on) => onChange(on ? [...ids, id] : ids.filter((other) => other !== id))}
+        />
+      ))}
+    </fieldset>
+  );
+}

@@ -1,0 +1,71 @@
+// The conversation and the panel: side by side, or one above the other in a narrow window.
+import { useState } from "preact/hooks";
+import { Icon } from "../controls/Icon";
+import { Conversation } from "../conversation/Conversation";
+import { Pane, useActiveTab } from "../panels/Pane";
+import type { State } from "../protocol";
+import type { Page } from "../store";
+import { t } from "../words";
+
+const [least, most] = [0.25, 0.75];
+
+export function Split({ page, state }: { page: Page; state: State }) {
+  const [dragged, setDragged] = useState<number>();
+  const [reading, setReading] = useState(false);
+  const tab = useActiveTab(state);
+  const share = Math.min(most, Math.max(least, dragged ?? (state.app.panel_share || 0.5)));
+  return (
+    <main
+      class="split"
+      data-mode={tab.mode ?? "none"}
+      data-reading={reading}
+      style={{ "--share": `${share * 100}%` }}
+    >
+      <Conversation page={page} state={state} />
+      {tab.mode === "normal" && <Divider share={share} onMove={setDragged} />}
+      <button type="button" class="fold" aria-expanded={reading} onClick={() => setReading(!reading)}>
+        <Icon name={reading ? "chevron-down" : "chevron-up"} size={16} />
+        {t(reading ? "split.showPanel" : "split.showConversation")}
+      </button>
+      <Pane state={state} theme={page.theme} tab={tab} />
+    </main>
+  );
+}
+
+function Divider({ share, onMove }: { share: number; onMove(share?: number): void }) {
+  const [dragging, setDragging] = useState(false);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const moves: Record<string, number> = {
+      ArrowLeft: share + 0.03,
+      ArrowRight: share - 0.03,
+      Home: most,
+      End: least,
+    };
+    if (event.key in moves) onMove(moves[event.key]);
+    if (event.key === "Enter") onMove(undefined);
+  }
+
+  return (
+    <hr
+      class="divider"
+      tabIndex={0}
+      aria-label={t("split.resize")}
+      aria-orientation="vertical"
+      aria-valuemin={least * 100}
+      aria-valuemax={most * 100}
+      aria-valuenow={Math.round((1 - share) * 100)}
+      data-dragging={dragging}
+      onKeyDown={onKeyDown}
+      onDblClick={() => onMove(undefined)}
+      onPointerDown={(event) => {
+        event.preventDefault();
+        event.currentTarget.setPointerCapture(event.pointerId);
+        setDragging(true);
+      }}
+      onPointerMove={(event) => dragging && onMove(1 - event.clientX / innerWidth)}
+      onPointerUp={() => setDragging(false)}
+      onPointerCancel={() => setDragging(false)}
+    />
+  );
+}

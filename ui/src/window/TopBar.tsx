@@ -1,0 +1,75 @@
+import { Button, IconButton } from "../controls/Button";
+import { Icon } from "../controls/Icon";
+import { Menu, type MenuItem } from "../controls/Menu";
+import { chooseWorkspace, undo } from "../conversation/actions";
+import { attempt } from "../host";
+import type { State } from "../protocol";
+import { show } from "../store";
+import { moment, t } from "../words";
+
+export function TopBar({ state }: { state: State }) {
+  return (
+    <header class="top-bar">
+      <h1>
+        <button type="button" class="app-name" title={t("apps.switch")} onClick={() => show("apps")}>
+          <img src="icon.svg" alt="" width={26} height={26} />
+          <span>{state.app.name}</span>
+          <Icon name="chevron-down" size={15} />
+        </button>
+      </h1>
+      {state.workspace && (
+        <button type="button" class="button quiet folder" title={state.workspace} onClick={chooseWorkspace}>
+          <Icon name="folder-open" size={16} />
+          <span>{state.workspace.split(/[\\/]/).findLast(Boolean) ?? state.workspace}</span>
+        </button>
+      )}
+      <span class="grow" />
+      <RoleChip state={state} />
+      <IconButton
+        icon="square-pen"
+        label={t("history.new")}
+        onClick={() => attempt("switchConversation", { id: 0 })}
+      />
+      <IconButton icon="history" label={t("history.title")} onClick={() => show("history")} />
+      <Menu label={t("menu")} items={menuItems(state)} />
+    </header>
+  );
+}
+
+function menuItems(state: State): MenuItem[] {
+  const items: (MenuItem | false)[] = [
+    Boolean(state.undoable) && { icon: "undo-2", label: t("undo.last"), choose: undo },
+    { icon: "brain", label: t("memory.title"), choose: () => show("memory") },
+    { icon: "server", label: t("servers.title"), choose: () => show("servers") },
+    Boolean(state.app.dev) && { icon: "bug", label: t("inspector.title"), choose: () => show("inspector") },
+    { icon: "settings", label: t("settings.title"), choose: () => show("settings") },
+  ];
+  return items.filter((item) => item !== false);
+}
+
+function RoleChip({ state: { role, unlockable = [], person } }: { state: State }) {
+  const name = role.guarded ? role.title : person || role.title;
+  if (!name && unlockable.length === 0) return null;
+  return (
+    <div class="role" data-guarded={role.guarded}>
+      {name && (
+        <span class="role-name" title={role.expires && t("role.until", { time: moment(role.expires) })}>
+          <Icon name={role.guarded ? "shield-check" : "user-round"} size={16} />
+          <span>{name}</span>
+        </span>
+      )}
+      {unlockable
+        .filter((other) => other.name !== role.name)
+        .map((other) => (
+          <Button key={other.name} icon="key-round" onClick={() => attempt("unlock", { role: other.name })}>
+            {unlockable.length > 1 ? t("role.unlockAs", { role: other.title }) : t("role.unlock")}
+          </Button>
+        ))}
+      {role.guarded && (
+        <Button icon="lock" onClick={() => attempt("lock", {})}>
+          {t("role.lock")}
+        </Button>
+      )}
+    </div>
+  );
+}

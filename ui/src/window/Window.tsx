@@ -1,0 +1,43 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { Spinner } from "../controls/Icon";
+import { Callout } from "../controls/Notes";
+import { Toast } from "../controls/Toast";
+import { QuestionDialog } from "../dialogs/QuestionDialog";
+import { Screens } from "../screens/Screens";
+import { store } from "../store";
+import { locale } from "../words";
+import { Split } from "./Split";
+import { TopBar } from "./TopBar";
+
+export function Window() {
+  const [page, setPage] = useState(store.get());
+  useLayoutEffect(() => store.listen(setPage), []);
+  const { state } = page;
+  useLayoutEffect(() => {
+    document.documentElement.lang = locale();
+    if (state) document.title = state.app.name;
+  }, [state?.app.language, state?.app.name]);
+
+  if (!state) {
+    return (
+      <div class="starting">
+        <Spinner />
+      </div>
+    );
+  }
+  const question = state.questions?.[0];
+  return (
+    <>
+      <TopBar state={state} />
+      {state.problem && (
+        <div class="problem">
+          <Callout tone="warning">{state.problem}</Callout>
+        </div>
+      )}
+      <Split page={page} state={state} />
+      {page.screen && <Screens key={page.screen} screen={page.screen} state={state} />}
+      {question && <QuestionDialog key={question.id} question={question} />}
+      <Toast />
+    </>
+  );
+}
