@@ -43,16 +43,16 @@ need_packages() {
 # at_least HAVE WANT compares versions.
 at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$2" ]; }
 
-go_version() { GOTOOLCHAIN=local go -C / env GOVERSION 2>/dev/null | sed 's/^go//'; }
+go_version() { GOTOOLCHAIN=local go version 2>/dev/null | awk '{ print substr($3, 3) }'; }
 
-# Any Go from 1.21 on can fetch and verify the release that go.mod names.
-# Where there is none, the distribution's newest does the fetching.
+# Go's releases are published as modules, so any older Go can fetch and verify
+# the one that go.mod names. Where there is none, the distribution's does it.
 need_go() {
   local want fetcher=go package root
   want=$(awk '$1 == "go" { print $2 }' go.mod)
   if at_least "$(go_version)" "$want"; then return; fi
   say "Installing Go $want into $cache"
-  if ! at_least "$(go_version)" 1.21; then
+  if [ -z "$(go_version)" ]; then
     command -v apt-get >/dev/null || die "install Go $want from https://go.dev/dl/, then run this again"
     need_packages ca-certificates
     as_root apt-get update -qq
@@ -60,7 +60,6 @@ need_go() {
     need_packages "$package"
     fetcher=/usr/lib/go-$(echo "$package" | cut -d- -f2)/bin/go
   fi
-  # Debian 12's own is older than that, but can still download the release as a module.
   root=$(cd / && GOTOOLCHAIN=local GOFLAGS='' "$fetcher" mod download -json \
     "golang.org/toolchain@v0.0.1-go$want.linux-$("$fetcher" env GOARCH)" | sed -n 's/.*"Dir": "\(.*\)".*/\1/p') ||
     die "could not fetch Go $want; install it from https://go.dev/dl/, then run this again"
