@@ -7,6 +7,8 @@ caller=$PWD
 . "$(dirname "$0")/needs.sh"
 
 need_packages libwebkit2gtk-4.1-0 xdg-utils ca-certificates
+# Warnings are also heard, through whichever player there is.
+command -v paplay pw-play aplay >/dev/null || need_packages alsa-utils
 need_go
 
 say "Building ./agentforge (the first time takes a few minutes)"

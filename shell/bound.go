@@ -1,0 +1,211 @@
+package shell
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"agentforge/agent"
+	"agentforge/agent/event"
+	"agentforge/agent/memory"
+	"agentforge/agent/store"
+	"agentforge/mcpx"
+)
+
+// A function is a Go function that the page may call by name. Calls in
+// ui/src/protocol.ts lists them, with their arguments and results.
+type function func(ctx context.Context, args json.RawMessage) (any, error)
+
+// bind makes a function of one with typed arguments and a result.
+func bind[In, Out any](f func(context.Context, In) (Out, error)) function {
+	return func(ctx context.Context, args json.RawMessage) (any, error) {
+		var in In
+		if err := json.Unmarshal(args, &in); err != nil {
+			return nil, fmt.Errorf("the page sent arguments that cannot be read: %w", err)
+		}
+		return f(ctx, in)
+	}
+}
+
+// do binds a function with no result.
+func do[In any](f func(context.Context, In) error) function {
+	return bind(func(ctx context.Context, in In) (any, error) { return nil, f(ctx, in) })
+}
+
+// get binds a function with no arguments.
+func get[Out any](f func(context.Context) (Out, error)) function {
+	return func(ctx context.Context, _ json.RawMessage) (any, error) { return f(ctx) }
+}
+
+// act binds a function with neither.
+func act(f func(context.Context) error) function {
+	return func(ctx context.Context, _ json.RawMessage) (any, error) { return nil, f(ctx) }
+}
+
+// after runs f only once allowed has agreed.
+func (f function) after(allowed func(context.Context) error) function {
+	return func(ctx context.Context, args json.RawMessage) (any, error) {
+		if err := allowed(ctx); err != nil {
+			return nil, err
+		}
+		return f(ctx, args)
+	}
+}
+
+// The arguments that several functions share.
+type (
+	byID    struct{ ID int64 }
+	byText  struct{ Text string }
+	byQuery struct{ Query string }
+)
+
+func (h *host) functions(views *views) map[string]function {
+	all := turnFunctions(h.agent)
+	maps.Copy(all, historyFunctions(h.agent))
+	maps.Copy(all, panelFunctions(h.agent, views))
+	maps.Copy(all, h.settingsFunctions())
+	maps.Copy(all, h.desktopFunctions())
+	return all
+}
+
+func turnFunctions(a *agent.Agent) map[string]function {
+	type reply struct {
+		ID     string
+		Answer agent.Answer
+	}
+	return map[string]function{
+		"send":          do(func(ctx context.Context, in byText) error { return a.Send(ctx, in.Text) }),
+		"press":         do(a.Press),
+		"stop":          act(func(context.Context) error { a.Stop(); return nil }),
+		"resume":        act(a.Resume),
+		"answer":        do(func(_ context.Context, in reply) error { return a.Answer(in.ID, in.Answer) }),
+		"undo":          get(a.Undo),
+		"unlock":        do(func(ctx context.Context, in struct{ Role string }) error { return a.Unlock(ctx, in.Role) }),
+		"lock":          act(func(ctx context.Context) error { a.Lock(ctx); return nil }),
+		"prompts":       get(a.Prompts),
+		"setWorkspace":  do(func(ctx context.Context, in struct{ Path string }) error { return a.SetWorkspace(ctx, in.Path) }),
+		"servers":       get(func(context.Context) ([]mcpx.ServerStatus, error) { return a.Servers(), nil }),
+		"restartServer": do(func(ctx context.Context, in struct{ Name string }) error { return a.RestartServer(ctx, in.Name) }),
+		"inspect":       get(func(ctx context.Context) (agent.Inspection, error) { return a.Inspect(ctx), nil }),
+	}
+}
+
+func historyFunctions(a *agent.Agent) map[string]function {
+	type span struct {
+		ID, Before int64
+		Limit      int
+	}
+	return map[string]function{
+		"conversations": bind(func(ctx context.Context, in byQuery) ([]store.Conversation, error) {
+			return a.Conversations(ctx, in.Query)
+		}),
+		"events": bind(func(ctx context.Context, in span) ([]event.Event, error) {
+			return a.Events(ctx, in.ID, in.Before, in.Limit)
+		}),
+		"switchConversation": do(func(ctx context.Context, in byID) error { return a.Switch(ctx, in.ID) }),
+		"deleteConversation": do(func(ctx context.Context, in byID) error { return a.Delete(ctx, in.ID) }),
+		"memories":           bind(func(ctx context.Context, in byQuery) ([]memory.Entry, error) { return a.Memories(ctx, in.Query) }),
+		"saveMemory":         do(a.SaveMemory),
+		"forgetMemory":       do(func(ctx context.Context, in byID) error { return a.ForgetMemory(ctx, in.ID) }),
+	}
+}
+
+func panelFunctions(a *agent.Agent, views *views) map[string]function {
+	type request struct {
+		Panel, Tool, URI, Text, Mode string
+		Args                         json.RawMessage
+	}
+	return map[string]function{
+		"view": bind(func(ctx context.Context, in request) (embedding, error) { return embedPanel(ctx, a, views, in.Panel) }),
+		"viewCall": bind(func(ctx context.Context, in request) (json.RawMessage, error) {
+			return a.ViewCall(ctx, in.Panel, in.Tool, in.Args)
+		}),
+		"viewRead": bind(func(ctx context.Context, in request) (json.RawMessage, error) {
+			return a.ViewRead(ctx, in.Panel, in.URI)
+		}),
+		"viewContext":  do(func(ctx context.Context, in request) error { return a.ViewContext(ctx, in.Panel, in.Text) }),
+		"viewMessage":  do(func(ctx context.Context, in request) error { return a.ViewMessage(ctx, in.Panel, in.Text) }),
+		"setPanelMode": do(func(ctx context.Context, in request) error { return a.SetPanelMode(ctx, in.Panel, in.Mode) }),
+		"closePanel":   do(func(ctx context.Context, in request) error { return a.ClosePanel(ctx, in.Panel) }),
+	}
+}
+
+func embedPanel(ctx context.Context, a *agent.Agent, views *views, id string) (embedding, error) {
+	for _, panel := range a.State().Panels {
+		if panel.ID == id && panel.URL != "" {
+			return views.site(panel.URL, panel.Title)
+		}
+	}
+	view, err := a.View(ctx, id)
+	if err != nil {
+		return embedding{}, err
+	}
+	return views.app(view), nil
+}
+
+func (h *host) desktopFunctions() map[string]function {
+	type pick struct {
+		Mode     pickMode
+		Title    string
+		FileName string `json:"file_name"`
+	}
+	return map[string]function{
+		"appearance":         get(h.appearance),
+		"apps":               get(func(context.Context) ([]appEntry, error) { return h.apps(), nil }),
+		"openApp":            do(func(_ context.Context, in struct{ ID string }) error { return h.openApp(in.ID) }),
+		"openLink":           do(func(_ context.Context, in struct{ URL string }) error { return h.openLink(in.URL) }),
+		"copy":               do(func(_ context.Context, in byText) error { return h.desktop.Copy(in.Text) }),
+		"exportConversation": bind(h.export),
+		"pickPath": bind(func(_ context.Context, in pick) (string, error) {
+			if !slices.Contains([]pickMode{pickFile, pickFolder, pickSave}, in.Mode) {
+				return "", fmt.Errorf("there is no file dialog of mode %q; use open, folder or save", in.Mode)
+			}
+			return h.desktop.PickPath(in.Mode, in.Title, in.FileName)
+		}),
+	}
+}
+
+// export saves a conversation as Markdown where the user says, and returns the path.
+func (h *host) export(ctx context.Context, in byID) (string, error) {
+	text, err := h.agent.Export(ctx, in.ID)
+	if err != nil {
+		return "", err
+	}
+	name := fmt.Sprintf("%s-%s.md", h.say("conversation"), time.Now().Format(time.DateOnly))
+	path, err := h.desktop.PickPath(pickSave, h.say("Export the conversation"), name)
+	if path == "" || err != nil {
+		return "", err
+	}
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		return "", fmt.Errorf("%s was not saved (%w); choose another folder", filepath.Base(path), err)
+	}
+	return path, nil
+}
+
+func (h *host) openLink(link string) error {
+	address, err := webLink(link)
+	if err != nil {
+		return err
+	}
+	return h.desktop.OpenURL(address)
+}
+
+// webLink admits only what a browser or a mail program opens: the OS would
+// just as readily run a file, or hand a custom scheme to any installed program.
+func webLink(link string) (string, error) {
+	u, err := url.Parse(link)
+	switch {
+	case err != nil:
+	case (u.Scheme == "http" || u.Scheme == "https") && u.Host != "":
+		return u.String(), nil
+	case u.Scheme == "mailto" && u.Opaque != "":
+		return u.String(), nil
+	}
+	return "", fmt.Errorf("%.100q was not opened: only http, https and mailto links are", link)
+}

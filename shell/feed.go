@@ -1,0 +1,115 @@
+package shell
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"sync"
+	"time"
+
+	"agentforge/agent"
+)
+
+const (
+	// deltaPause holds a reply's text back, so that the page redraws it about
+	// 30 times a second however fast the model writes.
+	deltaPause = time.Second / 30
+	// pollLimit ends a quiet request before a webview gives up on it.
+	pollLimit = 25 * time.Second
+	// maxBacklog bounds what a hung page can cost. Past it the feed ends, and
+	// the page's next request starts again from a snapshot.
+	maxBacklog = 10_000
+)
+
+// A feed keeps an agent's updates, numbered from 1, until the page has
+// acknowledged them.
+type feed struct {
+	stop context.CancelFunc
+
+	mu      sync.Mutex
+	pending []agent.Update
+	last    int64         // the number of the newest update
+	sent    int64         // updates up to this one must not change
+	wake    chan struct{} // closed and replaced at each update
+	lost    bool          // the backlog was too long
+}
+
+func newFeed(ctx context.Context, watch func(context.Context) iter.Seq[agent.Update]) *feed {
+	ctx, stop := context.WithCancel(ctx)
+	f := &feed{stop: stop, wake: make(chan struct{})}
+	go func() {
+		for u := range watch(ctx) {
+			if !f.add(u) {
+				return
+			}
+		}
+	}()
+	return f
+}
+
+func (f *feed) add(u agent.Update) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	switch n := len(f.pending); {
+	case n >= maxBacklog:
+		f.pending, f.lost = nil, true
+	case u.Delta != "" && f.last > f.sent && f.pending[n-1].Delta != "":
+		f.pending[n-1].Delta += u.Delta
+	default:
+		f.last++
+		u.N = f.last
+		f.pending = append(f.pending, u)
+	}
+	close(f.wake)
+	f.wake = make(chan struct{})
+	return !f.lost
+}
+
+// follows reports whether the feed can go on from the update numbered after.
+func (f *feed) follows(after int64) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return !f.lost && 0 < after && after <= f.sent
+}
+
+// next waits for the updates that follow after. It returns none if the wait
+// is long.
+func (f *feed) next(ctx context.Context, after int64) []agent.Update {
+	ctx, cancel := context.WithTimeout(ctx, pollLimit)
+	defer cancel()
+	var pause <-chan time.Time
+	for {
+		text, other, wake := f.acknowledge(after)
+		if other {
+			return f.take()
+		}
+		if text && pause == nil {
+			pause = time.After(deltaPause)
+		}
+		select {
+		case <-wake:
+		case <-pause:
+			return f.take()
+		case <-ctx.Done():
+			return f.take()
+		}
+	}
+}
+
+// acknowledge forgets what the page has seen, and says what kinds of update remain.
+func (f *feed) acknowledge(after int64) (text, other bool, wake <-chan struct{}) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.pending = slices.DeleteFunc(f.pending, func(u agent.Update) bool { return u.N <= after })
+	for _, u := range f.pending {
+		text, other = text || u.Delta != "", other || u.Delta == ""
+	}
+	return text, other || f.lost, f.wake
+}
+
+func (f *feed) take() []agent.Update {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.sent = f.last
+	return append([]agent.Update{}, f.pending...)
+}

@@ -1,0 +1,101 @@
+package shell
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"agentforge/agent"
+	"agentforge/internal/home"
+)
+
+func TestOnlyWebAndMailLinksOpen(t *testing.T) {
+	for link, want := range map[string]bool{
+		"https://example.com/a?b=c#d": true, "HTTP://example.com": true, "mailto:a@example.com": true,
+		"": false, "file:///tmp/a": false, "javascript:1": false, "steam://run/1": false, "/tmp/a": false,
+		"--help": false, "http:a": false, " https://example.com": false, "https://example.com/\n": false, `C:\a.exe`: false,
+	} {
+		if _, err := webLink(link); (err == nil) != want {
+			t.Errorf("%q: %v", link, err)
+		}
+	}
+}
+
+func TestWhatBringsUpTheWindow(t *testing.T) {
+	attention := func(value string) agent.State { return agent.State{Tray: agent.Tray{Attention: value}} }
+	asking := func(kind agent.QuestionKind) agent.State {
+		return agent.State{Questions: []agent.Question{{ID: "1", Kind: kind}}}
+	}
+	for name, c := range map[string]struct {
+		before, now agent.State
+		open, want  bool
+	}{
+		"new attention":           {before: attention("a"), now: attention("b"), open: true, want: true},
+		"the same attention":      {before: attention("a"), now: attention("a")},
+		"attention ends":          {before: attention("a")},
+		"approval, window closed": {now: asking(agent.AskApproval), want: true},
+		"approval, window open":   {now: asking(agent.AskApproval), open: true},
+		"secret, window open":     {now: asking(agent.AskSecret), open: true, want: true},
+		"the same question":       {before: asking(agent.AskSecret), now: asking(agent.AskSecret)},
+	} {
+		if got := needsUser(c.before, c.now, c.open); got != c.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestMenuTextIsNotTakenForAShortcut(t *testing.T) {
+	expect(t, []string{menuLabel("a_b & c", "linux"), menuLabel("a_b & c", "windows"), menuLabel("a_b & c", "darwin")},
+		[]string{"a__b & c", "a_b && c", "a_b & c"})
+}
+
+func TestOneProcessShowsAnAppFromAHome(t *testing.T) {
+	ctx, deep := t.Context(), home.At(filepath.Join(t.TempDir(), strings.Repeat("深", 40)))
+	first, err := claim(ctx, deep, "a", true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	raised := make(chan struct{})
+	go first.answer(ctx, func() { close(raised) })
+	for _, raise := range []bool{false, true} {
+		if _, err := claim(ctx, deep, "a", raise); !errors.Is(err, errAlreadyOpen) {
+			t.Fatalf("a second start got %v", err)
+		}
+	}
+	<-raised
+
+	first.release()
+	if err := os.WriteFile(deep.Socket(instanceID(deep, "a")), nil, 0o600); err != nil { // as a crash leaves it
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		home home.Home
+		app  string
+	}{{deep, "a"}, {deep, "b"}, {home.At(t.TempDir()), "a"}} {
+		in, err := claim(ctx, c.home, c.app, true)
+		if err != nil {
+			t.Fatal(c, err)
+		}
+		defer os.RemoveAll(filepath.Dir(in.lock.Path()))
+		defer in.release()
+	}
+}
+
+func TestReloadIgnoresDataAndDependencies(t *testing.T) {
+	root := t.TempDir()
+	for _, dir := range []string{"skills/a", "node_modules/b", ".git/c"} {
+		if err := os.MkdirAll(filepath.Join(root, dir), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	expect(t, sourceFolders(root), []string{root, filepath.Join(root, "skills"), filepath.Join(root, "skills", "a")})
+	names := []string{"app.toml", "PROMPT.MD", "mcp.json", "server.py", "books.json", "books.db", "prompt.md~"}
+	keep := func(is func(string) bool) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !is(name) })
+	}
+	expect(t, keep(isDefinition), names[:3])
+	expect(t, keep(isProgram), names[3:4])
+}

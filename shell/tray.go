@@ -1,0 +1,90 @@
+package shell
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"agentforge/agent"
+	"agentforge/internal/home"
+)
+
+// follow keeps the tray, the window and start at login in step with the agent.
+func (h *host) follow(ctx context.Context) {
+	var before agent.State
+	for u := range h.agent.Watch(ctx) {
+		now := u.State
+		if u.Snapshot != nil {
+			now = &u.Snapshot.State
+		}
+		if now == nil {
+			continue
+		}
+		if trayChanged(before, *now) {
+			h.desktop.SetTray(h.tray(ctx, *now))
+		}
+		if on := now.Tray.Autostart; on != nil && (before.Tray.Autostart == nil || *before.Tray.Autostart != *on) {
+			h.warn("setting start at login", h.desktop.StartAtLogin(*on, h.loginArgs()))
+		}
+		if needsUser(before, *now, h.shown.Load() != nil) {
+			h.show(ctx)
+		}
+		before = *now
+	}
+}
+
+func trayChanged(before, now agent.State) bool {
+	return before.Tray.Text != now.Tray.Text || before.Problem != now.Problem ||
+		before.App.Name != now.App.Name || before.App.Language != now.App.Language
+}
+
+// needsUser reports whether a change of state should bring up the window. An
+// approval waits its turn in a window that is open, so that it never takes the
+// keyboard from something else; a secret is asked only of someone who just acted.
+func needsUser(before, now agent.State, open bool) bool {
+	if now.Tray.Attention != "" && now.Tray.Attention != before.Tray.Attention {
+		return true
+	}
+	return slices.ContainsFunc(now.Questions, func(q agent.Question) bool {
+		known := slices.ContainsFunc(before.Questions, func(old agent.Question) bool { return old.ID == q.ID })
+		return !known && (!open || q.Kind == agent.AskSecret)
+	})
+}
+
+func (h *host) tray(ctx context.Context, state agent.State) tray {
+	show := func() { h.show(ctx) }
+	t := tray{Title: state.App.Name, Tooltip: cmp.Or(state.Problem, state.Tray.Text), OnClick: show}
+	for line := range strings.Lines(t.Tooltip) {
+		t.Menu = append(t.Menu, menuItem{Label: strings.TrimSpace(line)})
+	}
+	if t.Menu != nil {
+		t.Menu = append(t.Menu, menuItem{})
+	}
+	t.Menu = append(t.Menu, menuItem{Label: h.say("Open"), OnClick: show})
+	if others := h.otherApps(); others != nil {
+		t.Menu = append(t.Menu, menuItem{Label: h.say("Other apps"), Items: others})
+	}
+	t.Menu = append(t.Menu, menuItem{}, menuItem{Label: h.say("Quit"), OnClick: func() { h.askToQuit(ctx) }})
+	return t
+}
+
+func (h *host) otherApps() (items []menuItem) {
+	for _, app := range h.apps() {
+		if app.ID != h.app.Load().ID {
+			items = append(items, menuItem{Label: app.Name, OnClick: func() { h.warn("opening "+app.ID, h.openApp(app.ID)) }})
+		}
+	}
+	return items
+}
+
+// loginArgs names the home only if the user chose one, since a login has none
+// of this process's variables.
+func (h *host) loginArgs() []string {
+	args := []string{"run", h.app.Load().Ref(), "--hidden"}
+	if os.Getenv(home.Var) != "" {
+		args = append(args, "--home", h.home.Data)
+	}
+	return args
+}

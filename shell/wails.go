@@ -1,0 +1,242 @@
+package shell
+
+import (
+	"errors"
+	"html"
+	"log/slog"
+	"net/http"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync/atomic"
+
+	"github.com/wailsapp/wails/v3/pkg/application"
+	"github.com/wailsapp/wails/v3/pkg/events"
+
+	"agentforge/assets"
+)
+
+// The page's layout is not made for less than this.
+const minWidth, minHeight = 480, 400
+
+// wails is the desktop, and this file alone imports the library.
+type wails struct {
+	app      *application.App
+	id       string
+	tray     *application.SystemTray // nil where there can be none
+	quitting func()
+	ending   atomic.Bool
+	states   stateSignal
+}
+
+// newWails prepares a desktop whose windows get everything from pages. The id
+// is unique to the app and home.
+func newWails(id, name, cacheDir string, pages http.Handler, log *slog.Logger) *wails {
+	d := &wails{id: id}
+	d.app = application.New(application.Options{
+		Name: name,
+		Icon: assets.AppIcon,
+		Assets: application.AssetOptions{
+			// Wails' own routes would let any frame drive the window, the
+			// clipboard and the dialogs. No request is ever passed on to them.
+			Middleware:     func(http.Handler) http.Handler { return pages },
+			DisableLogging: true,
+		},
+		// Its debug log would hold the window's address, and so the secret.
+		Logger:                      slog.New(slog.DiscardHandler),
+		ErrorHandler:                func(err error) { log.Warn("window", "error", err) },
+		DisableDefaultSignalHandler: true,
+		ShouldQuit:                  d.shouldQuit,
+		Linux: application.LinuxOptions{
+			DisableQuitOnLastWindowClosed: true,
+			ProgramName:                   programName,
+			ApplicationID:                 "org.agentforge." + id,
+		},
+		Windows: application.WindowsOptions{
+			DisableQuitOnLastWindowClosed: true,
+			WebviewUserDataPath:           cacheDir,
+		},
+	})
+	if trayPossible() {
+		d.tray = d.app.SystemTray.New().SetIcon(assets.TrayIcon)
+	}
+	return d
+}
+
+func (d *wails) Run(started, quitting func()) error {
+	d.quitting = quitting
+	d.app.Event.OnApplicationEvent(events.Common.ApplicationStarted, func(*application.ApplicationEvent) { started() })
+	return d.app.Run()
+}
+
+func (d *wails) shouldQuit() bool {
+	if d.ending.Load() {
+		return true
+	}
+	go d.quitting()
+	return false
+}
+
+func (d *wails) Quit() {
+	d.ending.Store(true)
+	d.app.Quit()
+}
+
+func (d *wails) OpenWindow(f frame) window {
+	w := &wailsWindow{}
+	keys := map[string]func(application.Window){}
+	if f.Devtools {
+		keys["F12"] = application.Window.OpenDevTools
+	}
+	w.view = application.NewWindow(application.WebviewWindowOptions{
+		Title:           f.Title,
+		URL:             f.URL,
+		Width:           f.Width,
+		Height:          f.Height,
+		MinWidth:        min(f.Width, minWidth),
+		MinHeight:       min(f.Height, minHeight),
+		DisableResize:   !f.Resizable,
+		DevToolsEnabled: f.Devtools,
+		KeyBindings:     keys,
+		// On Linux the default gives any frame the camera without asking.
+		Permissions: map[application.PermissionType]application.Permission{
+			application.PermissionCamera:        application.PermissionDeny,
+			application.PermissionMicrophone:    application.PermissionDeny,
+			application.PermissionGeolocation:   application.PermissionDeny,
+			application.PermissionNotifications: application.PermissionDeny,
+			application.PermissionClipboardRead: application.PermissionDeny,
+		},
+	})
+	w.view.RegisterHook(events.Common.WindowClosing, func(e *application.WindowEvent) {
+		if !w.destroyed.Load() {
+			e.Cancel()
+			f.OnClose()
+		}
+	})
+	w.view.OnWindowEvent(events.Common.WindowMinimise, func(*application.WindowEvent) { f.OnMinimise() })
+	w.view.OnWindowEvent(loadEvent(), func(*application.WindowEvent) { f.OnLoad() })
+	d.app.Window.Add(w.view)
+	w.view.Run()
+	application.InvokeSync(func() {
+		d.states.connect(w.view.NativeWindow(), func() {
+			if w.minimised() {
+				f.OnMinimise()
+			}
+		})
+	})
+	return w
+}
+
+func loadEvent() events.WindowEventType {
+	switch runtime.GOOS {
+	case "windows":
+		return events.Windows.WebViewNavigationCompleted
+	case "darwin":
+		return events.Mac.WebViewDidCommitNavigation
+	}
+	return events.Linux.WindowLoadCommitted
+}
+
+func (d *wails) SetTray(t tray) {
+	if d.tray == nil {
+		return
+	}
+	menu := d.app.NewMenu()
+	fillMenu(menu, t.Menu)
+	d.tray.OnClick(t.OnClick).SetMenu(menu)
+	if runtime.GOOS != "linux" {
+		d.tray.SetTooltip(strings.TrimSpace(t.Title + "\n" + t.Tooltip))
+		return
+	}
+	// A Linux tooltip is markup, and trays read it again when the title is announced.
+	d.tray.SetTooltip(html.EscapeString(t.Tooltip))
+	d.tray.SetLabel(t.Title)
+}
+
+func fillMenu(menu *application.Menu, items []menuItem) {
+	for _, item := range items {
+		label := menuLabel(item.Label, runtime.GOOS)
+		switch {
+		case label == "":
+			menu.AddSeparator()
+		case item.Items != nil:
+			fillMenu(menu.AddSubmenu(label), item.Items)
+		case item.OnClick == nil:
+			menu.Add(label).SetEnabled(false)
+		default:
+			menu.Add(label).OnClick(func(*application.Context) { item.OnClick() })
+		}
+	}
+}
+
+// menuLabel doubles the character that the OS would take for a shortcut mark.
+func menuLabel(text, goos string) string {
+	switch goos {
+	case "windows":
+		return strings.ReplaceAll(text, "&", "&&")
+	case "linux":
+		return strings.ReplaceAll(text, "_", "__")
+	}
+	return text
+}
+
+func (d *wails) TrayShown() bool { return d.tray != nil && trayWatched() }
+
+func (d *wails) PickPath(mode pickMode, title, fileName string) (path string, err error) {
+	parent := d.app.Window.Current()
+	if mode == pickSave {
+		path, err = d.app.Dialog.SaveFile().AttachToWindow(parent).SetMessage(title).SetFilename(fileName).
+			CanCreateDirectories(true).PromptForSingleSelection()
+	} else {
+		path, err = d.app.Dialog.OpenFile().AttachToWindow(parent).SetTitle(title).CanCreateDirectories(true).
+			CanChooseFiles(mode == pickFile).CanChooseDirectories(mode == pickFolder).PromptForSingleSelection()
+	}
+	// On Windows, Cancel comes back as an error that Wails does not export.
+	if err != nil && strings.Contains(err.Error(), "cancelled") { //nolint:misspell // as Wails spells it
+		return "", nil
+	}
+	return path, err
+}
+
+func (d *wails) Copy(text string) error {
+	if !d.app.Clipboard.SetText(text) {
+		return errors.New("the clipboard is busy; try again")
+	}
+	return nil
+}
+
+func (d *wails) OpenURL(url string) error { return d.app.Browser.OpenURL(url) }
+
+func (d *wails) StartAtLogin(on bool, args []string) error {
+	if on {
+		return d.app.Autostart.EnableWithOptions(application.AutostartOptions{Identifier: d.id, Arguments: args})
+	}
+	// Wails keeps one entry for the program, which may be another app's.
+	status, err := d.app.Autostart.Status()
+	if err != nil || !strings.HasPrefix(filepath.Base(status.Path), d.id) {
+		return err
+	}
+	return d.app.Autostart.Disable()
+}
+
+type wailsWindow struct {
+	view      *application.WebviewWindow
+	destroyed atomic.Bool
+}
+
+// minimised asks on the main thread, where the window cannot be destroyed meanwhile.
+func (w *wailsWindow) minimised() bool {
+	return application.InvokeSyncWithResult(func() bool { return !w.destroyed.Load() && w.view.IsMinimised() })
+}
+
+func (w *wailsWindow) Raise() {
+	w.view.UnMinimise()
+	w.view.Focus()
+}
+
+func (w *wailsWindow) Load(url string) { w.view.SetURL(url) }
+
+func (w *wailsWindow) Destroy() {
+	w.destroyed.Store(true)
+	w.view.Close()
+}

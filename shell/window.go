@@ -1,0 +1,104 @@
+package shell
+
+import (
+	"context"
+	"net/http"
+
+	"agentforge/agent"
+	"agentforge/assets"
+)
+
+// A showing is one window from its opening to its closing. The next has a new
+// webview and a new secret.
+type showing struct {
+	window  window
+	page    *page
+	handler http.Handler
+	url     string
+	end     context.CancelFunc
+}
+
+// show raises the window, opening one if there is none.
+func (h *host) show(ctx context.Context) {
+	h.showing.Lock()
+	defer h.showing.Unlock()
+	if ctx.Err() != nil {
+		return
+	}
+	if s := h.shown.Load(); s != nil {
+		s.window.Raise()
+		return
+	}
+	views := &views{}
+	s := &showing{page: &page{
+		files:      assets.Page(),
+		functions:  h.functions(views),
+		watch:      h.agent.Watch,
+		imageHosts: func() []string { return h.app.Load().Cards.ImageHosts },
+		views:      views,
+	}}
+	open, end := context.WithCancel(ctx)
+	s.end = end
+	s.handler, s.url = s.page.open(open)
+	h.shown.Store(s)
+
+	size := h.app.Load().Window
+	s.window = h.desktop.OpenWindow(frame{
+		Title:      h.name(),
+		URL:        s.url,
+		Width:      size.Width,
+		Height:     size.Height,
+		Resizable:  size.Resizable,
+		Devtools:   size.Devtools || h.dev,
+		OnClose:    func() { h.closed(ctx, s) },
+		OnMinimise: func() { h.minimised(ctx, s) },
+		OnLoad:     func() { h.loaded(s) },
+	})
+}
+
+// hide destroys a window, unless it has already gone.
+func (h *host) hide(s *showing) {
+	h.showing.Lock()
+	defer h.showing.Unlock()
+	if s != nil && h.shown.CompareAndSwap(s, nil) {
+		s.end()
+		s.window.Destroy()
+	}
+}
+
+func (h *host) closed(ctx context.Context, s *showing) {
+	if !h.app.Load().Window.MinimizeToTray {
+		h.askToQuit(ctx)
+		return
+	}
+	h.leave(ctx, s)
+}
+
+// minimised leaves the window in the task bar when there is no icon to bring it back.
+func (h *host) minimised(ctx context.Context, s *showing) {
+	if h.app.Load().Window.MinimizeToTray && h.desktop.TrayShown() {
+		h.leave(ctx, s)
+	}
+}
+
+// leave goes to the tray. Whoever opens the window next must find neither a
+// guarded role nor a dialog that was meant for the last person.
+func (h *host) leave(ctx context.Context, s *showing) {
+	for _, q := range h.agent.State().Questions {
+		_ = h.agent.Answer(q.ID, agent.Answer{}) // it may just have been withdrawn
+	}
+	h.agent.Lock(ctx)
+	h.hide(s)
+}
+
+// loaded brings the page back should any other document ever take the top
+// frame. The page and the frames' sandboxes are what prevent that; Wails
+// offers no way to refuse a navigation.
+func (h *host) loaded(s *showing) {
+	h.showing.Lock()
+	defer h.showing.Unlock()
+	if !s.page.served.Swap(false) && h.shown.Load() == s {
+		h.log.Warn("the window left its page, and was brought back")
+		s.window.Load(s.url)
+	}
+}
