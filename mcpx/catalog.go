@@ -58,7 +58,7 @@ func (s *server) offered(ctx context.Context) (*catalog, error) {
 	if known := s.known(); known != nil {
 		return known, nil
 	}
-	if state == Failed && !errors.Is(why, errNeedsUser) {
+	if state == Failed && !needsUser(why) {
 		defer s.ensure()
 	}
 	if last := s.lastFailure.Load(); last != nil {

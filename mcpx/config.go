@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/tailscale/hujson"
+
+	"agentforge/mcpx/internal/oauth"
 )
 
 // Config is an mcp.json. The zero Config has no servers.
@@ -57,14 +59,7 @@ const (
 
 // OAuth identifies the host to an authorization server that does not register
 // clients by itself.
-type OAuth struct {
-	ClientID     string `json:"clientId"`
-	ClientSecret string `json:"clientSecret"`
-	// ClientMetadataURL is the address of a client ID metadata document.
-	ClientMetadataURL string   `json:"clientMetadataUrl"`
-	Scopes            []string `json:"scopes"`
-	CallbackPort      int      `json:"callbackPort"`
-}
+type OAuth = oauth.Client
 
 // An Input is a value that the user is asked for, in place of ${input:ID}.
 type Input struct {

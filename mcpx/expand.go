@@ -36,7 +36,7 @@ func (x *expander) server(s ServerConfig) ServerConfig {
 	}
 	s.URL = x.text(s.URL)
 	s.Env, s.Headers = x.pairs(s.Env), x.pairs(s.Headers)
-	s.OAuth.ClientID, s.OAuth.ClientSecret = x.text(s.OAuth.ClientID), x.text(s.OAuth.ClientSecret)
+	s.OAuth.ID, s.OAuth.Secret = x.text(s.OAuth.ID), x.noteSecret("secret", x.text(s.OAuth.Secret))
 	return s
 }
 

@@ -58,8 +58,7 @@ type SampleReply struct {
 	Truncated bool
 }
 
-// errNeedsUser marks a failure that trying again would only turn into nagging.
-var errNeedsUser = errors.New("it needs an answer from you")
+var errNoInput = errors.New("it needs an answer from you")
 
 // offers declares what the host can do over t, and nothing that it cannot.
 func (c *conn) offers(t transport.Interface) []client.ClientOption {
@@ -225,7 +224,7 @@ func (c *conn) input(ctx context.Context, in Input) (string, error) {
 		err = errors.New("open the app's window to give it")
 	}
 	if err != nil {
-		return "", fmt.Errorf("%w (%s): %w", errNeedsUser, cmp.Or(in.Description, in.ID), err)
+		return "", fmt.Errorf("%w (%s): %w", errNoInput, cmp.Or(in.Description, in.ID), err)
 	}
 	h.answers.Store(in.ID, value)
 	return value, nil

@@ -126,7 +126,7 @@ func (h *Hub) Autostart(ctx context.Context) {
 		}
 		h.spawn(func() {
 			h.persist(ctx, func(ctx context.Context) {
-				if c, err := s.connect(ctx); err == nil {
+				if c, err := s.reconnect(ctx); err == nil {
 					wait(ctx, c.ctx.Done())
 				}
 			})

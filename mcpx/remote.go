@@ -11,13 +11,15 @@ import (
 	"time"
 
 	"github.com/mark3labs/mcp-go/client/transport"
+
+	"agentforge/mcpx/internal/oauth"
 )
 
 // never stands in for mcp-go's own time limits, which progress cannot extend.
 const never = 365 * 24 * time.Hour
 
 func (c *conn) openRemote(ctx context.Context, config ServerConfig) error {
-	web := &http.Client{CheckRedirect: sameOrigin}
+	web := c.web(config)
 	quiet := slog.New(slog.DiscardHandler)
 	var refusal error
 	if config.Transport == HTTP {
@@ -37,22 +39,39 @@ func (c *conn) openRemote(ctx context.Context, config ServerConfig) error {
 	if err != nil {
 		return err
 	}
-	t.SetConnectionLostHandler(func(err error) { c.end(fmt.Errorf("closed the connection: %w", err)) })
+	t.SetConnectionLostHandler(func(err error) { c.end(fmt.Errorf("closed the connection: %w", plain(err))) })
 	if err = c.handshake(ctx, t); err != nil && refusal != nil {
 		return fmt.Errorf(`its address answers neither streamable HTTP nor SSE (%w); check "url" and "headers" in mcp.json`, plain(err))
 	}
 	return err
 }
 
-// sameOrigin keeps a redirect from carrying the headers, and any key in them, elsewhere.
-func sameOrigin(req *http.Request, via []*http.Request) error {
-	if from := via[0].URL; req.URL.Scheme != from.Scheme || !strings.EqualFold(req.URL.Host, from.Host) {
-		return fmt.Errorf("it redirects to %s://%s; if you trust that address, put it in mcp.json", req.URL.Scheme, req.URL.Host)
+// web returns the client for a remote server. It signs the user in when the
+// server asks, unless mcp.json already says how to authorize.
+func (c *conn) web(config ServerConfig) *http.Client {
+	web := &http.Client{CheckRedirect: oauth.SameOrigin}
+	for name := range config.Headers {
+		if strings.EqualFold(name, "Authorization") {
+			return web
+		}
 	}
-	if len(via) >= 10 {
-		return errors.New("it redirects in a circle")
+	s := c.server
+	if !s.account.Serves(config.URL) {
+		s.account = oauth.NewAccount(s.hub.opts.DataDir, config.URL, config.OAuth, oauth.Log{Note: s.log.note, Hide: s.log.hide})
 	}
-	return nil
+	web.Transport = &oauth.Transport{
+		Account: s.account, Base: http.DefaultTransport, Open: c.openURL,
+		Attend: func(req *http.Request) (context.Context, func()) {
+			// A stream that reconnects in the background must not open a browser.
+			// Only SSE's first one, which has no protocol version yet, is waited for.
+			opening := req.Method == http.MethodGet && req.Header.Get(transport.HeaderKeyProtocolVersion) == ""
+			if req.Context().Value(callKey{}) == nil && (!opening || len(c.running()) == 0) {
+				return nil, nil
+			}
+			return c.attend(req.Context())
+		},
+	}
+	return web
 }
 
 // sessionExpired reports whether the server turned a request away unread. The

@@ -115,7 +115,7 @@ func (s *server) watch(ctx context.Context, uri string, deliver func(string, err
 		defer s.mu.Unlock()
 		delete(s.watchers, updated)
 	}()
-	c, err := s.connect(ctx)
+	c, err := s.reconnect(ctx)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"agentforge/mcpx/internal/oauth"
 )
 
 // State is where a server is in its life.
@@ -62,6 +64,7 @@ type server struct {
 	log     *journal
 	// lastFailure is why the latest start failed; nil once one has succeeded.
 	lastFailure atomic.Pointer[ServerError]
+	account     *oauth.Account // of a remote server; only a start touches it
 
 	mu       sync.Mutex
 	conn     *conn // the latest run, which may have ended; nil before the first
@@ -96,6 +99,17 @@ func (s *server) connect(ctx context.Context) (*conn, error) {
 	}
 	return c, nil
 }
+
+// reconnect is connect for work that nobody has asked for just now. It leaves
+// alone a server that would only ask again what the user did not answer.
+func (s *server) reconnect(ctx context.Context) (*conn, error) {
+	if _, why := s.current().state(); needsUser(why) {
+		return nil, s.failure(why)
+	}
+	return s.connect(ctx)
+}
+
+func needsUser(err error) bool { return errors.Is(err, errNoInput) || errors.Is(err, oauth.ErrSignIn) }
 
 // ensure returns the current run, beginning one if the last has ended.
 func (s *server) ensure() *conn {

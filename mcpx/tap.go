@@ -121,6 +121,12 @@ func field[T any](object json.RawMessage, name string) T {
 // plain removes the wrapping that tells a reader nothing, and with it any
 // address, which may hold a key.
 func plain(err error) error {
+	switch {
+	case errors.Is(err, transport.ErrMessageTooLarge):
+		return fmt.Errorf("it %w", errTooLarge)
+	case errors.Is(err, transport.ErrAuthorizationRequired):
+		return errors.New(`it refused the credentials (401); check "headers" in mcp.json`)
+	}
 	if u, ok := errors.AsType[*url.Error](err); ok {
 		return u.Err
 	}
