@@ -1,0 +1,60 @@
+package words
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/corentings/chess/v2"
+	"golang.org/x/text/width"
+)
+
+var (
+	symbols = strings.NewReplacer(
+		"♔", "K", "♕", "Q", "♖", "R", "♗", "B", "♘", "N", "♙", "P",
+		"♚", "K", "♛", "Q", "♜", "R", "♝", "B", "♞", "N", "♟", "P",
+		"×", "x", "–", "-", "—", "-", "‑", "-", "→", "-", "…", "...", "。", ".",
+	)
+	moveNumber = regexp.MustCompile(`^\d*\.+\s*`)
+	castling   = regexp.MustCompile(`^[Oo0]-?[Oo0](-?[Oo0])?$`)
+	algebraic  = regexp.MustCompile(`^([KQRBNP])?([a-h]?[1-8]?)([x:-])?([a-h][1-8])(?:[=/(]?([QRBNqrbn])\)?)?(?: ?e\.?p)?$`)
+)
+
+// normalize undoes what keyboards and books add: full-width letters, figurines,
+// a move number, marks such as + and !?.
+func normalize(text string) string {
+	text = strings.TrimSpace(symbols.Replace(width.Fold.String(text)))
+	return strings.TrimRight(moveNumber.ReplaceAllString(text, ""), "+#!?. ")
+}
+
+// notation reads algebraic notation, short or long, and UCI's.
+func notation(text string) []wish {
+	if m := castling.FindStringSubmatch(text); m != nil {
+		return []wish{{short: m[1] == "", long: m[1] != ""}}
+	}
+	m := algebraic.FindStringSubmatch(text)
+	if m == nil {
+		return nil
+	}
+	w := wish{piece: kindOf(m[1]), from: placeOf(m[2]), to: placeOf(m[4]), promotion: kindOf(m[5]), captures: m[3] == "x" || m[3] == ":"}
+	if _, fromSquare := w.from.square(); m[1] == "" && !fromSquare {
+		w.piece = chess.Pawn
+		if w.from.file == 0 && !w.captures {
+			w.from.file = w.to.file
+		}
+	}
+	return []wish{w}
+}
+
+// anyCase reads notation whose case cannot be trusted. A leading b gives two
+// readings: the file and the bishop.
+func anyCase(text string) []wish {
+	lower := strings.ToLower(text)
+	if lower == "" {
+		return nil
+	}
+	return append(notation(lower), notation(strings.ToUpper(lower[:1])+lower[1:])...)
+}
+
+func kindOf(letter string) chess.PieceType {
+	return chess.PieceTypeFromString(strings.ToLower(letter))
+}
