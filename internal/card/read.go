@@ -12,6 +12,8 @@ type Action struct {
 	Title string
 	Verb  string
 	Data  json.RawMessage
+	// TakesInputs is false for "associatedInputs": "none".
+	TakesInputs bool
 }
 
 // Actions returns a mended card's buttons and clickable areas.
@@ -20,7 +22,7 @@ func Actions(card json.RawMessage) (actions []Action) {
 		if node["type"] != "Action.Execute" && node["type"] != "Action.Submit" {
 			return
 		}
-		action := Action{Title: text(node["title"])}
+		action := Action{Title: text(node["title"]), TakesInputs: !strings.EqualFold(text(node["associatedInputs"]), "none")}
 		if node["type"] == "Action.Execute" {
 			action.Verb = text(node["verb"])
 		}

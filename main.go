@@ -1,0 +1,33 @@
+// Agentforge runs small desktop apps made of a prompt and MCP servers. This file
+// says which apps and servers are built in, and nothing else knows.
+package main
+
+import (
+	"embed"
+	"io/fs"
+	"os"
+
+	"agentforge/apps/game-time-manager/desktop"
+	"agentforge/mcpx/contract"
+	"agentforge/shell/cli"
+)
+
+// version is set by build/release.sh.
+var version string
+
+// An app's folder also holds its server's source, which is left out.
+//
+//go:embed [ae][px]*/*/*.[^g]* [ae][px]*/*/evals [ae][px]*/*/skills
+var files embed.FS
+
+func main() {
+	apps, _ := fs.Sub(files, "apps") // the name is valid
+	os.Exit(cli.Program{
+		Version:    version,
+		Apps:       apps,
+		DefaultApp: "game-time-manager",
+		Servers: map[string]contract.Builtin{
+			"desktop": {New: desktop.New},
+		},
+	}.Main())
+}

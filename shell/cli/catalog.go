@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"agentforge/internal/check"
+)
+
+// A listedApp is a line of "list --json".
+type listedApp struct {
+	ID          string `json:"id"`
+	Name        string `json:"name"`
+	Version     string `json:"version,omitempty"`
+	Description string `json:"description,omitempty"`
+	Builtin     bool   `json:"builtin"`
+	Default     bool   `json:"default"`
+	Dir         string `json:"dir,omitempty"`
+}
+
+func (a listedApp) row() []string {
+	kind := "installed"
+	if a.Builtin {
+		kind = "built in"
+	}
+	if a.Default {
+		kind += ", default"
+	}
+	return []string{a.ID, cmp.Or(a.Version, "-"), kind, strings.TrimSuffix(a.Name+": "+a.Description, ": ")}
+}
+
+func (p Program) listCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the built-in and installed apps",
+		Args:  takes(),
+		RunE: p.action(func(_ context.Context, h *host, _ []string) error {
+			if err := h.configure(commandLog); err != nil {
+				return err
+			}
+			all, broken := h.catalog.List()
+			if broken != nil {
+				note("warning: %v", broken)
+			}
+			language, defaultApp := h.settings.Lang(), cmp.Or(h.settings.DefaultApp, h.DefaultApp)
+			listed := make([]listedApp, len(all))
+			for i, app := range all {
+				listed[i] = listedApp{
+					ID: app.ID, Version: app.Version, Builtin: app.Builtin, Dir: app.Dir,
+					Name:        app.Translate(language, app.Name),
+					Description: app.Translate(language, app.Description),
+					Default:     strings.EqualFold(app.ID, defaultApp),
+				}
+			}
+			return printList(listed, asJSON, listedApp.row)
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print each app as a line of JSON")
+	return cmd
+}
+
+func (p Program) installCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "install SOURCE",
+		Short: "Install an app from a folder, a zip file or a git URL",
+		Long: "Copy an app from a folder, a zip file or a git URL, so that it opens by name.\n" +
+			"Installing an app of the same name replaces it and keeps its data.\nNone of the app's servers is started.",
+		Args: takes("SOURCE"),
+		RunE: p.action(func(ctx context.Context, h *host, args []string) error {
+			app, err := h.catalog.Install(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			say("Installed %s. Open it with: agentforge run %s", strings.TrimSpace(app.Name+" "+app.Version), app.ID)
+			report := check.App(app, h.serverNames())
+			for _, server := range report.Servers {
+				note("server %s", server)
+			}
+			for _, problem := range append(report.Faults, report.Warnings...) {
+				note("warning: %s", problem)
+			}
+			return nil
+		}),
+	}
+}
+
+func (p Program) removeCommand() *cobra.Command {
+	var purge bool
+	cmd := &cobra.Command{
+		Use:               "remove APP",
+		Short:             "Uninstall an app",
+		Args:              takes("APP"),
+		ValidArgsFunction: p.completeApp,
+		RunE: p.action(func(_ context.Context, h *host, args []string) error {
+			id := args[0]
+			if err := h.catalog.Remove(id); err != nil {
+				return err
+			}
+			data := h.home.AppData(id)
+			if purge {
+				if err := os.RemoveAll(data); err != nil {
+					return fmt.Errorf("%s is uninstalled, but its data is not all deleted: %w", id, err)
+				}
+			}
+			say("Removed %s.", id)
+			if _, err := os.Stat(data); err == nil {
+				note("Its conversations and data are still in %s, for a reinstall.", data)
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&purge, "purge", false, "also delete its conversations and data")
+	return cmd
+}

@@ -1,0 +1,172 @@
+// Package cli is the command line. It is a front end like the window: it knows
+// no app, and reaches tools only through the agent.
+//
+// Results go to standard output and everything else to standard error.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"agentforge/internal/home"
+	"agentforge/mcpx/contract"
+)
+
+// A Program is what one binary has built in.
+type Program struct {
+	Version    string // empty for a build from source
+	Apps       fs.FS  // a folder for each app
+	DefaultApp string // unless settings.toml names another
+	Servers    map[string]contract.Builtin
+	Guard      Guard
+	// ScratchVars keep the built-in servers away from the real machine during an
+	// eval, which sets each of these variables to a path of its own.
+	ScratchVars []string
+}
+
+// Guard is what the guard command does: by itself, when the OS starts it with
+// --service, and in its two sub-commands.
+type Guard struct{ Run, Service, Install, Uninstall Job }
+
+// A Job is a command's work in one user's home.
+type Job func(context.Context, home.Home, *slog.Logger) error
+
+// The exit codes.
+const (
+	exitOK      = 0
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// A failure is an error of a command that was used rightly. Every other error,
+// cobra's own included, is wrong usage.
+type failure struct{ error }
+
+// A misuse is wrong usage that only a command's body can see.
+type misuse struct{ error }
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("reported")
+
+// Main runs the command in os.Args and returns the exit code. Call it from the
+// main goroutine, which a window needs.
+func (p Program) Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
+
+	cmd, err := p.root().ExecuteContextC(ctx)
+	switch failed, ok := errors.AsType[failure](err); {
+	case err == nil:
+		return exitOK
+	case !ok:
+		note("agentforge: %s\nUsage: %s\nRun \"%s --help\" for more.", strings.TrimSpace(err.Error()), cmd.UseLine(), cmd.CommandPath())
+		return exitUsage
+	case errors.Is(failed.error, context.Canceled):
+		note("agentforge: stopped")
+	case !errors.Is(failed.error, errReported):
+		note("agentforge: %v", err)
+	}
+	return exitFailure
+}
+
+func (p Program) root() *cobra.Command {
+	// Left alone, cobra refuses to start from a double click on Windows.
+	cobra.MousetrapHelpText = ""
+
+	var dir string
+	root := &cobra.Command{
+		Use:   "agentforge",
+		Short: "Run small desktop apps made of a prompt and MCP servers",
+		Long: "AgentForge runs small desktop apps made of a prompt and MCP servers.\n" +
+			"With no command it opens the default app.\n\n" +
+			"APP is a built-in or installed app's name, or a folder.\n" +
+			"TOOL is server/tool, or the bare name if only one server has it.",
+		Version:       p.version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			if dir == "" {
+				return nil
+			}
+			return os.Setenv(home.Var, dir)
+		},
+		RunE: p.action(func(ctx context.Context, h *host, _ []string) error { return h.run(ctx, "", runFlags{}) }),
+	}
+	root.PersistentFlags().StringVar(&dir, "home", "", "keep settings, data and logs in `FOLDER`, as "+home.Var+" does")
+	root.SetVersionTemplate("agentforge {{.Version}}\n")
+
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Use an app:", p.runCommand(), p.askCommand(), p.callCommand(), p.toolsCommand(), p.undoCommand())
+	group("Make and manage apps:", p.newCommand(), p.checkCommand(), p.evalCommand(), p.listCommand(), p.installCommand(), p.removeCommand())
+	group("Operate:", p.guardCommand(), p.serveCommand(), p.logCommand(), p.doctorCommand(), p.versionCommand())
+
+	// Cobra answers an unknown shell with help and success.
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.RunE = func(*cobra.Command, []string) error { return errors.New("name a shell: bash, zsh, fish or powershell") }
+	return root
+}
+
+// action adapts a command's body, giving it the user's home and marking its errors.
+func (p Program) action(body func(context.Context, *host, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		h, err := p.host()
+		if err != nil {
+			return failure{err}
+		}
+		defer h.close()
+		err = body(cmd.Context(), h, args)
+		if _, wrongUsage := errors.AsType[misuse](err); err == nil || wrongUsage {
+			return err
+		}
+		return failure{err}
+	}
+}
+
+// takes checks a command's arguments against their names. A name in brackets is
+// optional, and one that ends in ... may repeat.
+func takes(names ...string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		repeats := len(names) > 0 && strings.Contains(names[len(names)-1], "...")
+		switch {
+		case len(args) > len(names) && !repeats:
+			return fmt.Errorf("unexpected argument %q; put quotes around one that has spaces", args[len(names)])
+		case len(args) < len(names) && !strings.HasPrefix(names[len(args)], "["):
+			return fmt.Errorf("%s is missing", strings.TrimSuffix(names[len(args)], "..."))
+		}
+		return nil
+	}
+}
+
+// completeApp offers the apps by name for the first argument.
+func (p Program) completeApp(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	h, err := p.host()
+	if err != nil || len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return h.catalog.IDs(), cobra.ShellCompDirectiveDefault
+}
+
+// optional returns the argument at i, or "".
+func optional(args []string, i int) string {
+	if i < len(args) {
+		return args[i]
+	}
+	return ""
+}

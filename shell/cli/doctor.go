@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agentforge/agent"
+	"agentforge/agent/llm"
+	"agentforge/apps"
+	"agentforge/internal/check"
+	"agentforge/internal/settings"
+	"agentforge/shell"
+	"agentforge/shell/headless"
+)
+
+// probeTimeout allows for a local model that has to load, or a first run of npx.
+const probeTimeout = 2 * time.Minute
+
+func (p Program) doctorCommand() *cobra.Command {
+	var connect bool
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Say what works on this machine and what to do about the rest",
+		Long: "Look at the folders, settings, display, models and apps. Nothing is started or\n" +
+			"sent without --connect. Having no model or no display is only a warning.",
+		Args: takes(),
+		RunE: p.action(func(ctx context.Context, h *host, _ []string) error {
+			d := doctor{host: h, connect: connect}
+			d.examine(ctx)
+			if d.failed {
+				return errReported
+			}
+			return ctx.Err()
+		}),
+	}
+	cmd.Flags().BoolVar(&connect, "connect", false, "also send each model a short request, and list each app's tools")
+	return cmd
+}
+
+type doctor struct {
+	*host
+	connect bool
+	failed  bool
+}
+
+func (d *doctor) line(verdict, topic, text string) {
+	say("%-5s %-9s %s", verdict, topic, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 16)))
+}
+
+// judge prints well if err is nil, and otherwise fails.
+func (d *doctor) judge(topic, well string, err error) {
+	if err == nil {
+		d.line("ok", topic, well)
+		return
+	}
+	d.failed = true
+	d.line("FAIL", topic, err.Error())
+}
+
+func (d *doctor) examine(ctx context.Context) {
+	d.judge("version", d.version(), nil)
+	d.judge("data", d.home.Data, writable(d.home.Data))
+	d.judge("logs", d.home.Logs(), writable(d.home.Logs()))
+	if err := shell.CheckDisplay(); err != nil {
+		d.line("warn", "window", err.Error())
+	} else {
+		d.judge("window", "a window can open", nil)
+	}
+	err := d.configure(commandLog)
+	if err == nil {
+		_, err = d.find("")
+	}
+	d.judge("settings", d.home.Settings(), err)
+	if d.settings == nil {
+		d.settings = settings.Default()
+		d.openLog(commandLog)
+	} else {
+		d.models(ctx)
+	}
+	for _, id := range d.catalog.IDs() {
+		d.app(ctx, id)
+	}
+}
+
+func writable(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	f, err := os.CreateTemp(dir, ".doctor-")
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Close(), os.Remove(f.Name()))
+}
+
+func (d *doctor) models(ctx context.Context) {
+	models := llm.New(d.settings, d.log)
+	err := models.Ready(settings.Orchestrator)
+	if errors.Is(err, llm.ErrNoModel) {
+		d.line("warn", "model", err.Error())
+		return
+	} else if err != nil {
+		d.judge("model", "", err)
+		return
+	}
+	names := d.settings.Chain(settings.Orchestrator)
+	for role := range d.settings.Models {
+		names = slices.Concat(names, d.settings.Chain(role))
+	}
+	slices.Sort(names)
+	for _, model := range slices.Compact(names) {
+		switch {
+		case !d.connect:
+			d.judge("model", model+" is set up; --connect tries it", models.Ready(model))
+		case !slices.Contains(d.settings.Models[settings.Embedding], model):
+			ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+			d.judge("model", model+" answers", models.Test(ctx, model))
+			cancel()
+		}
+	}
+}
+
+func (d *doctor) app(ctx context.Context, id string) {
+	app, err := d.catalog.Find(id)
+	if err != nil {
+		d.judge("app", "", fmt.Errorf("%s: %w", id, err))
+		return
+	}
+	report := check.App(app, d.serverNames())
+	var tools string
+	if len(report.Faults) > 0 {
+		err = errors.New(strings.Join(report.Faults, "\n"))
+	} else if d.connect {
+		tools, err = d.countTools(ctx, app)
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", id, err)
+	}
+	d.judge("app", id+" "+cmp.Or(app.Version, "(no version)")+tools, err)
+	for _, warning := range report.Warnings {
+		d.line("warn", "app", id+": "+warning)
+	}
+}
+
+func (d *doctor) countTools(ctx context.Context, app *apps.App) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	a, err := agent.Open(ctx, d.config(app))
+	if err != nil {
+		return "", err
+	}
+	go headless.Attend(a, newTerminal(false).answer)
+	tools, err := a.Tools(ctx)
+	return fmt.Sprintf(", %d tools", len(tools)), errors.Join(err, a.Close())
+}

@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
+
+	"agentforge/agent"
+	"agentforge/internal/card"
+)
+
+// A terminal answers the agent's questions, where the window would draw a dialog.
+// With nobody to ask, it declines them.
+type terminal struct {
+	yes bool // approve without asking
+	// modes is how the terminal was found. It is nil when there is none.
+	modes *term.State
+}
+
+func newTerminal(yes bool) terminal {
+	modes, _ := term.GetState(int(os.Stdin.Fd())) // it fails for a pipe or a file
+	return terminal{yes: yes, modes: modes}
+}
+
+// restore turns the echo back on, should Ctrl-C have come during a secret.
+func (t terminal) restore() {
+	if t.modes != nil {
+		_ = term.Restore(int(os.Stdin.Fd()), t.modes) // a terminal that has gone needs nothing
+	}
+}
+
+func (t terminal) answer(q agent.Question) agent.Answer {
+	switch {
+	case q.Kind == agent.AskReveal:
+		show(q)
+		return agent.Answer{Yes: true}
+	case q.Kind == agent.AskApproval && t.yes:
+		return agent.Answer{Yes: true}
+	case t.modes == nil && q.Kind == agent.AskApproval:
+		note("Denied, as there is no terminal to ask at (--yes approves): %s", q.Title)
+		return agent.Answer{}
+	case t.modes == nil:
+		note("Declined, as there is no terminal to ask at: %s", strings.TrimSpace(q.Title+" "+q.Error))
+		return agent.Answer{}
+	}
+	show(q)
+	if q.Kind == agent.AskApproval {
+		return approve(q.Always)
+	}
+	values, err := fill(q)
+	return agent.Answer{Yes: err == nil, Values: values}
+}
+
+func show(q agent.Question) {
+	lines := []string{q.Title, q.Text, q.Error}
+	for _, f := range q.Fields {
+		if q.Kind != agent.AskSecret {
+			lines = append(lines, "  "+cmp.Or(f.Title, f.Name)+": "+f.Value)
+		}
+		if f.Hint != "" {
+			lines = append(lines, "  "+f.Hint)
+		}
+	}
+	lines = append(lines, strings.TrimRight(q.Diff, "\n"))
+	if q.Permanent {
+		lines = append(lines, "This cannot be undone.")
+	}
+	note("\n%s", strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"))
+}
+
+func approve(offerAlways bool) agent.Answer {
+	prompt := "Allow? [y]es, [N]o"
+	if offerAlways {
+		prompt += ", [a]lways"
+	}
+	reply, _ := readLine(prompt, false) // no reply is a no
+	reply = strings.ToLower(strings.TrimSpace(reply))
+	always := offerAlways && (reply == "a" || reply == "always")
+	return agent.Answer{Yes: always || reply == "y" || reply == "yes", Always: always}
+}
+
+// fill asks for each secret of a question, or each input of its form.
+func fill(q agent.Question) (values map[string]string, err error) {
+	values = map[string]string{}
+	if q.Kind == agent.AskSecret {
+		for _, f := range q.Fields {
+			if values[f.Name], err = readSecret(f); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, in := range card.Inputs(q.Card) {
+		if values[in.ID], err = readInput(in); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+func readSecret(f agent.Field) (string, error) {
+	for label := cmp.Or(f.Title, f.Name); ; note("The two do not match.") {
+		secret, err := readLine(label, true)
+		if secret == "" && !f.Skip {
+			return "", io.EOF // an empty line cancels
+		}
+		if err != nil || !f.Repeat || secret == "" {
+			return secret, err
+		}
+		if again, err := readLine(label+" (again)", true); err != nil || again == secret {
+			return secret, err
+		}
+	}
+}
+
+func readInput(in card.Input) (string, error) {
+	for _, choice := range in.Choices {
+		note("  %s: %s", choice.Value, choice.Title)
+	}
+	prompt := cmp.Or(in.Label, in.ID)
+	if in.Value != "" && !in.Password {
+		prompt += " [" + in.Value + "]"
+	}
+	value, err := readLine(prompt, in.Password)
+	return cmp.Or(value, in.Value), err
+}
+
+// readLine reads no further than the line's end, as a buffer would swallow a
+// secret that is typed ahead.
+func readLine(prompt string, hidden bool) (string, error) {
+	fmt.Fprint(os.Stderr, inert(prompt)+": ")
+	if hidden {
+		defer note("")
+		secret, err := term.ReadPassword(int(os.Stdin.Fd()))
+		return string(secret), err
+	}
+	var line []byte
+	for next := make([]byte, 1); ; line = append(line, next[0]) {
+		if _, err := io.ReadFull(os.Stdin, next); err != nil {
+			return "", err
+		} else if next[0] == '\n' {
+			return strings.TrimSuffix(string(line), "\r"), nil
+		}
+	}
+}
