@@ -21,6 +21,9 @@ type Request struct {
 	Tools       []Tool
 	Temperature *float64 // left out for models that refuse it
 	MaxTokens   int      // for the reply; 0 leaves it to the provider
+	// Verbatim takes the reply as plain text even if it has the text
+	// protocol's form. It is for text that a program will read.
+	Verbatim bool
 }
 
 // A Tool is offered to the model. Its schema is repaired for each provider.
@@ -69,6 +72,8 @@ type Chunk struct {
 
 // A Reply is a model's whole answer.
 type Reply struct {
+	// Text is what the chunks add up to, unless a stream broke and the next
+	// attempt said something else. Then it replaces them.
 	Text  string
 	Model string // "provider/model"
 	Calls []Call
@@ -77,4 +82,7 @@ type Reply struct {
 	Opaque    json.RawMessage
 	Usage     event.Usage
 	Truncated bool // it stopped at the token limit
+	// Final marks a reply in the text protocol, whose message already goes with
+	// its cards and variables. Only its other calls need a further answer.
+	Final bool
 }

@@ -1,41 +1,187 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"log/slog"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
 
 	"agentforge/internal/settings"
 )
 
-// ErrNoModel means that nothing is set up.
-var ErrNoModel = errors.New("no model is set up")
+// Models is the user's models. It is safe for concurrent use.
+type Models struct {
+	settings *settings.Settings
+	log      *slog.Logger
+	client   *http.Client
+	sleep    func(context.Context, time.Duration) error
 
-// An Error is a model's failure.
-type Error struct {
-	Model                             string
-	Status, Window                    int
-	Overflow, MissingKey, Unreachable bool
-	Message                           string
+	mu      sync.Mutex
+	lessons map[string]lessons // by "provider/model"
 }
 
-func (e *Error) Error() string { return e.Message }
+// New contacts nothing. The logger may be nil.
+func New(s *settings.Settings, log *slog.Logger) *Models {
+	return &Models{
+		settings: s,
+		log:      cmp.Or(log, slog.New(slog.DiscardHandler)),
+		client:   &http.Client{},
+		sleep:    sleep,
+		lessons:  map[string]lessons{},
+	}
+}
 
-// Models is the user's models.
-type Models struct{}
-
-func New(*settings.Settings, *slog.Logger) *Models { return &Models{} }
+// Stream asks the models of a role in turn until one answers. The role may
+// also be one "provider/model". The stream ends with a [Reply] or an error:
+// [ErrNoModel], an [*Error] or the context's.
+//
+// Calls come only with the Reply, so a failed attempt never causes a side effect.
 func (m *Models) Stream(ctx context.Context, role string, r Request) iter.Seq2[Chunk, error] {
-	return func(yield func(Chunk, error) bool) { yield(Chunk{}, ErrNoModel) }
+	return func(yield func(Chunk, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		out := &output{yield: yield, stop: cancel}
+		reply, err := m.fallBack(ctx, m.settings.Chain(role), r, out)
+		out.end(reply, err)
+	}
 }
+
+// Complete is [Models.Stream] for a caller that shows nothing on the way.
 func (m *Models) Complete(ctx context.Context, role string, r Request) (*Reply, error) {
-	return nil, ErrNoModel
+	return m.fallBack(ctx, m.settings.Chain(role), r, &output{})
 }
-func (m *Models) Ready(role string) error { return ErrNoModel }
-func (m *Models) Window(role string) int  { return 0 }
-func (m *Models) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	return nil, ErrNoModel
+
+func (m *Models) fallBack(ctx context.Context, chain []string, r Request, out *output) (*Reply, error) {
+	if len(chain) == 0 {
+		return nil, ErrNoModel
+	}
+	var failures []error
+	for _, model := range chain {
+		reply, err := m.ask(ctx, model, r, out)
+		// An overflow is the caller's to cure, and no reason to change the user's model.
+		if failure, ok := errors.AsType[*Error](err); !ok || failure.Overflow {
+			return reply, err
+		}
+		m.log.Warn("model failed", "model", model, "err", err)
+		failures = append(failures, err)
+	}
+	return nil, errors.Join(failures...)
 }
-func (m *Models) List(ctx context.Context, provider string) ([]string, error) { return nil, ErrNoModel }
-func (m *Models) Test(ctx context.Context, model string) error                { return ErrNoModel }
+
+func (m *Models) ask(ctx context.Context, model string, r Request, out *output) (reply *Reply, err error) {
+	t, err := m.target(model)
+	if err != nil {
+		return nil, err
+	}
+	began := time.Now()
+	err = m.retry(ctx, t, func() error {
+		reply, err = t.converse(ctx, r, out)
+		for ; m.learn(t, r, err); reply, err = t.converse(ctx, r, out) {
+			m.log.Info("asking again without what the model refused", "model", model, "err", err)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	m.log.Info("model replied", "model", model, "took", time.Since(began).Round(time.Millisecond),
+		"input", reply.Usage.Input, "output", reply.Usage.Output, "calls", len(reply.Calls))
+	return reply, nil
+}
+
+// Ready reports why a role has no model that could be asked. It contacts nothing.
+func (m *Models) Ready(role string) error {
+	var first error
+	for _, model := range m.settings.Chain(role) {
+		_, err := m.target(model)
+		if err == nil {
+			return nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return cmp.Or(first, ErrNoModel)
+}
+
+// ollamaWindow is Ollama's context on most computers. It drops what does not
+// fit without a word, so there is no overflow to learn the true size from.
+const ollamaWindow = 4096
+
+// Window returns the smallest known context size among a role's models, so
+// that a request also fits its fallbacks. It is 0 if none is known.
+func (m *Models) Window(role string) int {
+	smallest := 0
+	for _, model := range m.settings.Chain(role) {
+		t, err := m.target(model)
+		if err != nil {
+			continue
+		}
+		window := cmp.Or(t.window, t.options.ContextTokens)
+		if window == 0 && t.endpoint.Kind == settings.Ollama {
+			set, _ := strconv.Atoi(m.settings.Getenv("OLLAMA_CONTEXT_LENGTH"))
+			window = cmp.Or(max(set, 0), ollamaWindow)
+		}
+		if window > 0 && (smallest == 0 || window < smallest) {
+			smallest = window
+		}
+	}
+	return smallest
+}
+
+// Test asks one "provider/model" for a word, once, and says what is wrong if that fails.
+func (m *Models) Test(ctx context.Context, model string) error {
+	t, err := m.target(model)
+	if err != nil {
+		return err
+	}
+	r := Request{Messages: []Message{{Role: User, Text: "Reply with the word OK."}}, MaxTokens: 16, Verbatim: true}
+	_, err = t.converse(ctx, r, &output{})
+	for m.learn(t, r, err) {
+		_, err = t.converse(ctx, r, &output{})
+	}
+	return err
+}
+
+// A target is one model at one endpoint.
+type target struct {
+	model    string // "provider/model"
+	name     string // as the endpoint knows it
+	endpoint settings.Endpoint
+	options  settings.ModelOptions
+	settings *settings.Settings
+	client   *http.Client
+	lessons
+}
+
+func (m *Models) target(model string) (*target, error) {
+	provider, name, err := settings.SplitModel(model)
+	if err != nil {
+		return nil, &Error{Model: model, Message: err.Error()}
+	}
+	t, err := m.provider(provider)
+	if err != nil {
+		return nil, err
+	}
+	t.model, t.name, t.options = model, name, m.settings.ModelOptions[model]
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	t.lessons = m.lessons[model]
+	return t, nil
+}
+
+// provider returns a target with no model chosen.
+func (m *Models) provider(name string) (*target, error) {
+	e, err := m.settings.Endpoint(name)
+	if err != nil {
+		return nil, &Error{Model: name, Message: err.Error()}
+	}
+	if e.NeedsKey && e.KeyFrom == "" {
+		return nil, &Error{Model: name, MissingKey: true, Message: fmt.Sprintf("%s needs an API key. %s", e.Title, whereKeysGo(e))}
+	}
+	return &target{model: name, endpoint: e, settings: m.settings, client: m.client}, nil
+}

@@ -123,7 +123,7 @@ func Default() *Settings {
 		Models:       map[string]Fallbacks{},
 		ModelOptions: map[string]ModelOptions{},
 		Requests:     Requests{Retries: 3, Timeout: 5 * time.Minute},
-		MCP:          MCP{Timeout: 30 * time.Second, Concurrency: 4},
+		MCP:          MCP{Timeout: 30 * time.Second, Concurrency: 10},
 		Log:          Log{Level: "info", MaxMB: 10, Files: 5},
 	}
 }

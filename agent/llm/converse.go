@@ -1,0 +1,176 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	openai "github.com/sashabaranov/go-openai"
+
+	"agentforge/agent/event"
+	"agentforge/agent/llm/textprotocol"
+)
+
+// A draft is a reply as it arrives, on either API.
+type draft struct {
+	show   func(delta string)
+	text   strings.Builder
+	calls  []*draftCall
+	opaque opaque
+	usage  event.Usage
+	finish openai.FinishReason // empty until the provider says that it is done
+}
+
+type draftCall struct {
+	index    *int
+	id, name string
+	args     strings.Builder
+	extra    json.RawMessage
+}
+
+func (d *draft) write(delta string) {
+	d.text.WriteString(delta)
+	d.show(delta)
+}
+
+// A source is an open stream of either API.
+type source interface {
+	RecvRaw() ([]byte, error)
+	Close() error
+}
+
+// converse makes one attempt.
+func (t *target) converse(ctx context.Context, r Request, out *output) (reply *Reply, err error) {
+	d := t.dialect(r)
+	open, take := (*exchange).openChat, (*draft).takeChat
+	if d.responses {
+		open, take = (*exchange).openResponse, (*draft).takeResponse
+	}
+	var filter textprotocol.Filter
+	got := &draft{show: func(delta string) { out.text(filter.Write(delta)) }}
+	if r.Verbatim {
+		got.show = out.text
+	}
+	out.attempt()
+	err = t.exchange(ctx, func(x *exchange, client *openai.Client) error {
+		stream, err := open(x, client, t.prepare(r, d), d)
+		if x.sent != nil {
+			out.send(Chunk{Sent: x.sent}, nil)
+		}
+		if err != nil {
+			return err
+		}
+		defer stream.Close()
+		if err := x.receive(stream, got, take); err != nil {
+			return err
+		}
+		reply = t.reply(r, d, got)
+		reply.Usage = t.priced(got, len(x.sent))
+		return nil
+	})
+	return reply, err
+}
+
+// receive reads a stream to its end. Take returns the body of an error that it meets.
+func (x *exchange) receive(stream source, got *draft, take func(*draft, []byte) (failure []byte, err error)) error {
+	for {
+		var failure []byte
+		data, err := stream.RecvRaw()
+		if err == nil {
+			failure, err = take(got, data)
+		}
+		switch {
+		case failure != nil:
+			return x.refused(0, failure)
+		case err == nil:
+		case got.finish == "":
+			return cutBy(err)
+		case got.finish == openai.FinishReasonContentFilter && got.text.Len() == 0:
+			return &Error{Model: x.model, Message: fmt.Sprintf("The content filter of %s held back the reply. Try other words.", x.endpoint.Title)}
+		default:
+			return x.ctx.Err() // at worst the usage is missing
+		}
+	}
+}
+
+func cutBy(err error) error {
+	if errors.Is(err, io.EOF) {
+		return errCut
+	}
+	return err
+}
+
+func (t *target) reply(r Request, d dialect, got *draft) *Reply {
+	reply := &Reply{Model: t.model, Text: got.text.String(), Truncated: got.finish == openai.FinishReasonLength}
+	reply.Calls = got.finishCalls(r.Messages)
+	if !r.Verbatim {
+		decoded, ok := textprotocol.Decode(reply.Text, d.text)
+		reply.Text = decoded.Message
+		if ok && len(reply.Calls) == 0 { // native calls win
+			reply.Calls, reply.Final = decodedCalls(decoded, r.Tools), true
+		}
+	}
+	reply.Opaque = got.opaque.sealed(t.origin())
+	return reply
+}
+
+var portableID = regexp.MustCompile(`^[A-Za-z0-9_-]{1,40}$`)
+
+func newID() string { return "call_" + rand.Text()[:16] }
+
+// finishCalls gives every call an id that any provider takes and that the history does not hold yet.
+func (d *draft) finishCalls(history []Message) []Call {
+	taken := map[string]bool{}
+	for _, m := range history {
+		for _, c := range m.Calls {
+			taken[c.ID] = true
+		}
+	}
+	var calls []Call
+	for i, c := range d.calls {
+		call, kept := Call{ID: c.id, Name: c.name}, keptCall{Extra: c.extra}
+		if !portableID.MatchString(c.id) {
+			call.ID, kept.ID = newID(), c.id
+		} else if taken[c.id] {
+			call.ID = newID()
+		}
+		taken[call.ID] = true
+		d.opaque.keep(call.ID, kept)
+
+		var err error
+		call.Args, err = textprotocol.Arguments(c.args.String())
+		if c.args.Len() == 0 && i == len(d.calls)-1 && d.finish == openai.FinishReasonLength {
+			err = textprotocol.ErrCutShort
+		}
+		if err != nil {
+			call.Broken = err.Error()
+		}
+		calls = append(calls, call)
+	}
+	return calls
+}
+
+// bytesPerToken estimates usage that a provider does not report, so that caps still hold.
+const bytesPerToken = 4
+
+func (t *target) priced(got *draft, sent int) event.Usage {
+	u, o := got.usage, t.options
+	if u.Input == 0 && u.Output == 0 {
+		written := got.text.Len()
+		for _, c := range got.calls {
+			written += len(c.name) + c.args.Len()
+		}
+		u.Input, u.Output = sent/bytesPerToken, written/bytesPerToken+1
+	}
+	u.Cached = min(u.Cached, u.Input)
+	if o.InputPrice > 0 || o.OutputPrice > 0 {
+		u.Cost = (float64(u.Input-u.Cached)*o.InputPrice + float64(u.Cached)*cmp.Or(o.CachedPrice, o.InputPrice) + float64(u.Output)*o.OutputPrice) / 1e6
+	}
+	return u
+}

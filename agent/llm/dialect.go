@@ -1,0 +1,131 @@
+package llm
+
+import (
+	"errors"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	openai "github.com/sashabaranov/go-openai"
+
+	"agentforge/agent/llm/schema"
+	"agentforge/internal/settings"
+)
+
+// A dialect is how one request must be put to one model.
+type dialect struct {
+	responses        bool // the Responses API, not chat completions
+	text             bool // tools and history go in the text protocol
+	completionTokens bool // max_completion_tokens, not max_tokens
+	effort           string
+	temperature      *float64
+	signatures       bool // a step's first call needs a thought signature
+	reasoningKey     bool // a step with calls needs reasoning_content, if only empty
+	lateSystem       bool // a system message may follow others
+	schema           schema.Rules
+}
+
+// OpenAI's models go by name, because they are also met behind other addresses.
+var (
+	reasoningModel     = regexp.MustCompile(`^(o[134]|gpt-[5-9])`)
+	toolsNeedResponses = regexp.MustCompile(`^gpt-(6\.|6-astra)`)
+	toolsNeedNoEffort  = regexp.MustCompile(`^gpt-(6-sol|6-luna|5\.6)`)
+)
+
+const (
+	maxOpenAITools    = 128
+	ollamaTemperature = 0.7 // it would take none as 1.0, too wild for small models
+)
+
+func (t *target) dialect(r Request) dialect {
+	kind, name := t.endpoint.Kind, strings.ToLower(t.name)
+	// A gateway such as OpenRouter has a dialect of its own; a plain proxy has its model's.
+	proxied := kind == settings.Compatible || kind == settings.OpenAI
+	gemini := kind == settings.Gemini || proxied && strings.Contains(name, "gemini")
+	d := dialect{
+		text:             len(r.Tools) > 0 && (t.options.TextProtocol || t.noTools || kind == settings.OpenAI && len(r.Tools) > maxOpenAITools),
+		completionTokens: t.completionTokens || reasoningModel.MatchString(name) || kind == settings.OpenAI && strings.Contains(name, "gpt-") && !strings.Contains(name, "gpt-oss"),
+		effort:           t.options.ReasoningEffort,
+		temperature:      r.Temperature,
+		signatures:       gemini,
+		reasoningKey:     kind == settings.DeepSeek || proxied && strings.HasPrefix(name, "deepseek-"),
+		schema: schema.Rules{
+			NoAdditionalProperties: gemini || strings.Contains(name, "gemini"),
+			StringEnumsOnly:        gemini || strings.Contains(name, "gemini"),
+			AnchoredPatternsOnly:   kind == settings.LlamaCpp || kind == settings.LMStudio || proxied && !t.endpoint.NeedsKey,
+			NoDefaults:             kind == settings.Ollama,
+		},
+	}
+	d.lateSystem = kind == settings.OpenAI && d.completionTokens
+
+	picky := len(r.Tools) > 0 && !d.text && toolsNeedNoEffort.MatchString(name)
+	thinks := d.effort != "" && d.effort != openai.ReasoningEffortNone
+	d.responses = t.options.API == "responses" || t.options.API == "" && (t.needsResponses || toolsNeedResponses.MatchString(name) || picky && thinks)
+	if picky && !d.responses {
+		d.effort = openai.ReasoningEffortNone
+	}
+
+	reasons := reasoningModel.MatchString(name) && (d.effort != openai.ReasoningEffortNone || !strings.HasPrefix(name, "gpt-6"))
+	switch {
+	case t.noTemperature, reasons, kind == settings.Anthropic, strings.Contains(name, "claude"):
+		d.temperature = nil
+	case kind == settings.Ollama && d.temperature == nil:
+		d.temperature = new(ollamaTemperature)
+	}
+	return d
+}
+
+// lessons are what a model's refusals have taught us since the start. They
+// cover models that are newer than this code, or go by an unknown name.
+type lessons struct {
+	noTools, noImages, noTemperature, noUsage bool
+	needsResponses, completionTokens          bool
+	window                                    int
+}
+
+var (
+	refusal      = regexp.MustCompile(`not support|n't support|unsupported|not allowed|not permitted|unrecognized|unknown|deprecated|only support|requires? |no endpoints found`)
+	refusesTools = regexp.MustCompile(`support (for )?(tool|function)|(tools|tool (use|call|calls|calling|choice)|functions|function calling)\W* (is |are )?(not |un)(supported|enabled|allowed)|(parameter|argument|supplied|field)\W+tools\W*$|--jinja|enable-auto-tool-choice`)
+)
+
+// learn reports whether err teaches something that makes another try worthwhile.
+func (m *Models) learn(t *target, r Request, err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	if !ok {
+		return false
+	}
+	before := t.lessons
+	t.lessons = before.with(failure, r)
+	if t.lessons == before {
+		return false
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.lessons[t.model] = t.lessons
+	return !failure.Overflow
+}
+
+func (l lessons) with(e *Error, r Request) lessons {
+	said := strings.ToLower(e.said)
+	refused := refusal.MatchString(said)
+	switch {
+	case e.Overflow && e.Window > 0:
+		l.window = e.Window
+	case e.Overflow, e.Status < http.StatusBadRequest, e.Status == http.StatusUnauthorized, e.Status == http.StatusTooManyRequests:
+	case strings.Contains(said, "v1/responses"), strings.Contains(said, "responses api") && refused:
+		l.needsResponses = true
+	case len(r.Tools) > 0 && refusesTools.MatchString(said):
+		l.noTools = true
+	case !refused:
+	case strings.Contains(said, "max_completion_tokens"):
+		l.completionTokens = true
+	case strings.Contains(said, "temperature"):
+		l.noTemperature = true
+	case strings.Contains(said, "stream_options"):
+		l.noUsage = true
+	case strings.Contains(said, "image") && slices.ContainsFunc(r.Messages, func(m Message) bool { return len(m.Images) > 0 }):
+		l.noImages = true
+	}
+	return l
+}

@@ -1,0 +1,35 @@
+package textprotocol
+
+import "strings"
+
+// A Filter passes on the part of a growing reply that is surely prose. What it
+// has passed is always the start of the Message that [Decode] will return.
+type Filter struct {
+	held    string
+	begun   bool // the reply opened as prose
+	stopped bool // only the whole reply can tell what the rest is
+}
+
+// Write takes more of the reply and returns more to show.
+func (f *Filter) Write(delta string) string {
+	if f.stopped {
+		return ""
+	}
+	f.held += delta
+	if !f.begun {
+		body := unfence(f.held)
+		f.stopped = strings.HasPrefix(body, "{") || strings.HasPrefix(body, Mark)
+		// A byte order mark or a fence may still be arriving.
+		if f.stopped || strings.HasPrefix(Mark, body) || strings.HasPrefix("```", body) || strings.HasPrefix("\ufeff", body) {
+			return ""
+		}
+		f.begun = true
+	}
+	prose, _, marked := strings.Cut(f.held, Mark)
+	if f.stopped = marked; !marked {
+		prose = prose[:len(prose)-markStart(prose)]
+	}
+	prose = strings.TrimRight(prose, space)
+	f.held = f.held[len(prose):]
+	return prose
+}
