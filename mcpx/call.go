@@ -43,6 +43,9 @@ func (h *Hub) Call(ctx context.Context, t Tool, args json.RawMessage, opts CallO
 	if len(args) == 0 || string(args) == "null" {
 		args = json.RawMessage("{}")
 	}
+	if opts.Progress == nil {
+		opts.Progress = func(float64, float64, string) {}
+	}
 	raw, err := s.request(ctx, opts.Progress, func(k *call) (json.RawMessage, error) {
 		meta := &mcp.Meta{ProgressToken: k.token, AdditionalFields: maps.Clone(opts.Meta)}
 		params := mcp.CallToolParams{Name: t.Name, Arguments: args, Meta: meta}
@@ -93,19 +96,20 @@ type progressFunc = func(done, total float64, message string)
 type call struct {
 	conn   *conn
 	token  string
+	isTool bool
 	ctx    context.Context
 	finish func()
 
 	mu       sync.Mutex
 	timer    *time.Timer
 	pauses   int
-	progress progressFunc
+	progress progressFunc // nil for other requests than a tool's, and once finished
 }
 
 type callKey struct{}
 
 func (c *conn) begin(ctx context.Context, progress progressFunc) *call {
-	k := &call{conn: c, token: rand.Text(), progress: progress}
+	k := &call{conn: c, token: rand.Text(), isTool: progress != nil, progress: progress}
 	ctx, unlink := within(context.WithValue(ctx, callKey{}, k), c.ctx)
 	ctx, expire := context.WithCancelCause(ctx)
 	k.ctx = ctx
@@ -154,31 +158,36 @@ func (k *call) pause(delta int) {
 }
 
 // attend prepares to involve the user on the server's behalf. It stops the
-// deadlines until done, and returns a context with the values of the call
-// concerned. Stdio does not say which call that is, so the newest is assumed.
+// deadlines until done, and returns a context with the values of the call that
+// is asking, which ends once no call that could be asking is left.
 func (c *conn) attend(ctx context.Context) (_ context.Context, done func()) {
-	calls := c.running()
-	if k, ok := ctx.Value(callKey{}).(*call); ok {
-		calls = []*call{k}
-	}
-	if len(calls) == 0 {
-		return ctx, func() {}
-	}
-	// The question is withdrawn once no call that could have asked it is left.
-	ctx, withdraw := within(context.WithoutCancel(calls[len(calls)-1].ctx), ctx)
-	for _, k := range calls {
+	paused, askers := c.running(), c.askers(ctx)
+	for _, k := range paused {
 		k.pause(1)
 	}
-	go func() {
-		for _, k := range calls {
-			wait(ctx, k.ctx.Done())
-		}
-		withdraw()
-	}()
+	withdraw := func() {}
+	if len(askers) > 0 {
+		ctx, withdraw = within(context.WithoutCancel(askers[len(askers)-1].ctx), ctx)
+		go func() {
+			for _, k := range askers {
+				wait(ctx, k.ctx.Done())
+			}
+			withdraw()
+		}()
+	}
 	return ctx, func() {
 		withdraw()
-		for _, k := range calls {
+		for _, k := range paused {
 			k.pause(-1)
 		}
 	}
+}
+
+// askers returns the calls that a server's question may belong to, oldest
+// first. Stdio does not say, so there it is every running tool.
+func (c *conn) askers(ctx context.Context) []*call {
+	if k, ok := ctx.Value(callKey{}).(*call); ok {
+		return []*call{k}
+	}
+	return slices.DeleteFunc(c.running(), func(k *call) bool { return !k.isTool })
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -88,11 +89,9 @@ func ParseConfig(name string, data []byte) (*Config, error) {
 	if nesting(p.data) > maxConfigDepth {
 		return nil, fmt.Errorf("%s: brackets are nested deeper than the limit of %d", name, maxConfigDepth)
 	}
-	// A comment on the last line needs a line end.
-	root, err := hujson.Parse(append(bytes.Clone(p.data), '\n'))
+	root, err := p.parse()
 	if err != nil {
-		where, why, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: line "), ": ")
-		return nil, fmt.Errorf("%s:%s: not valid JSON: %s", name, strings.Replace(where, ", column ", ":", 1), why)
+		return nil, err
 	}
 	if err := p.top(root); err != nil {
 		return nil, err
@@ -100,16 +99,19 @@ func ParseConfig(name string, data []byte) (*Config, error) {
 	return &p.config, nil
 }
 
-// nesting is an upper bound on the depth of brackets, found without recursion.
+// inert matches strings and comments, whose brackets do not count.
+var inert = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|//.*|/\*(?s:.*?)\*/`)
+
+// nesting returns the depth of brackets without the recursion that it protects.
 func nesting(data []byte) (deepest int) {
 	depth := 0
-	for _, c := range data {
+	for _, c := range inert.ReplaceAll(data, nil) {
 		switch c {
 		case '{', '[':
 			depth++
 			deepest = max(deepest, depth)
 		case '}', ']':
-			depth = max(depth-1, 0)
+			depth--
 		}
 	}
 	return deepest
@@ -135,6 +137,27 @@ type parser struct {
 	name   string
 	data   []byte
 	config Config
+}
+
+func (p *parser) parse() (hujson.Value, error) {
+	// Instructions often show the inside of the object without its braces.
+	if bytes.HasPrefix(bytes.TrimSpace(p.data), []byte(`"`)) {
+		p.data = slices.Concat([]byte("{"), p.data, []byte("\n}"))
+	}
+	root, err := hujson.Parse(slices.Concat(p.data, []byte("\n"))) // a comment on the last line needs its end
+	if err == nil {
+		return root, nil
+	}
+	where, why, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: line "), ": ")
+	switch {
+	case strings.ContainsAny(why, "“”"):
+		why = `use straight quotes (") in place of curly ones`
+	case strings.HasPrefix(why, "invalid literal") && strings.Contains(why, `\`):
+		why = `in a string, write each \ as \\`
+	case strings.HasPrefix(why, "invalid literal"):
+		why = "a name or a text needs double quotes around it" // the literal itself may be a key
+	}
+	return root, fmt.Errorf("%s:%s: not valid JSON: %s", p.name, strings.Replace(where, ", column ", ":", 1), why)
 }
 
 func (p *parser) errorf(at hujson.Value, format string, args ...any) error {

@@ -162,6 +162,10 @@ func newFixture(env contract.Env) *server.MCPServer {
 	tool("panic", func(context.Context, request) any { panic("on purpose") })
 	tool("deaf", func(context.Context, request) any { return nil })
 	tool("huge", func(_ context.Context, req request) any { return strings.Repeat("x", req.GetInt("size", 0)) })
+	tool("flood", func(context.Context, request) any {
+		_, err := os.Stdout.Write(make([]byte, contract.MaxMessage+100))
+		return err
+	})
 	tool("hanging", func(context.Context, request) any { return hanging.Load() })
 	tool("count", func(context.Context, request) any { defer contract.Updated(s, "count://now"); return count.Add(1) })
 	tool("grow", func(context.Context, request) any {

@@ -42,6 +42,7 @@ type SampleRequest struct {
 	Messages    []SampleMessage
 	MaxTokens   int
 	Temperature *float64
+	Hints       []string // the names of the models it would like, best first
 }
 
 // A SampleMessage is one message of a [SampleRequest].
@@ -157,6 +158,11 @@ func (c *conn) CreateMessage(ctx context.Context, req mcp.CreateMessageRequest) 
 	ask := SampleRequest{System: req.SystemPrompt, MaxTokens: req.MaxTokens}
 	if req.Temperature != 0 {
 		ask.Temperature = &req.Temperature
+	}
+	if req.ModelPreferences != nil {
+		for _, hint := range req.ModelPreferences.Hints {
+			ask.Hints = append(ask.Hints, hint.Name)
+		}
 	}
 	for _, m := range req.Messages {
 		content, err := json.Marshal(m.Content)

@@ -50,7 +50,7 @@ func (h *Hub) Prompt(ctx context.Context, server, name string, args map[string]s
 	return strings.Join(parts, "\n\n"), err
 }
 
-var typedArgument = regexp.MustCompile(`(?:([\w.-]+)=)?(?:"([^"]*)"|(\S+))`)
+var typedArgument = regexp.MustCompile(`(?:([\w.-]+)=)?(?:"([^"]*)"|([^\s\p{Z}]+))`)
 
 // Bind reads what was typed after the slash command: values in order or as
 // name=value, in double quotes if they hold spaces. The last argument takes

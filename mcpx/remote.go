@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -80,7 +81,8 @@ func sessionExpired(err error) bool {
 	return errors.Is(err, transport.ErrSessionTerminated) && !strings.Contains(err.Error(), "resume")
 }
 
+// unreachable reports whether the network failed, as opposed to the request.
 func unreachable(err error) bool {
 	_, ok := errors.AsType[*net.OpError](err)
-	return ok
+	return ok || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }

@@ -25,7 +25,13 @@ func (c *conn) openChild(ctx context.Context, config ServerConfig) error {
 	if err != nil {
 		return err
 	}
-	return c.handshake(ctx, c.stream(p, p.Ended))
+	err = c.handshake(ctx, c.stream(p, p.Ended))
+	c.cleanup = append(c.cleanup, func() {
+		if state, _ := c.state(); state == Failed {
+			p.Terminate() // a server that is stuck would not notice its input closing
+		}
+	})
+	return err
 }
 
 // childVars returns the variables that the config and the contract give a child.

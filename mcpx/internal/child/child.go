@@ -116,6 +116,9 @@ func (p *Process) Ended() error {
 	return fmt.Errorf("exited (%v)", p.cmd.ProcessState)
 }
 
+// Terminate ends the process and its descendants without waiting for it to leave by itself.
+func (p *Process) Terminate() { p.sweep() }
+
 // Close ends the process and its descendants, politely first, and waits for that.
 func (p *Process) Close() error {
 	go p.stdin.Close() // on Windows this waits for a blocked write, which the sweep ends
