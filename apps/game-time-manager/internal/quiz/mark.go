@@ -1,0 +1,85 @@
+package quiz
+
+import (
+	"errors"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/width"
+)
+
+// Neither error depends on the answer, so neither gives anything away, and
+// neither counts as a try.
+var (
+	ErrNotANumber = errors.New("the answer is not a number such as 12, 0.5 or 1/2")
+	ErrUnfinished = errors.New("the answer is a division that still has to be worked out")
+)
+
+const maxAnswerBytes = 64
+
+var (
+	// An answer may have "x =" or a currency before it, and a unit after.
+	dressed  = regexp.MustCompile(`^(?:[a-z] ?= ?)?[$¥€£]?([-+]?) ?([0-9.,/ ]*[0-9])\.? ?(%|°|[\p{L} /]*|c?m\^?[23²³])$`)
+	fraction = regexp.MustCompile(`^(?:([0-9]+) +)?([0-9]+) ?/ ?([0-9]+)$`)
+	decimal  = regexp.MustCompile(`^[0-9]*[.,]?[0-9]+$`)
+	grouped  = regexp.MustCompile(`^[1-9][0-9]{0,2}(?:[,. ][0-9]{3})+$`)
+)
+
+// Mark reports whether what a child typed is the answer. 0.5, 0,5, 1/2 and 50%
+// are all a half; "1,200" is right for 1200 and for 1.2.
+func (q Question) Mark(typed string) (bool, error) {
+	values, err := readings(typed)
+	return slices.ContainsFunc(values, func(v *big.Rat) bool { return v.Cmp(q.Answer) == 0 }), err
+}
+
+func readings(typed string) ([]*big.Rat, error) {
+	if len(typed) > maxAnswerBytes {
+		return nil, ErrNotANumber
+	}
+	plain := strings.NewReplacer("−", "-", "–", "-", "。", ".", "⁄", "/", "½", " 1/2", "¼", " 1/4", "¾", " 3/4").Replace(width.Fold.String(typed))
+	m := dressed.FindStringSubmatch(strings.ToLower(strings.Join(strings.Fields(plain), " ")))
+	if m == nil {
+		return nil, ErrNotANumber
+	}
+	values, err := unsigned(m[2])
+	for _, v := range values {
+		if m[1] == "-" {
+			v.Neg(v)
+		}
+		if m[3] == "%" {
+			v.Quo(v, big.NewRat(100, 1))
+		}
+	}
+	return values, err
+}
+
+func unsigned(text string) ([]*big.Rat, error) {
+	// Never a whole fraction at once: big.Rat would read "010/3" as octal.
+	number := func(digits string) *big.Rat {
+		v, _ := new(big.Rat).SetString("0" + digits)
+		return v
+	}
+	if m := fraction.FindStringSubmatch(text); m != nil {
+		if number(m[3]).Sign() == 0 {
+			return nil, ErrNotANumber
+		}
+		v := new(big.Rat).Quo(number(m[2]), number(m[3]))
+		if v.IsInt() {
+			return nil, ErrUnfinished // or 56/7 would answer 56 ÷ 7
+		}
+		return []*big.Rat{v.Add(v, number(m[1]))}, nil
+	}
+	var values []*big.Rat
+	if decimal.MatchString(text) {
+		values = append(values, number(strings.Replace(text, ",", ".", 1)))
+	}
+	if grouped.MatchString(text) {
+		values = append(values, number(strings.NewReplacer(",", "", ".", "", " ", "").Replace(text)))
+	}
+	if values == nil {
+		return nil, ErrNotANumber
+	}
+	return values, nil
+}

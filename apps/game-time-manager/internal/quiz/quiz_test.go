@@ -1,0 +1,200 @@
+package quiz
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func sample(k kind, seed uint64, words map[string]wording) Question {
+	return k.question(dice{rand.New(rand.NewPCG(seed, 1))}, words)
+}
+
+func TestEveryAnswerAgreesWithAnIndependentMethod(t *testing.T) {
+	words := wordingIn("en")
+	for _, k := range kinds() {
+		t.Run(fmt.Sprint(k.name, k.level), func(t *testing.T) {
+			for seed := range uint64(300) {
+				q := sample(k, seed, words)
+				got, _ := q.Answer.Float64()
+				if want := solve(q); !(math.Abs(got-want) < 1e-9) {
+					t.Fatalf("seed %d: %s: the generator says %v, the solver %v", seed, q.Text, got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestSolutionsEndInTheAnswerInBothLanguages(t *testing.T) {
+	en, zh := wordingIn("en"), wordingIn("zh")
+	for _, k := range kinds() {
+		for seed := range uint64(20) {
+			english, chinese := sample(k, seed, en), sample(k, seed, zh)
+			if a, b := numbersIn(english.Text), numbersIn(chinese.Text); !slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b))) {
+				t.Fatalf("the translation has other numbers: %s / %s", english.Text, chinese.Text)
+			}
+			for _, q := range []Question{english, chinese} {
+				words := strings.FieldsFunc(q.Solution, func(r rune) bool { return !strings.ContainsRune("0123456789./-", r) })
+				words = slices.DeleteFunc(words, func(w string) bool { return strings.Trim(w, ".-") == "" })
+				if right, err := q.Mark(words[len(words)-1]); !right || q.Text == "" || strings.Contains(q.Text+q.Solution, "$") {
+					t.Fatalf("%s: %q then %q does not end in %v (%v)", k.name, q.Text, q.Solution, q.Answer, err)
+				}
+			}
+			if english.Figure != "" {
+				if err := xml.Unmarshal([]byte(english.Figure), new(struct{})); err != nil {
+					t.Fatalf("%s: %v", k.name, err)
+				}
+			} else if k.topic == Geometry {
+				t.Fatalf("%s has no figure", k.name)
+			}
+		}
+	}
+}
+
+func TestASeedGivesOneQuestionAtEveryLevel(t *testing.T) {
+	for level := FirstLevel - 1; level <= LastLevel+1; level++ {
+		texts := map[string]bool{}
+		for seed := range uint64(25) {
+			q := New(level, seed, "en")
+			if zh := New(level, seed, "zh"); zh.Answer.Cmp(q.Answer) != 0 || zh.Figure != q.Figure {
+				t.Fatalf("level %d, seed %d depends on the language", level, seed)
+			}
+			texts[q.Text+q.Figure] = true
+		}
+		if len(texts) < 15 {
+			t.Errorf("level %d has only %d different questions in 25", level, len(texts))
+		}
+	}
+}
+
+func TestMarking(t *testing.T) {
+	for answer, forms := range map[string][2][]string{
+		"1/2":  {{"0.5", "0,5", "1/2", " .5 ", "2/4", "1 / 2", "½", "0.50", "50%", "０．５", "0。5", "x = 0.5"}, {"5", "0.51", "-0.5", "2/1 1"}},
+		"3/2":  {{"1 1/2", "1½", "1,5", "3/2"}, {"11/2"}},
+		"-7":   {{"-7", "−7", "x=-7", "- 7"}, {"7"}},
+		"10":   {{"10", "010", "10.", "10 cm", "10cm²", "10 cm2", "10°", "10 个", "$10", "10 km/h"}, {"8", "1 0", "0xa", "1e1", "10%"}},
+		"10/3": {{"010/3"}, {"3.33"}},
+		"1200": {{"1,200", "1 200", "1.200"}, {"12,00"}},
+	} {
+		q := Question{Answer: new(big.Rat)}
+		q.Answer.SetString(answer)
+		for i, want := range []bool{true, false} {
+			for _, typed := range forms[i] {
+				if got, err := q.Mark(typed); got != want {
+					t.Errorf("%q for %s: got %v (%v)", typed, answer, got, err)
+				}
+			}
+		}
+	}
+}
+
+func TestWhatIsNotAnAnswerIsNotATry(t *testing.T) {
+	q := Question{Answer: big.NewRat(8, 1)}
+	for typed, want := range map[string]error{
+		"": ErrNotANumber, "eight": ErrNotANumber, "7 or 8": ErrNotANumber, "5+3": ErrNotANumber, "8/0": ErrNotANumber,
+		"1e999999999": ErrNotANumber, strings.Repeat("8", 1<<20): ErrNotANumber, "56/7": ErrUnfinished, "63/7": ErrUnfinished,
+	} {
+		if right, err := q.Mark(typed); right || !errors.Is(err, want) {
+			t.Errorf("%.20q: got %v, %v; want %v", typed, right, err, want)
+		}
+	}
+}
+
+func FuzzReadings(f *testing.F) {
+	for _, s := range []string{"0,5", "1 1/2", "-1,200 cm²", "x = ½", "0/0", "1.2.3", "50%"} {
+		f.Add(s)
+	}
+	f.Fuzz(func(t *testing.T, typed string) {
+		values, err := readings(typed)
+		if (err == nil) != (len(values) > 0) || len(values) > 2 {
+			t.Fatalf("%q: %v, %v", typed, values, err)
+		}
+		for _, v := range values {
+			if plain := v.RatString(); len(plain) <= maxAnswerBytes {
+				if right, err := (Question{Answer: v}).Mark(plain); !right {
+					t.Fatalf("%q reads as %s, which does not read as itself: %v", typed, plain, err)
+				}
+			}
+		}
+	})
+}
+
+func TestTheLevelAdaptsWithinBounds(t *testing.T) {
+	for _, c := range []struct {
+		current, set Level
+		outcomes     []Outcome
+		want         Level
+	}{
+		{4, 4, nil, 4},
+		{4, 4, []Outcome{Wrong, Right, Right, Right}, 5},
+		{4, 4, []Outcome{Right, Helped, Right}, 4},
+		{4, 4, []Outcome{Right, Wrong, Wrong}, 3},
+		{3, 4, []Outcome{Wrong, Wrong}, 3},
+		{6, 4, []Outcome{Right, Right, Right}, 6},
+		{9, 8, []Outcome{Right, Right, Right}, 9},
+		{1, 7, nil, 6},
+	} {
+		if got := Next(c.current, c.set, c.outcomes); got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+	if got := []int{Worth(3, 4), Worth(4, 4), Worth(5, 4), Worth(6, 4)}; !slices.Equal(got, []int{1, 2, 3, 3}) {
+		t.Errorf("worth: %v", got)
+	}
+}
+
+// earnings is the mean a day, and the share of right answers that were paid.
+func earnings(set Level, tries int, chance func(Level) float64) (minutes, paidShare float64) {
+	const days = 200
+	r := rand.New(rand.NewPCG(1, 2))
+	var rights, paid float64
+	for range days {
+		level, today, atLevel := set, []Outcome{}, []Outcome{}
+		for range tries {
+			outcome := Wrong
+			if r.Float64() < chance(level) {
+				outcome = Right
+				if rights++; Owed(today) == 0 {
+					paid++
+					minutes += float64(Worth(level, set)) / days
+				}
+			}
+			today, atLevel = append(today, outcome), append(atLevel, outcome)
+			if next := Next(level, set, atLevel); next != level {
+				level, atLevel = next, nil
+			}
+		}
+	}
+	return minutes, paid / rights
+}
+
+func TestGuessingEarnsNextToNothing(t *testing.T) {
+	// This guesser knows the commonest answer to each kind of question, and always gives it.
+	words, luck, kindsAt := wordingIn("en"), map[Level]float64{}, map[Level]float64{}
+	for _, k := range kinds() {
+		const seeds = 300
+		seen, most := map[string]int{}, 0
+		for seed := range uint64(seeds) {
+			answer := sample(k, seed, words).Answer.RatString()
+			seen[answer]++
+			most = max(most, seen[answer])
+		}
+		luck[k.level] += float64(most) / seeds
+		kindsAt[k.level]++
+	}
+	for set := FirstLevel; set <= LastLevel; set++ {
+		minutes, _ := earnings(set, 200, func(l Level) float64 { return luck[l] / kindsAt[l] })
+		if t.Logf("level %d: %.2f minutes a day", set, minutes); minutes > 1.2 {
+			t.Errorf("200 guesses a day at level %d earn too much", set)
+		}
+	}
+	if _, paid := earnings(4, MaxRound, func(Level) float64 { return 0.7 }); paid < 0.95 {
+		t.Errorf("a child who gets 70%% right is paid for only %.0f%% of them", 100*paid)
+	}
+}
