@@ -135,11 +135,21 @@ func InTitle(games []Game, windowTitle string) string {
 		return ""
 	}
 	for _, g := range games {
-		if slices.ContainsFunc(g.Titles, has) {
+		if slices.ContainsFunc(g.Titles, func(phrase string) bool { return hasWords(windowTitle, strings.ToLower(phrase)) }) {
 			return g.ID
 		}
 	}
 	return ""
+}
+
+// hasWords finds a phrase that is not part of a longer Latin word.
+func hasWords(text, phrase string) bool {
+	before, after, found := strings.Cut(" "+text+" ", phrase)
+	if !found || before == "" || after == "" {
+		return false
+	}
+	isLetter := func(b byte) bool { return 'a' <= b && b <= 'z' }
+	return !isLetter(before[len(before)-1]) && !isLetter(after[0]) || hasWords(after, phrase)
 }
 
 // Browsers returns a test for whether a program is a web browser.

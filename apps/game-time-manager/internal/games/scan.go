@@ -44,7 +44,8 @@ const (
 	// A full read now and then catches an exec into the same interpreter.
 	rereadEvery = 120
 	// A game in the tray that uses this share of a core is being played.
-	busyShare = 0.10
+	busyShare  = 0.10
+	busyWindow = 5 * time.Second
 )
 
 // A Scanner follows the running processes. Reading them all costs about sixty
@@ -170,8 +171,7 @@ func (e *entry) current() Process {
 	if !p.Standby {
 		return p
 	}
-	const window = 5 * time.Second
-	if now := time.Now(); now.Sub(e.at) >= window {
+	if now := time.Now(); now.Sub(e.at) >= busyWindow {
 		cpu := cpuTime(p.PID)
 		// The first seconds are left out: starting up is work too.
 		e.busy = e.cpu > 0 && float64(cpu-e.cpu) > busyShare*float64(now.Sub(e.at))

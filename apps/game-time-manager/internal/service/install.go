@@ -100,7 +100,7 @@ func (p Place) install(ctx context.Context, s supervisor, binary, from string) e
 	if err := unregister(s); err != nil {
 		return err
 	}
-	err := p.takeOver(ctx, from)
+	copied, err := p.takeOver(ctx, from)
 	if err == nil {
 		err = p.copyProgram(binary)
 	}
@@ -110,11 +110,15 @@ func (p Place) install(ctx context.Context, s supervisor, binary, from string) e
 	if err == nil {
 		err = s.Start()
 	}
-	if err != nil {
-		// A half-installed service would keep each account's own guard from starting.
-		return errors.Join(fmt.Errorf("installing the guard service: %w", err), p.uninstall(s))
+	if err == nil {
+		return nil
 	}
-	return nil
+	// A half-installed service would keep each account's own guard from
+	// starting, and the next try would take a stale copy for the set-up.
+	for _, file := range copied {
+		_ = os.Remove(file)
+	}
+	return errors.Join(fmt.Errorf("installing the guard service: %w", err), p.uninstall(s))
 }
 
 // copyProgram gives the service a binary that no standard account can replace.

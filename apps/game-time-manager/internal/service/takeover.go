@@ -17,33 +17,33 @@ import (
 
 // takeOver copies an account's set-up into the store, unless the store has one.
 // The original stays, so a failed install loses nothing.
-func (p Place) takeOver(ctx context.Context, from string) error {
+func (p Place) takeOver(ctx context.Context, from string) (copied []string, err error) {
 	have, err := os.ReadDir(p.Store)
 	if err != nil || from == "" || slices.ContainsFunc(have, isDatabase) {
-		return err
+		return nil, err
 	}
 	files, err := os.ReadDir(from)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return nil, nil
 	}
 	for _, f := range files {
 		src, dst := filepath.Join(from, f.Name()), filepath.Join(p.Store, f.Name())
 		switch {
 		case !f.Type().IsRegular(): // a link could point at a file that only root may read
+			continue
 		case strings.HasSuffix(src, "-wal") || strings.HasSuffix(src, "-shm") || strings.HasSuffix(src, ".lock"):
+			continue
 		case isDatabase(f):
 			err = errors.Join(err, copyDatabase(ctx, src, dst))
 		default:
 			err = errors.Join(err, copyFile(src, dst))
 		}
+		copied = append(copied, dst)
 	}
 	if err != nil {
-		for _, f := range files {
-			_ = os.Remove(filepath.Join(p.Store, f.Name())) // so that the next try starts afresh
-		}
-		return fmt.Errorf("taking over the set-up in %s: %w", from, err)
+		err = fmt.Errorf("taking over the set-up in %s: %w", from, err)
 	}
-	return nil
+	return copied, err
 }
 
 func isDatabase(f fs.DirEntry) bool { return filepath.Ext(f.Name()) == ".db" }

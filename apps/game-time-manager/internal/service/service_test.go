@@ -1,0 +1,185 @@
+//go:build unix
+
+package service
+
+import (
+	"database/sql"
+	"errors"
+	"io/fs"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	system "github.com/kardianos/service"
+)
+
+// manager stands for the OS's service manager, and refuses what that refuses.
+type manager struct {
+	installed, running bool
+	startErr           error
+}
+
+func (m *manager) Install() error {
+	if m.installed {
+		return errors.New("already exists")
+	}
+	m.installed = true
+	return nil
+}
+
+func (m *manager) Uninstall() error {
+	if !m.installed || m.running {
+		return errors.New("not installed, or still running")
+	}
+	m.installed = false
+	return nil
+}
+
+func (m *manager) Start() error {
+	m.running = m.installed && m.startErr == nil
+	return m.startErr
+}
+
+func (m *manager) Stop() error {
+	if !m.running {
+		return errors.New("not running")
+	}
+	m.running = false
+	return nil
+}
+
+func (m *manager) Status() (system.Status, error) {
+	if !m.installed {
+		return system.StatusUnknown, system.ErrNotInstalled
+	}
+	return system.StatusRunning, nil
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// setUp is an account's guard folder, with its database open and unmerged in the WAL.
+func setUp(t *testing.T, child string) string {
+	dir := t.TempDir()
+	db := must(sql.Open("sqlite", filepath.Join(dir, "ledger.db")+"?_pragma=journal_mode(WAL)"))
+	t.Cleanup(func() { db.Close() })
+	must(db.Exec("CREATE TABLE child AS SELECT ? AS name", child))
+	if err := os.Symlink("/bin/sh", filepath.Join(dir, "link")); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func filesIn(root string) (names []string) {
+	_ = fs.WalkDir(os.DirFS(root), ".", func(path string, _ fs.DirEntry, _ error) error {
+		names = append(names, path)
+		return nil
+	})
+	return names
+}
+
+func TestInstallTakesOverTheSetUpAndUninstallLeavesOnlyTheData(t *testing.T) {
+	root, m := t.TempDir(), &manager{}
+	p := At(root)
+	for _, child := range []string{"Mia", "a second install must not replace her"} {
+		if err := p.install(t.Context(), m, "/bin/sh", setUp(t, child)); err != nil || !m.running || !p.Installed() {
+			t.Fatal(err, m)
+		}
+	}
+	if mode := must(os.Stat(p.Store)).Mode().Perm(); mode != 0o700 {
+		t.Errorf("the store's mode is %o", mode)
+	}
+	if err := p.uninstall(m); err != nil || m.installed || p.Installed() {
+		t.Fatal(err, m)
+	}
+	if left := filesIn(root); !slices.Equal(left, []string{".", "store", "store/ledger.db"}) {
+		t.Errorf("left behind: %v", left)
+	}
+	db := must(sql.Open("sqlite", filepath.Join(p.Store, "ledger.db")))
+	defer db.Close()
+	var name string
+	if err := db.QueryRow("SELECT name FROM child").Scan(&name); err != nil || name != "Mia" {
+		t.Error(name, err)
+	}
+}
+
+func TestAFailedInstallLeavesTheAccountsOwnGuardInCharge(t *testing.T) {
+	p, m := At(t.TempDir()), &manager{startErr: errors.New("no init system")}
+	err := p.install(t.Context(), m, "/bin/sh", setUp(t, "Mia"))
+	if err == nil || !strings.Contains(err.Error(), "no init system") || p.Installed() || m.installed {
+		t.Error(err, m)
+	}
+	if left := filesIn(p.Store); len(left) != 1 {
+		t.Errorf("a later install would take this for the set-up: %v", left)
+	}
+}
+
+func TestTheKernelNamesTheCaller(t *testing.T) {
+	root := must(os.MkdirTemp("", "guard")) // short enough for a socket
+	defer os.RemoveAll(root)
+	p := At(root)
+	l := must(p.Listen())
+	defer l.Close()
+	if _, err := p.Listen(); err == nil {
+		t.Error("a second service took the socket")
+	}
+	defer must(net.Dial("unix", p.Socket)).Close()
+	conn := must(l.Accept())
+	defer conn.Close()
+	if got, err := Caller(conn); got != Self() {
+		t.Errorf("got %q, %v; want %q", got, err, Self())
+	}
+}
+
+func TestEveryOSRestartsTheServiceAtOnce(t *testing.T) {
+	for goos, want := range map[string][2]string{
+		"linux": {"SystemdScript", "RestartSec=2"}, "windows": {"OnFailure", "restart"},
+	} {
+		if got, _ := config(goos, placeOn(goos, `C:\Program Files`)).Option[want[0]].(string); !strings.Contains(got, want[1]) {
+			t.Errorf("%s: %s is %q", goos, want[0], got)
+		}
+	}
+	if config("darwin", placeOn("darwin", "")).Option["KeepAlive"] != true {
+		t.Error("launchd would not restart it")
+	}
+}
+
+func TestAPathStaysOneWordWhenElevated(t *testing.T) {
+	odd := `/Users/o'Neil/My "Games" $(id) ; x`
+	command := elevation("darwin", "printf", []string{"%s", odd})
+	if got := must(exec.Command("/bin/sh", "-c", command[len(command)-1]).Output()); string(got) != odd {
+		t.Errorf("the shell read %q", got)
+	}
+}
+
+func TestPresence(t *testing.T) {
+	for want, cases := range map[Presence][][]session{
+		Unknown: {nil},
+		Present: {{{active: true}}, {{locked: true}, {active: true}}},
+		Away:    {{{active: true, locked: true}}, {{}}},
+	} {
+		for _, sessions := range cases {
+			if got := presence(sessions); got != want {
+				t.Errorf("%+v: got %v, want %v", sessions, got, want)
+			}
+		}
+	}
+}
+
+func TestAccounts(t *testing.T) {
+	passwd := "root:x:0:0::/root:/bin/bash\nmia:x:1001:1001::/home/mia:/bin/bash\nbuild:x:1002:1002::/:/usr/sbin/nologin\nnobody:x:65534:65534::/:/bin/sh\n"
+	if got := peopleInPasswd(passwd); !slices.Equal(got, []string{"1001"}) {
+		t.Errorf("got %v", got)
+	}
+	if !IsAdministrator(must(FindAccount("root"))) || IsAdministrator(must(FindAccount("nobody"))) {
+		t.Error("root is an administrator, and nobody is not")
+	}
+}
