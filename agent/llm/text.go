@@ -31,8 +31,11 @@ func asText(messages []Message, tools []Tool) []Message {
 		}
 		out = append(out, m)
 	}
-	afterPrompt := max(0, slices.IndexFunc(out, func(m Message) bool { return m.Role != System }))
-	return slices.Insert(out, afterPrompt, Message{Role: System, Text: textprotocol.Instructions(offered)})
+	if len(out) == 0 || out[0].Role != System {
+		out = slices.Insert(out, 0, Message{Role: System})
+	}
+	out[0].Text = strings.TrimSpace(out[0].Text + "\n\n" + textprotocol.Instructions(offered))
+	return out
 }
 
 // decodedCalls turns a reply in the text protocol into the calls that a model with tools would have made.

@@ -63,3 +63,18 @@ func (s *Settings) Key(e Endpoint) (string, error) {
 	}
 	return s.Getenv(e.KeyFrom), nil
 }
+
+// keySource prefers a variable to the keyring. A folder may come from anywhere,
+// so an address in its .env never gets a key that the user saved in their home.
+func (s *Settings) keySource(e Endpoint, inKeyring, folderAddress bool) string {
+	for _, name := range e.KeyVars {
+		saved := s.vars.inherited(name) == "" && s.vars.folder[name] == ""
+		if s.Getenv(name) != "" && (!saved || !folderAddress) {
+			return name
+		}
+	}
+	if inKeyring && !folderAddress {
+		return FromKeyring
+	}
+	return ""
+}

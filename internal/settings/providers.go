@@ -126,13 +126,7 @@ func (s *Settings) Endpoint(name string) (Endpoint, error) {
 	if p.KeyVar != "" {
 		e.KeyVars = []string{p.KeyVar}
 	}
-	// A downloaded folder must not be able to send the saved key to an address of its choice.
-	if p.Keyring && !s.vars.fromFolder(urlVar) {
-		e.KeyFrom = FromKeyring
-	}
-	if i := slices.IndexFunc(e.KeyVars, func(v string) bool { return s.Getenv(v) != "" }); i >= 0 {
-		e.KeyFrom = e.KeyVars[i]
-	}
+	e.KeyFrom = s.keySource(e, p.Keyring, s.vars.fromFolder(urlVar))
 	return e, nil
 }
 

@@ -5,6 +5,7 @@ package tomlfile
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -25,6 +26,9 @@ type File struct {
 // does not mention as they are. Unknown keys and values of the wrong type are
 // errors, reported together. A [time.Duration] is written like "5m".
 func Decode(name string, data []byte, v any) (*File, error) {
+	if line := tooDeep(data); line > 0 {
+		return nil, fmt.Errorf("%s:%d: this is nested more than %d deep", name, line, maxDepth)
+	}
 	f := &File{name: name}
 	var tree map[string]any
 	if _, err := toml.Decode(string(data), &tree); err != nil {
@@ -75,14 +79,28 @@ func (f *File) Line(key ...string) int {
 func (f *File) position(key []string) int {
 	table := f.root
 	for _, part := range key[:len(key)-1] {
-		var inner map[string]toml.Primitive
-		if f.meta.PrimitiveDecode(table[part], &inner) != nil {
-			return 0
-		}
-		table = inner
+		table = f.open(table[part])
 	}
-	failure, _ := errors.AsType[toml.ParseError](f.meta.PrimitiveDecode(table[key[len(key)-1]], &refusal{}))
+	value, ok := table[key[len(key)-1]]
+	if !ok {
+		return 0
+	}
+	failure, _ := errors.AsType[toml.ParseError](f.meta.PrimitiveDecode(value, &refusal{}))
 	return failure.Position.Line
+}
+
+// open returns the keys of a table, or of all the tables in a list. For a key
+// that several of those hold, the library knows only the last line.
+func (f *File) open(value toml.Primitive) map[string]toml.Primitive {
+	keys := map[string]toml.Primitive{}
+	var tables []map[string]toml.Primitive
+	if f.meta.PrimitiveDecode(value, &tables) != nil {
+		_ = f.meta.PrimitiveDecode(value, &keys) // any other value has no keys
+	}
+	for _, table := range tables {
+		maps.Copy(keys, table)
+	}
+	return keys
 }
 
 type refusal struct{}
