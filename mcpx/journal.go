@@ -12,6 +12,7 @@ import (
 const (
 	journalLines = 200
 	outputLines  = 10 // in an error
+	minSecret    = 4  // hiding a mistyped "e" would garble the log
 	maxLogLine   = 2000
 )
 
@@ -32,7 +33,7 @@ func (j *journal) hide(values ...string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, v := range values {
-		if v != "" && !slices.Contains(j.secrets, v) {
+		if len(v) >= minSecret && !slices.Contains(j.secrets, v) {
 			j.secrets = append(j.secrets, v)
 		}
 	}
