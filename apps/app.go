@@ -17,6 +17,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"agentforge/internal/textfile"
 	"agentforge/internal/tomlfile"
 )
@@ -137,10 +139,10 @@ func glob(pattern, name string) bool {
 	return strings.HasSuffix(rest, parts[len(parts)-1])
 }
 
-var notWord = regexp.MustCompile(`[^\pL\pN_]+`)
+var notWord = regexp.MustCompile(`[^\pL\pM\pN_]+`)
 
 // Slug turns a name into one that is safe for a folder and easy to type.
 func Slug(name string) string {
-	slug := []rune(notWord.ReplaceAllString(strings.ToLower(name), "-"))
+	slug := []rune(notWord.ReplaceAllString(strings.ToLower(norm.NFC.String(name)), "-"))
 	return cmp.Or(strings.Trim(string(slug[:min(len(slug), 60)]), "-"), "app")
 }

@@ -275,3 +275,13 @@ func TestFoldersOfTheSameNameKeepTheirOwnData(t *testing.T) {
 		t.Errorf("got %q", ids)
 	}
 }
+
+func TestSlug(t *testing.T) {
+	for name, want := range map[string]string{
+		" Reading  Log! ": "reading-log", "../../x": "x", "Cafe\u0301": "café", "读书 记录": "读书-记录", "किताब": "किताब", "?": "app",
+	} {
+		if got := Slug(name); got != want {
+			t.Errorf("%q: got %q, want %q", name, got, want)
+		}
+	}
+}

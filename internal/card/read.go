@@ -128,6 +128,17 @@ func Text(card json.RawMessage) string {
 	return strings.Join(lines, "\n")
 }
 
+// Prose is the part of [Text] that is neither a field nor a button.
+func Prose(card json.RawMessage) string {
+	var lines []string
+	walk(card, func(node object) {
+		if node["type"] == "TextBlock" || node["type"] == "TextRun" {
+			lines = append(lines, text(node["text"]))
+		}
+	})
+	return strings.Join(lines, "\n")
+}
+
 // walk visits the objects that a card shows, in reading order.
 func walk(card json.RawMessage, visit func(object)) {
 	var descend func(any)

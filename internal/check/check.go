@@ -3,6 +3,7 @@
 package check
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -104,6 +105,8 @@ func (r *Report) file(path string, builtins []string) {
 	data, err := textfile.Read(path, card.MaxBytes)
 	switch ext := strings.ToLower(filepath.Ext(path)); {
 	case err != nil:
+	case len(bytes.TrimSpace(data)) == 0:
+		err = errors.New(path + ": the file is empty")
 	case ext == ".md":
 		var s skill.Skill
 		s, err = skill.Parse(path, data)

@@ -114,7 +114,7 @@ func (p Program) toolsCommand() *cobra.Command {
 				listed[i] = listTool(t)
 			}
 			if len(tools) == 0 && broken == nil {
-				note("This app has no tools. Servers are added in its mcp.json.")
+				note("%s", h.translate("This app has no tools. Servers are added in its mcp.json."))
 			}
 			return errors.Join(broken, printList(listed, asJSON, func(t listedTool) []string {
 				summary, _, _ := strings.Cut(strings.TrimSpace(cmp.Or(t.Description, t.Title)), "\n")

@@ -77,7 +77,7 @@ func (p Program) installCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			say("Installed %s. Open it with: agentforge run %s", strings.TrimSpace(app.Name+" "+app.Version), app.ID)
+			say(h.translate("Installed %s. Open it with: agentforge run %s"), strings.TrimSpace(app.Name+" "+app.Version), app.ID)
 			report := check.App(app, h.serverNames())
 			for _, server := range report.Servers {
 				note("server %s", server)
@@ -108,9 +108,9 @@ func (p Program) removeCommand() *cobra.Command {
 					return fmt.Errorf("%s is uninstalled, but its data is not all deleted: %w", id, err)
 				}
 			}
-			say("Removed %s.", id)
+			say(h.translate("Removed %s."), id)
 			if _, err := os.Stat(data); err == nil {
-				note("Its conversations and data are still in %s, for a reinstall.", data)
+				note(h.translate("Its conversations and data are still in %s, for a reinstall."), data)
 			}
 			return nil
 		}),

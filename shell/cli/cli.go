@@ -116,10 +116,17 @@ func (p Program) root() *cobra.Command {
 	group("Make and manage apps:", p.newCommand(), p.checkCommand(), p.evalCommand(), p.listCommand(), p.installCommand(), p.removeCommand())
 	group("Operate:", p.guardCommand(), p.serveCommand(), p.logCommand(), p.doctorCommand(), p.versionCommand())
 
-	// Cobra answers an unknown shell with help and success.
+	// Cobra answers an unknown topic or shell with help and success.
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, topic []string) error {
+		_, _, err := root.Find(topic)
+		return err
+	}
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})
 	completion.RunE = func(*cobra.Command, []string) error { return errors.New("name a shell: bash, zsh, fish or powershell") }
+	p.translateHelp(root)
 	return root
 }
 

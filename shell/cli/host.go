@@ -9,9 +9,11 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"sync"
 
 	"agentforge/agent"
 	"agentforge/apps"
+	"agentforge/internal/deck"
 	"agentforge/internal/home"
 	"agentforge/internal/logs"
 	"agentforge/internal/settings"
@@ -35,6 +37,10 @@ type host struct {
 	settings *settings.Settings
 	log      *slog.Logger
 	logFile  io.Closer
+
+	reading  sync.Once // of the two below, by translate
+	wording  *deck.Deck
+	language string
 }
 
 func (p Program) host() (*host, error) {
@@ -120,7 +126,7 @@ func (h *host) open(ctx context.Context, name string, o opening) (a *agent.Agent
 	if a, err = agent.Open(ctx, config); err != nil {
 		return nil, nil, err
 	}
-	t := newTerminal(o.yes)
+	t := h.terminal(o.yes)
 	go headless.Attend(a, t.answer)
 	return a, func() {
 		if err := a.Close(); err != nil {

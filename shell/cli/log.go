@@ -47,7 +47,7 @@ func (p Program) logCommand() *cobra.Command {
 			}
 			entries, err := h.audit(ctx, optional(args, 0), limit)
 			if err == nil && len(entries) == 0 {
-				note("No tool has been called yet.")
+				note("%s", h.translate("No tool has been called yet."))
 			}
 			return errors.Join(err, printList(entries, asJSON, entry.row))
 		}),

@@ -30,7 +30,7 @@ func (p Program) newCommand() *cobra.Command {
 		Short:   "Make a new app that runs",
 		Example: "  agentforge new reading-log --server",
 		Args:    takes("FOLDER"),
-		RunE: p.action(func(_ context.Context, _ *host, args []string) error {
+		RunE: p.action(func(_ context.Context, h *host, args []string) error {
 			dir, kind := args[0], "app"
 			if dir == "" {
 				return misuse{errors.New("FOLDER is empty")}
@@ -40,10 +40,10 @@ func (p Program) newCommand() *cobra.Command {
 			if err := create(dir, "scaffold/"+kind); err != nil {
 				return err
 			}
-			say("Made %s.", dir)
-			note("Edit its prompt.md and app.toml while it runs:\n  agentforge run %s --dev", asArgument(dir))
+			say(h.translate("Made %s."), dir)
+			note(h.translate("Edit its prompt.md and app.toml while it runs:\n  agentforge run %s --dev"), asArgument(dir))
 			if withServer {
-				note("Its server, server.mjs, needs Node.js 18 or later and no packages.")
+				note("%s", h.translate("Its server, server.mjs, needs Node.js 18 or later and no packages."))
 			}
 			return nil
 		}),

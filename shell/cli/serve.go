@@ -21,10 +21,9 @@ import (
 
 func (p Program) serveCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "serve SERVER",
-		Short: "Offer a built-in MCP server to another host, on stdio",
-		Long: "Run a built-in MCP server on standard input and output, for another host.\n" +
-			"The servers are: " + strings.Join(p.serverNames(), ", ") + ".",
+		Use:       "serve SERVER",
+		Short:     "Offer a built-in MCP server to another host, on stdio",
+		Example:   "  agentforge serve " + strings.Join(p.serverNames(), "\n  agentforge serve "),
 		Args:      takes("SERVER"),
 		ValidArgs: p.serverNames(),
 		RunE: p.action(func(ctx context.Context, h *host, args []string) error {
@@ -83,7 +82,7 @@ func (p Program) guardCommand() *cobra.Command {
 				if err != nil {
 					h.log.Error(use+" failed", "error", err)
 				} else if done != "" {
-					say("%s", done)
+					say("%s", h.translate(done))
 				}
 				return err
 			}),

@@ -17,14 +17,15 @@ import (
 // A terminal answers the agent's questions, where the window would draw a dialog.
 // With nobody to ask, it declines them.
 type terminal struct {
-	yes bool // approve without asking
+	yes       bool // approve without asking
+	translate func(english string) string
 	// modes is how the terminal was found. It is nil when there is none.
 	modes *term.State
 }
 
-func newTerminal(yes bool) terminal {
+func (h *host) terminal(yes bool) terminal {
 	modes, _ := term.GetState(int(os.Stdin.Fd())) // it fails for a pipe or a file
-	return terminal{yes: yes, modes: modes}
+	return terminal{yes: yes, translate: h.translate, modes: modes}
 }
 
 // restore turns the echo back on, should Ctrl-C have come during a secret.
@@ -37,27 +38,27 @@ func (t terminal) restore() {
 func (t terminal) answer(q agent.Question) agent.Answer {
 	switch {
 	case q.Kind == agent.AskReveal:
-		show(q)
+		t.show(q)
 		return agent.Answer{Yes: true}
 	case q.Kind == agent.AskApproval && t.yes:
 		return agent.Answer{Yes: true}
 	case t.modes == nil && q.Kind == agent.AskApproval:
-		note("Denied, as there is no terminal to ask at (--yes approves): %s", q.Title)
+		note(t.translate("Denied, as there is no terminal to ask at (--yes approves): %s"), q.Title)
 		return agent.Answer{}
 	case t.modes == nil:
-		note("Declined, as there is no terminal to ask at: %s", strings.TrimSpace(q.Title+" "+q.Error))
+		note(t.translate("Declined, as there is no terminal to ask at: %s"), strings.TrimSpace(q.Title+" "+q.Error))
 		return agent.Answer{}
 	}
-	show(q)
+	t.show(q)
 	if q.Kind == agent.AskApproval {
-		return approve(q.Always)
+		return t.approve(q.Always)
 	}
-	values, err := fill(q)
+	values, err := t.fill(q)
 	return agent.Answer{Yes: err == nil, Values: values}
 }
 
-func show(q agent.Question) {
-	lines := []string{q.Title, q.Text, q.Error}
+func (t terminal) show(q agent.Question) {
+	lines := []string{q.Title, q.Text, card.Prose(q.Card), q.Error}
 	for _, f := range q.Fields {
 		if q.Kind != agent.AskSecret {
 			lines = append(lines, "  "+cmp.Or(f.Title, f.Name)+": "+f.Value)
@@ -68,15 +69,15 @@ func show(q agent.Question) {
 	}
 	lines = append(lines, strings.TrimRight(q.Diff, "\n"))
 	if q.Permanent {
-		lines = append(lines, "This cannot be undone.")
+		lines = append(lines, t.translate("This cannot be undone."))
 	}
 	note("\n%s", strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"))
 }
 
-func approve(offerAlways bool) agent.Answer {
-	prompt := "Allow? [y]es, [N]o"
+func (t terminal) approve(offerAlways bool) agent.Answer {
+	prompt := t.translate("Allow? [y]es, [N]o")
 	if offerAlways {
-		prompt += ", [a]lways"
+		prompt += t.translate(", [a]lways")
 	}
 	reply, _ := readLine(prompt, false) // no reply is a no
 	reply = strings.ToLower(strings.TrimSpace(reply))
@@ -85,11 +86,11 @@ func approve(offerAlways bool) agent.Answer {
 }
 
 // fill asks for each secret of a question, or each input of its form.
-func fill(q agent.Question) (values map[string]string, err error) {
+func (t terminal) fill(q agent.Question) (values map[string]string, err error) {
 	values = map[string]string{}
 	if q.Kind == agent.AskSecret {
 		for _, f := range q.Fields {
-			if values[f.Name], err = readSecret(f); err != nil {
+			if values[f.Name], err = t.readSecret(f); err != nil {
 				return nil, err
 			}
 		}
@@ -102,8 +103,8 @@ func fill(q agent.Question) (values map[string]string, err error) {
 	return values, nil
 }
 
-func readSecret(f agent.Field) (string, error) {
-	for label := cmp.Or(f.Title, f.Name); ; note("The two do not match.") {
+func (t terminal) readSecret(f agent.Field) (string, error) {
+	for label := cmp.Or(f.Title, f.Name); ; note("%s", t.translate("The two do not match.")) {
 		secret, err := readLine(label, true)
 		if secret == "" && !f.Skip {
 			return "", io.EOF // an empty line cancels
@@ -111,7 +112,7 @@ func readSecret(f agent.Field) (string, error) {
 		if err != nil || !f.Repeat || secret == "" {
 			return secret, err
 		}
-		if again, err := readLine(label+" (again)", true); err != nil || again == secret {
+		if again, err := readLine(label+t.translate(" (again)"), true); err != nil || again == secret {
 			return secret, err
 		}
 	}
