@@ -45,7 +45,7 @@ type source interface {
 	Close() error
 }
 
-// converse makes one attempt.
+// converse makes one request.
 func (t *target) converse(ctx context.Context, r Request, out *output) (reply *Reply, err error) {
 	d := t.dialect(r)
 	open, take := (*exchange).openChat, (*draft).takeChat

@@ -42,20 +42,14 @@ func (t *target) dialect(r Request) dialect {
 	kind, name := t.endpoint.Kind, strings.ToLower(t.name)
 	// A gateway such as OpenRouter has a dialect of its own; a plain proxy has its model's.
 	proxied := kind == settings.Compatible || kind == settings.OpenAI
-	gemini := kind == settings.Gemini || proxied && strings.Contains(name, "gemini")
 	d := dialect{
 		text:             len(r.Tools) > 0 && (t.options.TextProtocol || t.noTools || kind == settings.OpenAI && len(r.Tools) > maxOpenAITools),
 		completionTokens: t.completionTokens || reasoningModel.MatchString(name) || kind == settings.OpenAI && strings.Contains(name, "gpt-") && !strings.Contains(name, "gpt-oss"),
 		effort:           t.options.ReasoningEffort,
 		temperature:      r.Temperature,
-		signatures:       gemini,
+		signatures:       kind == settings.Gemini || proxied && strings.Contains(name, "gemini"),
 		reasoningKey:     kind == settings.DeepSeek || proxied && strings.HasPrefix(name, "deepseek-"),
-		schema: schema.Rules{
-			NoAdditionalProperties: gemini || strings.Contains(name, "gemini"),
-			StringEnumsOnly:        gemini || strings.Contains(name, "gemini"),
-			AnchoredPatternsOnly:   kind == settings.LlamaCpp || kind == settings.LMStudio || proxied && !t.endpoint.NeedsKey,
-			NoDefaults:             kind == settings.Ollama,
-		},
+		schema:           t.schemaRules(),
 	}
 	d.lateSystem = kind == settings.OpenAI && d.completionTokens
 
@@ -74,6 +68,18 @@ func (t *target) dialect(r Request) dialect {
 		d.temperature = new(ollamaTemperature)
 	}
 	return d
+}
+
+// schemaRules is wary of an address that the user gave: llama.cpp may be behind it.
+func (t *target) schemaRules() schema.Rules {
+	kind := t.endpoint.Kind
+	gemini := kind == settings.Gemini || strings.Contains(strings.ToLower(t.name), "gemini")
+	return schema.Rules{
+		NoAdditionalProperties: gemini,
+		StringEnumsOnly:        gemini,
+		AnchoredPatternsOnly:   !t.endpoint.NeedsKey,
+		NoDefaults:             kind == settings.Ollama,
+	}
 }
 
 // lessons are what a model's refusals have taught us since the start. They
@@ -100,10 +106,14 @@ func (m *Models) learn(t *target, r Request, err error) bool {
 	if t.lessons == before {
 		return false
 	}
+	m.remember(t)
+	return !failure.Overflow
+}
+
+func (m *Models) remember(t *target) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.lessons[t.model] = t.lessons
-	return !failure.Overflow
 }
 
 func (l lessons) with(e *Error, r Request) lessons {

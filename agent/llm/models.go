@@ -81,10 +81,7 @@ func (m *Models) ask(ctx context.Context, model string, r Request, out *output) 
 	}
 	began := time.Now()
 	err = m.retry(ctx, t, func() error {
-		reply, err = t.converse(ctx, r, out)
-		for ; m.learn(t, r, err); reply, err = t.converse(ctx, r, out) {
-			m.log.Info("asking again without what the model refused", "model", model, "err", err)
-		}
+		reply, err = m.attempt(ctx, t, r, out)
 		return err
 	})
 	if err != nil {
@@ -93,6 +90,18 @@ func (m *Models) ask(ctx context.Context, model string, r Request, out *output) 
 	m.log.Info("model replied", "model", model, "took", time.Since(began).Round(time.Millisecond),
 		"input", reply.Usage.Input, "output", reply.Usage.Output, "calls", len(reply.Calls))
 	return reply, nil
+}
+
+// attempt asks again at once when a refusal says what to change.
+func (m *Models) attempt(ctx context.Context, t *target, r Request, out *output) (*Reply, error) {
+	m.survey(ctx, t)
+	for {
+		reply, err := t.converse(ctx, r, out)
+		if !m.learn(t, r, err) {
+			return reply, err
+		}
+		m.log.Info("asking again without what the model refused", "model", t.model, "err", err)
+	}
 }
 
 // Ready reports why a role has no model that could be asked. It contacts nothing.
@@ -140,10 +149,7 @@ func (m *Models) Test(ctx context.Context, model string) error {
 		return err
 	}
 	r := Request{Messages: []Message{{Role: User, Text: "Reply with the word OK."}}, MaxTokens: 16, Verbatim: true}
-	_, err = t.converse(ctx, r, &output{})
-	for m.learn(t, r, err) {
-		_, err = t.converse(ctx, r, &output{})
-	}
+	_, err = m.attempt(ctx, t, r, &output{})
 	return err
 }
 

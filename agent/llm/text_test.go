@@ -29,6 +29,16 @@ func TestModelWithoutToolsWorksThroughText(t *testing.T) {
 	holds(t, sent.Last().Text, weather, "20°")
 }
 
+func TestLlamaCppIsAskedWhatItsModelCanDo(t *testing.T) {
+	fake := llmtest.Like(t, settings.LlamaCpp, llmtest.Say("Sunny"))
+	fake.IgnoreTools()
+	fake.SetWindow(2048)
+	tr := try(t, fake.Settings())
+	tr.reply("", question())
+	holds(t, fake.Requests()[0].System(), weather)
+	equal(t, "window", tr.Window(""), 2048)
+}
+
 func TestTextReplyBecomesHostCalls(t *testing.T) {
 	object := `{"new_variables":{"a":null},"adaptive_card":{"global":{"type":"AdaptiveCard"},"assist":{}},"mcp_tools":[{"action":"weather"}],"webview_config":{"url":"https://example.com"}}`
 	reply := try(t, llmtest.New(t, llmtest.Say("Here.\n"+textprotocol.Mark+object+textprotocol.Mark)).Settings()).reply("", question())

@@ -19,6 +19,12 @@ func (s *Server) list(w http.ResponseWriter, _ *http.Request) {
 	fmt.Fprint(w, encode(object{"object": "list", "data": []object{{"id": prefix + "test-model"}, {"id": prefix + "gpt-4o-mini"}}}))
 }
 
+func (s *Server) props(w http.ResponseWriter, _ *http.Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	fmt.Fprint(w, encode(object{"chat_template_caps": object{"supports_tools": !s.noTools}, "default_generation_settings": object{"n_ctx": s.window}}))
+}
+
 // embed counts words, so texts that share words are near each other. It
 // answers in reverse, since only the index promises an order.
 func (s *Server) embed(w http.ResponseWriter, r *http.Request) {

@@ -73,6 +73,7 @@ type Server struct {
 	steps    []Step
 	rest     func(Request) Step
 	window   int
+	noTools  bool
 	requests []Request
 	issued   map[string]string // call id → the reasoning or signature that must come back with it
 }
@@ -95,6 +96,7 @@ func Like(t testing.TB, kind string, steps ...Step) *Server {
 	mux.HandleFunc("POST /v1/responses", s.converse)
 	mux.HandleFunc("POST /v1/embeddings", s.embed)
 	mux.HandleFunc("GET /v1/models", s.list)
+	mux.HandleFunc("GET /props", s.props)
 	server := httptest.NewServer(authorized(mux))
 	s.URL = server.URL + "/v1"
 	t.Cleanup(func() {
@@ -123,6 +125,13 @@ func (s *Server) SetWindow(tokens int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.window = tokens
+}
+
+// IgnoreTools makes a provider like llama.cpp hold a model whose template has no place for tools.
+func (s *Server) IgnoreTools() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.noTools = true
 }
 
 // Requests returns the requests for replies so far.

@@ -24,6 +24,9 @@ func (s *Server) judgeLocked(r Request) error {
 	if r.Model == "" || len(r.Messages) == 0 || !r.wire.Stream {
 		return errors.New("a request needs a model, messages and stream")
 	}
+	if s.noTools && len(r.Tools) > 0 {
+		return errors.New("the tools would be dropped")
+	}
 	return errors.Join(judgeParameters(s.dialect, r), judgeHistory(r.Messages), judgeTools(s.dialect, r), s.judgeThoughtsLocked(r))
 }
 
