@@ -31,6 +31,7 @@ type conn struct {
 	stalled atomic.Bool // a call timed out, and nothing has shown the server to be alive since
 	stale   atomic.Bool // the server has announced a change to its lists
 	listing chan struct{}
+	form    atomic.Value // the json.RawMessage of the last elicitation schema; see noteForm
 
 	mu         sync.Mutex
 	calls      []*call // running, oldest first

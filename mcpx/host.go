@@ -1,6 +1,7 @@
 package mcpx
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -8,6 +9,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	"github.com/mark3labs/mcp-go/client"
@@ -104,6 +106,10 @@ func (c *conn) Elicit(ctx context.Context, req mcp.ElicitationRequest) (*mcp.Eli
 	if err != nil {
 		return nil, err
 	}
+	var written any
+	if raw, ok := c.form.Load().(json.RawMessage); ok && json.Unmarshal(raw, &written) == nil && reflect.DeepEqual(written, req.Params.RequestedSchema) {
+		schema = raw
+	}
 	switch values, ok, err := host.Elicit(ctx, c.server.config.Name, req.Params.Message, schema); {
 	case ctx.Err() != nil:
 		res.Action = mcp.ElicitationResponseActionCancel
@@ -113,6 +119,14 @@ func (c *conn) Elicit(ctx context.Context, req mcp.ElicitationRequest) (*mcp.Eli
 		res.Action, res.Content = mcp.ElicitationResponseActionAccept, fillForm(schema, values)
 	}
 	return res, nil
+}
+
+// noteForm keeps an elicitation's schema as the server wrote it. mcp-go hands
+// it over as a map, which would put the form's fields in alphabetical order.
+func (c *conn) noteForm(message []byte) {
+	if bytes.Contains(message, []byte(`"requestedSchema"`)) {
+		c.form.Store(field[json.RawMessage](field[json.RawMessage](message, "params"), "requestedSchema"))
+	}
 }
 
 // fillForm gives each answer the type that the schema asks for, and each

@@ -29,7 +29,8 @@ func TestServerEverything(t *testing.T) {
 	ctx := t.Context()
 	h := open(t, mcpx.Options{Host: mcpx.Host{
 		Roots: func() []string { return []string{"/home/ann/notes"} },
-		Elicit: func(context.Context, string, string, json.RawMessage) (json.RawMessage, bool, error) {
+		Elicit: func(_ context.Context, _, _ string, schema json.RawMessage) (json.RawMessage, bool, error) {
+			wantText(t, string(schema), `"properties":{"name":`) // in its author's order
 			return json.RawMessage(`{"name":"Ann","check":"true","integer":"12","untitledMultipleSelectEnum":"Piano,Drums"}`), true, nil
 		},
 		Sample: func(_ context.Context, _ string, req mcpx.SampleRequest) (mcpx.SampleReply, error) {

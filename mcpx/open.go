@@ -137,6 +137,7 @@ func (m *messages) Read(p []byte) (int, error) {
 		noise, message := splitNoise(m.lines.Bytes())
 		m.conn.server.log.said(string(noise))
 		if message != nil {
+			m.conn.noteForm(message)
 			m.next.Write(message)
 			m.next.WriteByte('\n')
 		}

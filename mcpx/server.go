@@ -22,6 +22,7 @@ const (
 	Starting State = "starting"
 	Ready    State = "ready"
 	Failed   State = "failed"
+	Disabled State = "disabled" // in mcp.json; it never starts
 )
 
 // ServerStatus is one row of the Servers screen.
@@ -29,7 +30,6 @@ type ServerStatus struct {
 	Name        string    `json:"name"`
 	Description string    `json:"description,omitempty"`
 	Transport   Transport `json:"transport"`
-	Disabled    bool      `json:"disabled,omitempty"`
 	State       State     `json:"state"`
 	Error       string    `json:"error,omitempty"` // why it failed
 	Tools       int       `json:"tools"`
@@ -188,9 +188,12 @@ func (c *conn) state() (State, error) {
 
 func (s *server) status() ServerStatus {
 	state, err := s.current().state()
+	if s.config.Disabled {
+		state = Disabled
+	}
 	status := ServerStatus{
 		Name: s.config.Name, Description: s.config.Description, Transport: s.config.Transport,
-		Disabled: s.config.Disabled, State: state, Log: s.log.all(),
+		State: state, Log: s.log.all(),
 	}
 	if err != nil {
 		status.Error = fmt.Sprintf("%s %s", s.config.Name, s.log.redact(err.Error()))
