@@ -157,7 +157,7 @@ func (d *doctor) countTools(ctx context.Context, app *apps.App) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	go headless.Attend(a, d.terminal(false).answer)
+	go headless.Attend(a, d.terminal(false, "").answer)
 	tools, err := a.Tools(ctx)
 	return fmt.Sprintf(", %d tools", len(tools)), errors.Join(err, a.Close())
 }

@@ -126,7 +126,7 @@ func (h *host) open(ctx context.Context, name string, o opening) (a *agent.Agent
 	if a, err = agent.Open(ctx, config); err != nil {
 		return nil, nil, err
 	}
-	t := h.terminal(o.yes)
+	t := h.terminal(o.yes, config.Secret)
 	go headless.Attend(a, t.answer)
 	return a, func() {
 		if err := a.Close(); err != nil {

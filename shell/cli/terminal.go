@@ -17,15 +17,16 @@ import (
 // A terminal answers the agent's questions, where the window would draw a dialog.
 // With nobody to ask, it declines them.
 type terminal struct {
-	yes       bool // approve without asking
+	yes       bool   // approve without asking
+	secret    string // tried once when a role is to be unlocked
 	translate func(english string) string
 	// modes is how the terminal was found. It is nil when there is none.
 	modes *term.State
 }
 
-func (h *host) terminal(yes bool) terminal {
+func (h *host) terminal(yes bool, secret string) terminal {
 	modes, _ := term.GetState(int(os.Stdin.Fd())) // it fails for a pipe or a file
-	return terminal{yes: yes, translate: h.translate, modes: modes}
+	return terminal{yes: yes, secret: secret, translate: h.translate, modes: modes}
 }
 
 // restore turns the echo back on, should Ctrl-C have come during a secret.
@@ -42,6 +43,8 @@ func (t terminal) answer(q agent.Question) agent.Answer {
 		return agent.Answer{Yes: true}
 	case q.Kind == agent.AskApproval && t.yes:
 		return agent.Answer{Yes: true}
+	case q.Kind == agent.AskSecret && t.secret != "" && q.Error == "":
+		return agent.Answer{Yes: true, Values: map[string]string{"secret": t.secret}}
 	case t.modes == nil && q.Kind == agent.AskApproval:
 		note(t.translate("Denied, as there is no terminal to ask at (--yes approves): %s"), q.Title)
 		return agent.Answer{}
