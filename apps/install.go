@@ -20,6 +20,7 @@ import (
 const (
 	maxBytes = 256 << 20
 	maxFiles = 20000
+	maxPath  = 1024 // bytes
 )
 
 // Install copies an app from a folder, a zip file or a git URL. The app's ID is
@@ -119,6 +120,9 @@ func checkNames(files []*zip.File) error {
 	}
 	for _, f := range files {
 		f.Name = strings.ReplaceAll(f.Name, `\`, "/") // as Windows PowerShell writes them
+		if len(f.Name) > maxPath {
+			return fmt.Errorf("the path of the entry %.40q… is longer than the limit of %d bytes", f.Name, maxPath)
+		}
 		if !filepath.IsLocal(f.Name) {
 			return fmt.Errorf("the entry %q points outside the app's folder", f.Name)
 		}

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -129,6 +130,7 @@ func TestRefusedInstallChangesNothing(t *testing.T) {
 		{zipped(t, "", withEntry(link, "")), "link is a link"},
 		{zipped(t, "", withEntry(zip.FileHeader{Name: "bomb", UncompressedSize64: 1 << 40}, "")), "over the limit of 256 MiB"},
 		{zipped(t, "", withEntry(zip.FileHeader{Name: "liar", UncompressedSize64: 1, CompressedSize64: 4}, "more")), "liar: zip: not a valid"},
+		{zipped(t, "", withEntry(zip.FileHeader{Name: strings.Repeat("a/", 30000) + "deep"}, "")), "longer than the limit"},
 		{linked, "prompt.md is a link"},
 		{onDisk(t, folder("name = \"Reading Log\"\nwidht = 1", "")), "app.toml:2: unknown key"},
 		{onDisk(t, folder(`name = "CLOCK"`, "")), "is a built-in app"},

@@ -17,6 +17,7 @@ import (
 	"agentforge/apps"
 	"agentforge/internal/check"
 	"agentforge/internal/settings"
+	"agentforge/mcpx"
 	"agentforge/shell"
 	"agentforge/shell/headless"
 )
@@ -41,7 +42,7 @@ func (p Program) doctorCommand() *cobra.Command {
 			return ctx.Err()
 		}),
 	}
-	cmd.Flags().BoolVar(&connect, "connect", false, "also send each model a short request, and list each app's tools")
+	cmd.Flags().BoolVar(&connect, "connect", false, "also send each model a short request, and start each app's servers")
 	return cmd
 }
 
@@ -158,6 +159,15 @@ func (d *doctor) countTools(ctx context.Context, app *apps.App) (string, error) 
 		return "", err
 	}
 	go headless.Attend(a, d.terminal(false, "").answer)
-	tools, err := a.Tools(ctx)
+	// The list of tools may come from a cache, which would prove nothing.
+	for _, server := range a.Servers() {
+		if server.State != mcpx.Disabled {
+			err = errors.Join(err, a.RestartServer(ctx, server.Name))
+		}
+	}
+	var tools []mcpx.Tool
+	if err == nil {
+		tools, err = a.Tools(ctx)
+	}
 	return fmt.Sprintf(", %d tools", len(tools)), errors.Join(err, a.Close())
 }
