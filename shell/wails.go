@@ -185,11 +185,14 @@ func (d *wails) TrayShown() bool { return d.tray != nil && trayWatched() }
 func (d *wails) PickPath(mode pickMode, title, fileName string) (path string, err error) {
 	parent := d.app.Window.Current()
 	if mode == pickSave {
-		path, err = d.app.Dialog.SaveFile().AttachToWindow(parent).SetMessage(title).SetFilename(fileName).
-			CanCreateDirectories(true).PromptForSingleSelection()
+		path, err = d.app.Dialog.SaveFileWithOptions(&application.SaveFileDialogOptions{
+			Title: title, Filename: fileName, Window: parent, CanCreateDirectories: true,
+		}).PromptForSingleSelection()
 	} else {
-		path, err = d.app.Dialog.OpenFile().AttachToWindow(parent).SetTitle(title).CanCreateDirectories(true).
-			CanChooseFiles(mode == pickFile).CanChooseDirectories(mode == pickFolder).PromptForSingleSelection()
+		path, err = d.app.Dialog.OpenFileWithOptions(&application.OpenFileDialogOptions{
+			Title: title, Window: parent, CanCreateDirectories: true,
+			CanChooseFiles: mode == pickFile, CanChooseDirectories: mode == pickFolder,
+		}).PromptForSingleSelection()
 	}
 	// On Windows, Cancel comes back as an error that Wails does not export.
 	if err != nil && strings.Contains(err.Error(), "cancelled") { //nolint:misspell // as Wails spells it

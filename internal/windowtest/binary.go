@@ -45,7 +45,8 @@ var build = sync.OnceValues(func() (string, error) {
 	return path, nil
 })
 
-func binary(t testing.TB) string {
+// Binary returns the path of the program, built from the source as it is now.
+func Binary(t testing.TB) string {
 	t.Helper()
 	path, err := build()
 	if err != nil {

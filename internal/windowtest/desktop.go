@@ -54,7 +54,7 @@ func New(t testing.TB) *Desktop {
 			t.Skipf("%s is missing; build/test.sh installs it", program)
 		}
 	}
-	d := &Desktop{t: t, binary: binary(t)}
+	d := &Desktop{t: t, binary: Binary(t)}
 	dir, err := os.MkdirTemp("", "desktop") // t.TempDir is too long for a socket
 	d.check(err)
 	d.dir, d.Home = dir, filepath.Join(dir, "agentforge")
@@ -91,14 +91,15 @@ func (d *Desktop) Command(name string, args ...string) *exec.Cmd {
 // Run runs a program to its successful end, and returns what it printed.
 func (d *Desktop) Run(name string, args ...string) string {
 	d.t.Helper()
-	var stderr bytes.Buffer
+	var stdout, stderr bytes.Buffer
 	cmd := d.Command(name, args...)
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		d.t.Fatalf("%s %q: %v\n%s%s", name, args, err, out, &stderr)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	d.check(cmd.Start())
+	defer time.AfterFunc(Patience, func() { _ = cmd.Process.Kill() }).Stop() // Wait reports it
+	if err := cmd.Wait(); err != nil {
+		d.t.Fatalf("%s %q: %v\n%s%s", name, args, err, &stdout, &stderr)
 	}
-	return strings.TrimSpace(string(out))
+	return strings.TrimSpace(stdout.String())
 }
 
 // Path is the path of a file in the user's own home folder.
@@ -110,6 +111,17 @@ func (d *Desktop) Write(name, text string) string {
 	d.check(os.MkdirAll(filepath.Dir(d.Path(name)), 0o700))
 	d.check(os.WriteFile(d.Path(name), []byte(text), 0o700))
 	return d.Path(name)
+}
+
+// Log is the text of every log file in the home.
+func (d *Desktop) Log() string {
+	var all []byte
+	paths, _ := filepath.Glob(filepath.Join(d.Home, "logs", "*.log")) // the pattern is well formed
+	for _, path := range paths {
+		text, _ := os.ReadFile(path) // it may just have been rotated
+		all = append(all, text...)
+	}
+	return string(all)
 }
 
 // Screenshot saves the whole screen as a PNG.
@@ -170,10 +182,14 @@ func (d *Desktop) Processes() (pids []int) {
 }
 
 func (d *Desktop) end() {
-	if d.bus != nil {
-		if shot := filepath.Join(os.TempDir(), filepath.Base(d.t.Name())+".png"); d.t.Failed() && d.Command("import", "-window", "root", shot).Run() == nil {
+	if d.t.Failed() {
+		log := d.Log()
+		d.t.Logf("the log ends:\n%s", log[max(0, len(log)-2000):])
+		if shot := filepath.Join(os.TempDir(), filepath.Base(d.t.Name())+".png"); d.Command("import", "-window", "root", shot).Run() == nil {
 			d.t.Logf("the screen is in %s", shot)
 		}
+	}
+	if d.bus != nil {
 		d.bus.Close()
 	}
 	ended := eventually(func() bool {

@@ -12,7 +12,7 @@
   ].map(tidy);
 
   const usable = (selector) => {
-    const dialog = [...document.querySelectorAll("dialog:modal")].at(-1);
+    const dialog = document.activeElement?.closest("dialog:modal") ?? [...document.querySelectorAll("dialog:modal")].at(-1);
     return [...(dialog ?? document).querySelectorAll(selector)].filter(
       (element) => element.getClientRects().length > 0 && !element.matches(":disabled, [aria-disabled=true], [inert] *"),
     );

@@ -1,0 +1,96 @@
+package e2e
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"agentforge/internal/llmtest"
+	"agentforge/internal/windowtest"
+)
+
+// assertInNoFile looks for a secret in all that the app stored, logged or printed.
+func assertInNoFile(t *testing.T, d *windowtest.Desktop, secret string) {
+	t.Helper()
+	searched := 0
+	must(t, filepath.WalkDir(d.Path(""), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			data, _ := os.ReadFile(path) // it may be a temporary one
+			searched += len(data)
+			if bytes.Contains(data, []byte(secret)) {
+				t.Errorf("%s holds the secret", path)
+			}
+		}
+		return err
+	}))
+	if searched == 0 {
+		t.Error("there were no files to search")
+	}
+}
+
+func openSettings(app *windowtest.App) {
+	app.Click("Menu")
+	app.Click("Settings")
+}
+
+func TestModelIsSetUpOnTheSettingsScreen(t *testing.T) {
+	d, dir := diary(t)
+	d.Keyring()
+	model := llmtest.NewFunc(t, func(llmtest.Request) llmtest.Step { return llmtest.Say("Good evening.") })
+	app := d.Open("run", dir)
+	app.Click("Add a model")
+	app.Fill("Address", model.URL)
+	app.Fill("API key", llmtest.Key)
+	app.Click("List models")
+	app.WaitText("Models found")
+	app.Fill("Model", "gpt-4o-mini")
+	app.Click("Test")
+	app.WaitText("The model answered.")
+	app.Click("Use this model")
+	app.WaitText("Saved.")
+	app.Click("Close")
+	app.Say("Hello")
+	app.WaitText("Good evening.")
+
+	var screen string
+	app.Eval(`fetch("/call/settings", { method: "POST", headers: { "X-Window-Secret": history.state.secret } }).then((answer) => answer.text())`, &screen)
+	if !strings.Contains(screen, `"key":"saved"`) || strings.Contains(screen, llmtest.Key) {
+		t.Errorf("the page was sent %s", screen)
+	}
+	assertInNoFile(t, d, llmtest.Key)
+
+	openSettings(app)
+	app.Click("General")
+	app.Fill("Theme", "Dark")
+	app.Wait(`document.documentElement.dataset.theme === "dark"`)
+	tray := d.Tray()
+	app.Fill("Language", "简体中文")
+	d.Until("the tray to be in Chinese", func() bool { return tray.Menu()["退出"] != 0 })
+	app.Restart()
+	app.Wait(`document.documentElement.dataset.theme === "dark" && document.documentElement.lang.startsWith("zh")`)
+}
+
+func TestSettingsNeedTheGuardedRole(t *testing.T) {
+	n := newNotebook(t)
+	app := n.open()
+	openSettings(app)
+	app.WaitText("PIN")
+	if strings.Contains(app.Text(), "Provider") {
+		t.Error("the settings were shown before the PIN")
+	}
+	enterPIN(app, pin)
+	app.WaitText("Provider")
+}
+
+func TestSettingsSavedElsewhereReachAnOpenApp(t *testing.T) {
+	d, dir := diary(t)
+	model := llmtest.New(t, llmtest.Say("Here I am."))
+	app := d.Open("run", dir)
+	app.WaitText("Add a model")
+	d.Write("agentforge/.env", strings.Join(model.Env(), "\n"))
+	app.Say("Hello")
+	app.WaitText("Here I am.")
+}
