@@ -49,7 +49,11 @@ func (h *Hub) Call(ctx context.Context, t Tool, args json.RawMessage, opts CallO
 	raw, err := s.request(ctx, opts.Progress, func(k *call) (json.RawMessage, error) {
 		meta := &mcp.Meta{ProgressToken: k.token, AdditionalFields: maps.Clone(opts.Meta)}
 		params := mcp.CallToolParams{Name: t.Name, Arguments: args, Meta: meta}
-		return verbatim(k.ctx, k.conn.client.CallTool, mcp.CallToolRequest{Params: params})
+		raw, err := verbatim(k.ctx, k.conn.client.CallTool, mcp.CallToolRequest{Params: params})
+		if needed, ok := errors.AsType[mcp.URLElicitationRequiredError](err); ok {
+			err = k.conn.sendToBrowser(k.ctx, needed.Elicitations)
+		}
+		return raw, err
 	})
 	if err != nil {
 		return Result{}, err

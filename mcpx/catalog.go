@@ -143,9 +143,12 @@ func (c *conn) catchUp(ctx context.Context) {
 	k := c.begin(ctx, nil)
 	err := c.refresh(k.ctx)
 	k.finish()
-	if err != nil && ctx.Err() == nil {
+	switch {
+	case err != nil && ctx.Err() != nil:
+		c.stale.Store(true) // the caller gave up, so the next one must ask
+	case err != nil:
 		c.server.log.note("its tools could not be listed: " + plain(err).Error())
-	} else if c.server.known() != before {
+	case c.server.known() != before:
 		c.server.hub.changed()
 	}
 }

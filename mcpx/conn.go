@@ -137,7 +137,7 @@ func (c *conn) probe(ctx context.Context) {
 	if c.stateless() {
 		_, err = c.client.Discover(limited, mcp.DiscoverRequest{})
 	} else {
-		err = c.client.Ping(limited)
+		err = c.client.Ping(limited) //nolint:staticcheck // right for this protocol version
 	}
 	if err == nil || answered(err) {
 		c.stalled.Store(false)

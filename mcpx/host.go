@@ -151,6 +151,19 @@ func fillForm(schema, values json.RawMessage) map[string]any {
 	return filled
 }
 
+// sendToBrowser opens the pages that a server wants visited before it runs a
+// tool, and returns the error that says what to do next.
+func (c *conn) sendToBrowser(ctx context.Context, steps []mcp.ElicitationParams) error {
+	ctx, done := c.attend(ctx)
+	defer done()
+	for _, step := range steps {
+		if err := c.openURL(ctx, step.URL); err != nil {
+			return fmt.Errorf("it needs a step in the browser first: %w", err)
+		}
+	}
+	return errors.New("it needs a step in the browser first; finish that, then try again")
+}
+
 // openURL refuses other schemes because the OS would hand them to any program.
 func (c *conn) openURL(ctx context.Context, address string) error {
 	if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {

@@ -27,8 +27,10 @@ func published(t *testing.T, name string, args ...string) mcpx.ServerConfig {
 func TestServerEverything(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
+	opened := make(chan string, 1) // nothing is fetched
 	h := open(t, mcpx.Options{Host: mcpx.Host{
-		Roots: func() []string { return []string{"/home/ann/notes"} },
+		OpenURL: func(_ context.Context, _, url string) error { opened <- url; return nil },
+		Roots:   func() []string { return []string{"/home/ann/notes"} },
 		Elicit: func(_ context.Context, _, _ string, schema json.RawMessage) (json.RawMessage, bool, error) {
 			wantText(t, string(schema), `"properties":{"name":`) // in its author's order
 			return json.RawMessage(`{"name":"Ann","check":"true","integer":"12","untitledMultipleSelectEnum":"Piano,Drums"}`), true, nil
@@ -39,7 +41,7 @@ func TestServerEverything(t *testing.T) {
 	}}, published(t, "everything", "stdio"))
 
 	// It adds these tools only once it has seen what the host offers.
-	eventually(t, "the late tools are listed", func() bool { return strings.Contains(toolIDs(t, h), "trigger-sampling-request") })
+	eventually(t, "the late tools are listed", func() bool { return strings.Contains(toolIDs(t, h), "trigger-url-elicitation") })
 	wantText(t, say(t, h, "trigger-sampling-request", `{"prompt":"ping"}`), "PING", "scripted")
 	wantText(t, say(t, h, "trigger-elicitation-request", ""), "Ann", `"integer": 12`, `"check": true`, `"Drums"`)
 	wantText(t, say(t, h, "get-roots-list", ""), "file:///home/ann/notes")
@@ -51,6 +53,9 @@ func TestServerEverything(t *testing.T) {
 	if res, err := h.Call(ctx, find(t, h, "get-sum"), json.RawMessage(`{"a":"x"}`), mcpx.CallOptions{}); err != nil || !res.IsError {
 		t.Errorf("bad arguments gave %+v, %v", res, err)
 	}
+
+	wantError(t, try(t, h, "trigger-url-elicitation", `{"url":"https://pay.example","errorPath":true}`), "finish that, then try again")
+	wantText(t, <-opened, "https://")
 
 	var steps []float64
 	_, err := h.Call(ctx, find(t, h, "trigger-long-running-operation"), json.RawMessage(`{"duration":0.3,"steps":3}`),

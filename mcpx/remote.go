@@ -26,7 +26,7 @@ func (c *conn) openRemote(ctx context.Context, config ServerConfig) error {
 	if config.Transport == HTTP {
 		t, err := transport.NewStreamableHTTP(config.URL,
 			transport.WithHTTPBasicClient(web), transport.WithHTTPHeaders(config.Headers), transport.WithHTTPLogger(quiet),
-			transport.WithContinuousListening(), transport.WithContinuousListeningBackoff(time.Second, time.Minute))
+			transport.WithContinuousListening(), transport.WithContinuousListeningBackoff(time.Second, time.Minute)) //nolint:staticcheck // servers before 2026-07-28 notify this way
 		if err != nil {
 			return err
 		}

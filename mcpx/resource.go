@@ -149,7 +149,7 @@ func (c *conn) subscribe(ctx context.Context, uri string) bool {
 	if !c.stateless() {
 		k := c.begin(ctx, nil)
 		defer k.finish()
-		return c.client.Subscribe(k.ctx, mcp.SubscribeRequest{Params: mcp.SubscribeParams{URI: uri}}) == nil
+		return c.client.Subscribe(k.ctx, mcp.SubscribeRequest{Params: mcp.SubscribeParams{URI: uri}}) == nil //nolint:staticcheck // right for this protocol version
 	}
 	c.mu.Lock()
 	if !slices.Contains(c.subscribed, uri) {

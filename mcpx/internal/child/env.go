@@ -8,11 +8,12 @@ import (
 )
 
 // inherited is all that a child gets from the host's environment: what a
-// program needs to find its files, the desktop and the network. It is a list
-// of what may pass, so a provider's key stays out whatever its name.
+// program needs to find its files, its packages, the desktop and the network.
+// It is a list of what may pass, so a provider's key stays out whatever its name.
 const inherited = ` PATH HOME USER LOGNAME SHELL TERM TMPDIR TZ LANG LANGUAGE LC_ALL LC_CTYPE LC_MESSAGES
  DISPLAY WAYLAND_DISPLAY XAUTHORITY XDG_RUNTIME_DIR XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME
  HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE
+ NPM_CONFIG_REGISTRY PIP_INDEX_URL UV_DEFAULT_INDEX UV_INDEX_URL VOLTA_HOME ASDF_DATA_DIR JAVA_HOME DOCKER_HOST AGENTFORGE_HOME
  APPDATA LOCALAPPDATA PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86) COMSPEC PATHEXT SYSTEMDRIVE SYSTEMROOT WINDIR
  HOMEDRIVE HOMEPATH USERNAME USERPROFILE TEMP TMP PROCESSOR_ARCHITECTURE `
 
