@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, then runs every check, or only those named:
-#   build/test.sh [lint] [page] [fresh] [go] [window] [cross]
+#   build/test.sh [lint] [page] [fresh] [go] [window] [conformance] [cross]
 # A failed check does not stop the later ones.
 set -euo pipefail
 # shellcheck source=build/needs.sh
@@ -55,14 +55,22 @@ check_window() {
   go test -tags $tags -count=1 -parallel 4 ./e2e/
 }
 
+check_conformance() {
+  if at_least "$(node_version)" 22 || command -v micromamba >/dev/null; then
+    build/conformance.sh
+  else
+    say "Skipped: the MCP conformance suite needs Node 22 or later, or micromamba to install it"
+  fi
+}
+
 check_cross() {
   GOOS=windows GOARCH=amd64 go build -o /dev/null .
   GOOS=darwin GOARCH=arm64 go build -tags purego -o /dev/null .
 }
 
-[ $# -gt 0 ] || set -- lint page fresh go window cross
+[ $# -gt 0 ] || set -- lint page fresh go window conformance cross
 for check; do
-  declare -F "check_$check" >/dev/null || die "no check is called '$check'; there are lint, page, fresh, go, window and cross"
+  declare -F "check_$check" >/dev/null || die "no check is called '$check'; there are lint, page, fresh, go, window, conformance and cross"
 done
 set_up
 

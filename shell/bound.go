@@ -162,11 +162,11 @@ func (h *host) desktopFunctions() map[string]function {
 		"openLink":           do(func(_ context.Context, in struct{ URL string }) error { return h.openLink(in.URL) }),
 		"copy":               do(func(_ context.Context, in byText) error { return h.desktop.Copy(in.Text) }),
 		"exportConversation": bind(h.export),
-		"pickPath": bind(func(_ context.Context, in pick) (string, error) {
+		"pickPath": bind(func(ctx context.Context, in pick) (string, error) {
 			if !slices.Contains([]pickMode{pickFile, pickFolder, pickSave}, in.Mode) {
 				return "", fmt.Errorf("there is no file dialog of mode %q; use open, folder or save", in.Mode)
 			}
-			return h.desktop.PickPath(in.Mode, in.Title, in.FileName)
+			return h.desktop.PickPath(ctx, in.Mode, in.Title, in.FileName)
 		}),
 	}
 }
@@ -178,7 +178,7 @@ func (h *host) export(ctx context.Context, in byID) (string, error) {
 		return "", err
 	}
 	name := fmt.Sprintf("%s-%s.md", h.say("conversation"), time.Now().Format(time.DateOnly))
-	path, err := h.desktop.PickPath(pickSave, h.say("Export the conversation"), name)
+	path, err := h.desktop.PickPath(ctx, pickSave, h.say("Export the conversation"), name)
 	if path == "" || err != nil {
 		return "", err
 	}

@@ -1,5 +1,7 @@
 package shell
 
+import "context"
+
 // A desktop is everything that the shell asks of the window library. Its
 // methods may be called from any goroutine once Run has called started.
 type desktop interface {
@@ -14,7 +16,7 @@ type desktop interface {
 	TrayShown() bool
 
 	// PickPath returns "" when the user cancels.
-	PickPath(mode pickMode, title, fileName string) (string, error)
+	PickPath(ctx context.Context, mode pickMode, title, fileName string) (string, error)
 	Copy(text string) error
 	OpenURL(url string) error
 	// StartAtLogin has the OS run this program with args, or stop doing so.

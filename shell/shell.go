@@ -1,7 +1,7 @@
 // Package shell shows an agent on the desktop: a window with the page, a tray
 // icon, and the Go functions that the page may call.
 //
-// The window library is behind the desktop interface, in wails.go alone.
+// The window library is behind the desktop interface, in the wails files alone.
 package shell
 
 import (

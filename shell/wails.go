@@ -19,20 +19,20 @@ import (
 // The page's layout is not made for less than this.
 const minWidth, minHeight = 480, 400
 
-// wails is the desktop, and this file alone imports the library.
+// wails is the desktop, and only its files import the library.
 type wails struct {
 	app      *application.App
 	id       string
 	tray     *application.SystemTray // nil where there can be none
 	quitting func()
 	ending   atomic.Bool
-	states   stateSignal
+	native   // what Wails lacks on this OS
 }
 
 // newWails prepares a desktop whose windows get everything from pages. The id
 // is unique to the app and home.
 func newWails(id, name, cacheDir string, pages http.Handler, log *slog.Logger) *wails {
-	d := &wails{id: id}
+	d := &wails{id: id, native: loadNative()}
 	d.app = application.New(application.Options{
 		Name: name,
 		Icon: assets.AppIcon,
@@ -113,17 +113,10 @@ func (d *wails) OpenWindow(f frame) window {
 			f.OnClose()
 		}
 	})
-	w.view.OnWindowEvent(events.Common.WindowMinimise, func(*application.WindowEvent) { f.OnMinimise() })
 	w.view.OnWindowEvent(loadEvent(), func(*application.WindowEvent) { f.OnLoad() })
 	d.app.Window.Add(w.view)
 	w.view.Run()
-	application.InvokeSync(func() {
-		d.states.connect(w.view.NativeWindow(), func() {
-			if w.minimised() {
-				f.OnMinimise()
-			}
-		})
-	})
+	d.watchMinimise(w, f.OnMinimise)
 	return w
 }
 
@@ -182,25 +175,6 @@ func menuLabel(text, goos string) string {
 
 func (d *wails) TrayShown() bool { return d.tray != nil && trayWatched() }
 
-func (d *wails) PickPath(mode pickMode, title, fileName string) (path string, err error) {
-	parent := d.app.Window.Current()
-	if mode == pickSave {
-		path, err = d.app.Dialog.SaveFileWithOptions(&application.SaveFileDialogOptions{
-			Title: title, Filename: fileName, Window: parent, CanCreateDirectories: true,
-		}).PromptForSingleSelection()
-	} else {
-		path, err = d.app.Dialog.OpenFileWithOptions(&application.OpenFileDialogOptions{
-			Title: title, Window: parent, CanCreateDirectories: true,
-			CanChooseFiles: mode == pickFile, CanChooseDirectories: mode == pickFolder,
-		}).PromptForSingleSelection()
-	}
-	// On Windows, Cancel comes back as an error that Wails does not export.
-	if err != nil && strings.Contains(err.Error(), "cancelled") { //nolint:misspell // as Wails spells it
-		return "", nil
-	}
-	return path, err
-}
-
 func (d *wails) Copy(text string) error {
 	if !d.app.Clipboard.SetText(text) {
 		return errors.New("the clipboard is busy; try again")
@@ -225,11 +199,6 @@ func (d *wails) StartAtLogin(on bool, args []string) error {
 type wailsWindow struct {
 	view      *application.WebviewWindow
 	destroyed atomic.Bool
-}
-
-// minimised asks on the main thread, where the window cannot be destroyed meanwhile.
-func (w *wailsWindow) minimised() bool {
-	return application.InvokeSyncWithResult(func() bool { return !w.destroyed.Load() && w.view.IsMinimised() })
 }
 
 func (w *wailsWindow) Raise() {

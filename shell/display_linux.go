@@ -7,10 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"syscall"
-	"unsafe"
 
 	"github.com/ebitengine/purego"
 	"github.com/godbus/dbus/v5"
@@ -66,29 +63,6 @@ func CheckDisplay() error {
 		return fmt.Errorf("the display %q does not answer: start AgentForge from a desktop session, as the user who is signed in to it"+otherwise, display)
 	}
 	return nil
-}
-
-// A stateSignal tells when a GTK window's state changes, as it does when it is
-// minimised. Wails has no such event on GTK 3.
-type stateSignal struct {
-	once     sync.Once
-	attach   func(widget unsafe.Pointer, signal string, handler, data, free uintptr, flags int32) uint64
-	handler  uintptr // made once, because a callback can never be freed
-	listener atomic.Pointer[func()]
-}
-
-// connect must run on the main thread. The newest window's listener replaces the last.
-func (s *stateSignal) connect(window unsafe.Pointer, changed func()) {
-	s.once.Do(func() {
-		webKit, _ := purego.Dlopen(webKitLibrary, purego.RTLD_LAZY) // CheckDisplay has loaded it
-		purego.RegisterLibFunc(&s.attach, webKit, "g_signal_connect_data")
-		s.handler = purego.NewCallback(func(_, _, _ uintptr) uintptr {
-			go (*s.listener.Load())()
-			return 0
-		})
-	})
-	s.listener.Store(&changed)
-	s.attach(window, "window-state-event", s.handler, 0, 0, 0)
 }
 
 // trayPossible reports whether there is a session bus for the icon to be on.
