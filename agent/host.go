@@ -44,7 +44,7 @@ func (a *Agent) sample(ctx context.Context, server string, r mcpx.SampleRequest)
 	if why := a.dailyLimit(ctx, k); why != "" {
 		return mcpx.SampleReply{}, errors.New(why)
 	}
-	request := llm.Request{Temperature: r.Temperature, MaxTokens: min(cmp.Or(r.MaxTokens, k.app.Agent.MaxTokens), k.app.Agent.MaxTokens)}
+	request := llm.Request{Verbatim: true, Temperature: r.Temperature, MaxTokens: min(cmp.Or(r.MaxTokens, k.app.Agent.MaxTokens), k.app.Agent.MaxTokens)}
 	if r.System != "" {
 		request.Messages = append(request.Messages, llm.Message{Role: llm.System, Text: r.System})
 	}
@@ -64,8 +64,8 @@ func (a *Agent) sample(ctx context.Context, server string, r mcpx.SampleRequest)
 	}
 	// A hint may name one of the user's model roles, never a provider.
 	model := k.model(s.role)
-	if i := slices.IndexFunc([]string(nil), func(hint string) bool { return len(k.settings.Models[hint]) > 0 }); i >= 0 {
-		model = "" //HINT
+	if i := slices.IndexFunc(r.Hints, func(hint string) bool { return len(k.settings.Models[hint]) > 0 }); i >= 0 {
+		model = r.Hints[i]
 	}
 	reply, err := k.models.Complete(ctx, model, request)
 	if err != nil {

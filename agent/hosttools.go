@@ -111,7 +111,7 @@ func (t *turn) showCard(ctx context.Context, args cardArgs) (string, error) {
 		if err == nil || len(body) > maxVariables {
 			break
 		}
-		reply, failure := t.complete(ctx, "ui", llm.Request{MaxTokens: t.kit.app.Agent.MaxTokens, Messages: []llm.Message{
+		reply, failure := t.complete(ctx, "ui", llm.Request{Verbatim: true, MaxTokens: t.kit.app.Agent.MaxTokens, Messages: []llm.Message{
 			{Role: llm.System, Text: prompt("fix_card")},
 			{Role: llm.User, Text: fmt.Sprintf("Error: %v\n\nCard: %s", err, body)},
 		}})

@@ -51,20 +51,24 @@ func (t *turn) recall(ctx context.Context, now *scene, said event.Event, from in
 	if from > 1 {
 		found, err := a.store.Search(ctx, store.Scope{Owner: who.id, Conversation: now.id, Seq: from}, said.Text, recalledEvents)
 		a.warn("search the conversation", err)
-		for _, f := range found {
-			notes = append(notes, t.cite(f, said.Text))
+		for i, f := range found {
+			size := excerptBytes
+			if i < recalledEvents/2 { // the best come whole, unless they are long or room is short
+				size = min(max(size, t.kit.budget(t.model()).Room()/2), 5*excerptBytes)
+			}
+			notes = append(notes, t.cite(f, said.Text, size))
 		}
 	}
 	return &notes
 }
 
 // cite quotes an earlier event, with the id that reads the rest of it.
-func (t *turn) cite(f store.Found, query string) string {
+func (t *turn) cite(f store.Found, query string, size int) string {
 	where := fmt.Sprintf("id %d", f.Seq)
 	if f.Conversation != t.conversation.now().id {
 		where += fmt.Sprintf(", conversation %d", f.Conversation)
 	}
-	return fmt.Sprintf("%s[%s, %s, %s] %s", t.flag(f), where, f.Kind, f.Time.Format("2006-01-02"), words.Excerpt(f.Text, query, excerptBytes))
+	return fmt.Sprintf("%s[%s, %s, %s] %s", t.flag(f), where, f.Kind, f.Time.Format("2006-01-02"), words.Excerpt(f.Text, query, size))
 }
 
 // flag marks material that belongs to another task.
@@ -79,7 +83,7 @@ func (t *turn) searchHistory(ctx context.Context, args struct{ Query string }) (
 	found, err := t.agent.store.Search(ctx, store.Scope{Owner: t.conversation.owner.id}, args.Query, 8)
 	var lines []string
 	for _, f := range found {
-		lines = append(lines, t.cite(f, args.Query))
+		lines = append(lines, t.cite(f, args.Query, excerptBytes))
 	}
 	return cmp.Or(strings.Join(lines, "\n\n"), "Nothing matches. Try other words."), err
 }

@@ -98,7 +98,7 @@ func (t *turn) step(ctx context.Context) (more bool, err error) {
 		return true, t.reconsider(ctx)
 	}
 	// In the text protocol, the words that come with cards and variables are the answer.
-	return true /*FINAL*/ || slices.ContainsFunc(calls, func(c call) bool { return !presents(c.tool) }), nil
+	return !reply.Final || slices.ContainsFunc(calls, func(c call) bool { return !presents(c.tool) }), nil
 }
 
 func (t *turn) log(events ...event.Event) error { return t.conversation.append(t.task, events...) }
