@@ -41,8 +41,10 @@ const (
 	youngScans = 3
 	// After that, only its program is checked, once in this many scans.
 	probeEvery = 2
+	// Kernel threads and other accounts' processes show no program, and seldom come to.
+	probeUnseenEvery = 16
 	// A full read now and then catches an exec into the same interpreter.
-	rereadEvery = 120
+	rereadEvery = 300
 	// A game in the tray that uses this share of a core is being played.
 	busyShare  = 0.10
 	busyWindow = 5 * time.Second
@@ -147,6 +149,8 @@ func (s *Scanner) stale(e *entry) bool {
 		return true
 	case e.Game != "":
 		return probe(e.PID) != e.exe || !e.alive()
+	case e.exe == "" && turn%probeUnseenEvery != 0:
+		return false
 	}
 	return turn%probeEvery == 0 && probe(e.PID) != e.exe
 }
