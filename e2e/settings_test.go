@@ -73,6 +73,15 @@ func TestModelIsSetUpOnTheSettingsScreen(t *testing.T) {
 	app.Wait(`document.documentElement.dataset.theme === "dark" && document.documentElement.lang.startsWith("zh")`)
 }
 
+func TestThemeFollowsTheDesktop(t *testing.T) {
+	d, dir := diary(t)
+	d.SetDark(true)
+	app := d.Open("run", dir)
+	app.Wait(`document.documentElement.dataset.theme === "dark"`)
+	d.SetDark(false)
+	app.Wait(`document.documentElement.dataset.theme === "light"`)
+}
+
 func TestSettingsNeedTheGuardedRole(t *testing.T) {
 	n := newNotebook(t)
 	app := n.open()

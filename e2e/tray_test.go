@@ -122,11 +122,11 @@ func TestStartAtLoginFollowsTheStatusAndStartsHidden(t *testing.T) {
 func TestOtherAppsOpenInProcessesOfTheirOwn(t *testing.T) {
 	n := newNotebook(t)
 	tray := n.Tray()
+	app := n.open()
 	for _, name := range []string{"Diary", "Recipes"} {
 		n.Write(name+"/prompt.md", "Help.")
 		n.Run("agentforge", "install", filepath.Dir(n.Write(name+"/app.toml", fmt.Sprintf("name = %q", name))))
 	}
-	app := n.open()
 	opened := func(title string) func() bool {
 		return func() bool { return n.Command("xdotool", "search", "--onlyvisible", "--name", title).Run() == nil }
 	}

@@ -11,6 +11,7 @@ type desktop interface {
 	Quit()
 
 	OpenWindow(frame) window
+	// SetTray must not be called by two goroutines at once.
 	SetTray(tray)
 	// TrayShown reports whether the user can see the tray icon just now.
 	TrayShown() bool
@@ -59,6 +60,8 @@ type menuItem struct {
 	OnClick func()
 	Items   []menuItem
 }
+
+func (m menuItem) isText() bool { return m.Label != "" && m.OnClick == nil && m.Items == nil }
 
 // pickMode is the kind of file dialog.
 type pickMode string

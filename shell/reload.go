@@ -22,12 +22,20 @@ const settle = 200 * time.Millisecond
 // watchSettings takes up what another open app, or an editor, saves. A lock
 // that reached only the apps opened after it would be no lock.
 func (h *host) watchSettings(ctx context.Context) {
-	h.warn("watching the settings", os.MkdirAll(h.home.Config, 0o700))
-	h.warn("watching the settings", watchFolders(ctx, func() []string { return []string{h.home.Config} }, func([]string) {
+	h.watchFolder(ctx, h.home.Config, func() {
 		if h.settingsEdited() {
 			h.warn("reading the settings", h.reloadSettings(ctx))
 		}
-	}))
+	})
+}
+
+// watchFolder makes a folder of the home's if need be, and calls changed after each change in it.
+func (h *host) watchFolder(ctx context.Context, dir string, changed func()) {
+	err := os.MkdirAll(dir, 0o700)
+	if err == nil {
+		err = watchFolders(ctx, func() []string { return []string{dir} }, func([]string) { changed() })
+	}
+	h.warn("watching "+dir, err)
 }
 
 // settingsEdited is false for this app's own saves, which it has already read.

@@ -80,6 +80,7 @@ type host struct {
 	changing sync.Mutex // held while the two above are replaced
 	saved    string     // the text that settings was last read from
 
+	drawing  sync.Mutex // held while the tray is drawn
 	showing  sync.Mutex // held while a window opens or closes
 	shown    atomic.Pointer[showing]
 	quitting atomic.Bool // the user is being asked whether they may quit
@@ -99,6 +100,7 @@ func (h *host) serve(ctx context.Context, first *instance, hidden bool) {
 	tasks.Go(func() { first.answer(ctx, func() { h.show(ctx) }) })
 	tasks.Go(func() { h.follow(ctx) })
 	tasks.Go(func() { h.watchSettings(ctx) })
+	tasks.Go(func() { h.watchCatalog(ctx) })
 	if h.dev {
 		tasks.Go(func() { h.watchApp(ctx) })
 	}

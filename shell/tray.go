@@ -23,7 +23,7 @@ func (h *host) follow(ctx context.Context) {
 			continue
 		}
 		if trayChanged(before, *now) {
-			h.desktop.SetTray(h.tray(ctx, *now))
+			h.drawTray(ctx)
 		}
 		if on := now.Tray.Autostart; on != nil && (before.Tray.Autostart == nil || *before.Tray.Autostart != *on) {
 			h.warn("setting start at login", h.desktop.StartAtLogin(*on, h.loginArgs()))
@@ -33,6 +33,17 @@ func (h *host) follow(ctx context.Context) {
 		}
 		before = *now
 	}
+}
+
+// watchCatalog keeps the tray's list of apps current.
+func (h *host) watchCatalog(ctx context.Context) {
+	h.watchFolder(ctx, h.home.Apps(), func() { h.drawTray(ctx) })
+}
+
+func (h *host) drawTray(ctx context.Context) {
+	h.drawing.Lock()
+	defer h.drawing.Unlock()
+	h.desktop.SetTray(h.tray(ctx, h.agent.State()))
 }
 
 func trayChanged(before, now agent.State) bool {

@@ -7,7 +7,9 @@ import (
 	"net/http"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/wailsapp/wails/v3/pkg/application"
@@ -24,6 +26,8 @@ type wails struct {
 	app      *application.App
 	id       string
 	tray     *application.SystemTray // nil where there can be none
+	menu     *application.Menu
+	items    []menuItem // what menu was made from
 	quitting func()
 	ending   atomic.Bool
 	native   // what Wails lacks on this OS
@@ -65,7 +69,13 @@ func newWails(id, name, cacheDir string, pages http.Handler, log *slog.Logger) *
 
 func (d *wails) Run(started, quitting func()) error {
 	d.quitting = quitting
-	d.app.Event.OnApplicationEvent(events.Common.ApplicationStarted, func(*application.ApplicationEvent) { started() })
+	var once sync.Once // a desktop can activate a running GTK application again
+	d.app.Event.OnApplicationEvent(events.Common.ApplicationStarted, func(*application.ApplicationEvent) {
+		once.Do(func() {
+			d.followTheme()
+			started()
+		})
+	})
 	return d.app.Run()
 }
 
@@ -134,9 +144,7 @@ func (d *wails) SetTray(t tray) {
 	if d.tray == nil {
 		return
 	}
-	menu := d.app.NewMenu()
-	fillMenu(menu, t.Menu)
-	d.tray.OnClick(t.OnClick).SetMenu(menu)
+	d.setMenu(t)
 	if runtime.GOOS != "linux" {
 		d.tray.SetTooltip(strings.TrimSpace(t.Title + "\n" + t.Tooltip))
 		return
@@ -144,6 +152,28 @@ func (d *wails) SetTray(t tray) {
 	// A Linux tooltip is markup, and trays read it again when the title is announced.
 	d.tray.SetTooltip(html.EscapeString(t.Tooltip))
 	d.tray.SetLabel(t.Title)
+}
+
+// setMenu only rewrites the lines of text when it can. A new menu for each
+// change of status would shut one that is open, and Wails never frees the old.
+func (d *wails) setMenu(t tray) {
+	if d.menu == nil || !sameChoices(d.items, t.Menu) {
+		d.menu, d.items = d.app.NewMenu(), t.Menu
+		fillMenu(d.menu, t.Menu)
+		d.tray.OnClick(t.OnClick).SetMenu(d.menu)
+		return
+	}
+	for i, item := range t.Menu {
+		if item.isText() {
+			application.InvokeSync(func() { d.menu.ItemAt(i).SetLabel(menuLabel(item.Label, runtime.GOOS)) })
+		}
+	}
+}
+
+func sameChoices(a, b []menuItem) bool {
+	return slices.EqualFunc(a, b, func(a, b menuItem) bool {
+		return a.isText() && b.isText() || a.Label == b.Label && sameChoices(a.Items, b.Items)
+	})
 }
 
 func fillMenu(menu *application.Menu, items []menuItem) {
@@ -154,7 +184,7 @@ func fillMenu(menu *application.Menu, items []menuItem) {
 			menu.AddSeparator()
 		case item.Items != nil:
 			fillMenu(menu.AddSubmenu(label), item.Items)
-		case item.OnClick == nil:
+		case item.isText():
 			menu.Add(label).SetEnabled(false)
 		default:
 			menu.Add(label).OnClick(func(*application.Context) { item.OnClick() })

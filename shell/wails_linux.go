@@ -7,12 +7,13 @@ import (
 
 	"github.com/ebitengine/purego"
 	"github.com/wailsapp/wails/v3/pkg/application"
+	"github.com/wailsapp/wails/v3/pkg/events"
 	"golang.org/x/sys/unix"
 )
 
-// native is the part of GTK 3 that Wails leaves out. It never reports that a
-// window was minimised; its file dialog replaces a file without asking, and
-// keeps the process from ending for as long as it is open.
+// native is the part of GTK 3 that Wails leaves out. Wails neither reports a
+// minimised window nor passes on the desktop's dark mode, and its file dialog
+// replaces a file without asking and keeps the process from ending.
 //
 // The functions must be called on the main thread.
 type native struct {
@@ -24,6 +25,8 @@ type native struct {
 	hideDialog      func(dialog uintptr)
 	chosenPath      func(chooser uintptr) *byte
 	free            func(*byte)
+	settings        func() uintptr
+	setSetting      func(settings uintptr, name string, value int, origin string)
 	release         func(object uintptr)
 	stateHandler    uintptr                 // made once, because a callback can never be freed
 	onStateOfNewest *atomic.Pointer[func()] // what that handler calls
@@ -46,6 +49,8 @@ func loadNative() native {
 		"gtk_native_dialog_run":                          &n.runDialog,
 		"gtk_native_dialog_hide":                         &n.hideDialog,
 		"gtk_file_chooser_get_filename":                  &n.chosenPath,
+		"gtk_settings_get_default":                       &n.settings,
+		"gtk_settings_set_long_property":                 &n.setSetting,
 		"g_free":                                         &n.free,
 		"g_object_unref":                                 &n.release,
 	} {
@@ -56,6 +61,20 @@ func loadNative() native {
 		return 0
 	})
 	return n
+}
+
+// followTheme gives GTK, and through it the page, the desktop's dark mode.
+// GTK 3 knows only of themes, and GNOME no longer changes the theme.
+func (d *wails) followTheme() {
+	prefer := func(dark int) {
+		application.InvokeSync(func() { d.setSetting(d.settings(), "gtk-application-prefer-dark-theme", dark, programName) })
+	}
+	d.app.Event.OnApplicationEvent(events.Linux.SystemThemeChanged, func(e *application.ApplicationEvent) {
+		prefer(map[bool]int{true: 1}[e.Context().IsDarkMode()])
+	})
+	if d.app.Env.IsDarkMode() { // otherwise GTK's own settings stand
+		prefer(1)
+	}
 }
 
 func (d *wails) watchMinimise(w *wailsWindow, minimised func()) {

@@ -15,6 +15,8 @@ type native struct{}
 
 func loadNative() native { return native{} }
 
+func (d *wails) followTheme() {}
+
 func (d *wails) watchMinimise(w *wailsWindow, minimised func()) {
 	w.view.OnWindowEvent(events.Common.WindowMinimise, func(*application.WindowEvent) { minimised() })
 }

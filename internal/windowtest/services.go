@@ -20,7 +20,7 @@ type Tray struct {
 func (d *Desktop) Tray() *Tray {
 	d.t.Helper()
 	t := &Tray{d: d}
-	d.offer("org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher", map[string]any{
+	d.offer("org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher", "org.kde.StatusNotifierWatcher", map[string]any{
 		"RegisterStatusNotifierItem": func(sender dbus.Sender, _ string) *dbus.Error {
 			t.mu.Lock()
 			defer t.mu.Unlock()
@@ -106,7 +106,7 @@ type Notifications struct {
 func (d *Desktop) Notifications() *Notifications {
 	d.t.Helper()
 	n := &Notifications{}
-	d.offer("org.freedesktop.Notifications", "/org/freedesktop/Notifications", map[string]any{
+	d.offer("org.freedesktop.Notifications", "/org/freedesktop/Notifications", "org.freedesktop.Notifications", map[string]any{
 		"GetCapabilities": func() ([]string, *dbus.Error) { return []string{"body"}, nil },
 		"Notify": func(_ string, _ uint32, _, title, body string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
 			n.mu.Lock()
@@ -139,9 +139,20 @@ func (d *Desktop) Keyring() {
 	})
 }
 
-func (d *Desktop) offer(name string, path dbus.ObjectPath, methods map[string]any) {
+// SetDark sets the desktop's dark mode as GNOME and KDE do, through the settings portal.
+func (d *Desktop) SetDark(dark bool) {
 	d.t.Helper()
-	d.check(d.bus.ExportMethodTable(methods, path, name))
+	const path, settings = "/org/freedesktop/portal/desktop", "org.freedesktop.portal.Settings"
+	scheme := dbus.MakeVariant(map[bool]uint32{false: 0, true: 1}[dark])
+	d.offer("org.freedesktop.portal.Desktop", path, settings, map[string]any{
+		"Read": func(_, _ string) (dbus.Variant, *dbus.Error) { return dbus.MakeVariant(scheme), nil },
+	})
+	d.check(d.bus.Emit(path, settings+".SettingChanged", "org.freedesktop.appearance", "color-scheme", scheme))
+}
+
+func (d *Desktop) offer(name string, path dbus.ObjectPath, iface string, methods map[string]any) {
+	d.t.Helper()
+	d.check(d.bus.ExportMethodTable(methods, path, iface))
 	_, err := d.bus.RequestName(name, dbus.NameFlagDoNotQueue)
 	d.check(err)
 }
