@@ -128,24 +128,49 @@ func FuzzReadings(f *testing.F) {
 func TestTheLevelAdaptsWithinBounds(t *testing.T) {
 	for _, c := range []struct {
 		current, set Level
-		outcomes     []Outcome
+		outcomes     []outcome
 		want         Level
 	}{
 		{4, 4, nil, 4},
-		{4, 4, []Outcome{Wrong, Right, Right, Right}, 5},
-		{4, 4, []Outcome{Right, Helped, Right}, 4},
-		{4, 4, []Outcome{Right, Wrong, Wrong}, 3},
-		{3, 4, []Outcome{Wrong, Wrong}, 3},
-		{6, 4, []Outcome{Right, Right, Right}, 6},
-		{9, 8, []Outcome{Right, Right, Right}, 9},
+		{4, 4, []outcome{wrong, unaided, unaided, unaided}, 5},
+		{4, 4, []outcome{unaided, helped, unaided}, 4},
+		{4, 4, []outcome{unaided, wrong, wrong}, 3},
+		{3, 4, []outcome{wrong, wrong}, 3},
+		{6, 4, []outcome{unaided, unaided, unaided}, 6},
+		{9, 8, []outcome{unaided, unaided, unaided}, 9},
 		{1, 7, nil, 6},
 	} {
-		if got := Next(c.current, c.set, c.outcomes); got != c.want {
+		if got := nextLevel(c.current, c.set, c.outcomes); got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}
-	if got := []int{Worth(3, 4), Worth(4, 4), Worth(5, 4), Worth(6, 4)}; !slices.Equal(got, []int{1, 2, 3, 3}) {
+	if got := []int{worth(3, 4), worth(4, 4), worth(5, 4), worth(6, 4)}; !slices.Equal(got, []int{1, 2, 3, 3}) {
 		t.Errorf("worth: %v", got)
+	}
+}
+
+func TestARoundPaysForUnaidedAnswersUpToTheCap(t *testing.T) {
+	var p Progress
+	terms := Terms{Level: 4, Day: "Monday", Room: 8}
+	p.Begin(6)
+	var earned []int
+	for seed := uint64(0); !p.Round.Over(); seed++ {
+		p.Ask(terms, seed)
+		if p.Ask(terms, 99); p.Open.Seed != seed {
+			t.Fatal("asking again changed the question")
+		}
+		if err := p.Answer(terms, "no idea"); err == nil || p.Open == nil {
+			t.Fatal("words counted as a try")
+		}
+		p.Open.Helped = seed == 0
+		if err := p.Answer(terms, p.Open.Question("en").Answer.RatString()); err != nil {
+			t.Fatal(err)
+		}
+		earned = append(earned, p.Last.Minutes)
+		terms.Room -= p.Last.Minutes
+	}
+	if !slices.Equal(earned, []int{0, 2, 2, 2, 2, 0}) || p.Level != 5 || p.Round != (Round{6, 6, 6, 8}) {
+		t.Errorf("earned %v: %+v", earned, p)
 	}
 }
 
@@ -154,21 +179,16 @@ func earnings(set Level, tries int, chance func(Level) float64) (minutes, paidSh
 	const days = 200
 	r := rand.New(rand.NewPCG(1, 2))
 	var rights, paid float64
-	for range days {
-		level, today, atLevel := set, []Outcome{}, []Outcome{}
+	for day := range days {
+		var p Progress
+		terms := Terms{Level: set, Day: fmt.Sprint(day), Room: 1000}
 		for range tries {
-			outcome := Wrong
-			if r.Float64() < chance(level) {
-				outcome = Right
-				if rights++; Owed(today) == 0 {
-					paid++
-					minutes += float64(Worth(level, set)) / days
-				}
-			}
-			today, atLevel = append(today, outcome), append(atLevel, outcome)
-			if next := Next(level, set, atLevel); next != level {
-				level, atLevel = next, nil
-			}
+			p.Begin(1)
+			p.Ask(terms, 0)
+			p.finish(terms, r.Float64() < chance(p.Level))
+			minutes += float64(p.Last.Minutes) / days
+			rights += float64(p.Round.Right)
+			paid += float64(min(p.Last.Minutes, 1))
 		}
 	}
 	return minutes, paid / rights
