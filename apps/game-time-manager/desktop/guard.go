@@ -81,7 +81,7 @@ func (g *guard) connectLocked(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	g.client = client.NewClient(transport.NewIO(conn, conn, nil), client.WithLegacyProtocolOnly())
+	g.client = client.NewClient(transport.NewIO(conn, conn, nil), client.WithProtocolVersion("2025-11-25"))
 	if err = g.client.Start(context.WithoutCancel(ctx)); err == nil {
 		ctx, cancel := context.WithTimeout(ctx, guardTimeout)
 		defer cancel()

@@ -64,7 +64,7 @@ func handle[Args any](d *desktop, run func(context.Context, sayer, Args) (reply,
 		}}
 		r, err := run(ctx, say, args)
 		if err != nil {
-			return mcp.NewToolResultError(err.Error()), nil //nolint:nilerr // a refusal is a result
+			return mcp.NewToolResultError(err.Error()), nil
 		}
 		return mcp.NewToolResultStructured(r, r.Message), nil
 	})

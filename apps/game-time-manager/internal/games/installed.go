@@ -41,7 +41,7 @@ func PlacesOf(account string) Places {
 }
 
 func placesIn(goos, home string, getenv func(string) string) Places {
-	at := func(parts ...string) string { return filepath.Join(parts...) }
+	at := filepath.Join
 	switch goos {
 	case "windows":
 		local, programs := at(home, "AppData", "Local"), getenv("ProgramFiles(x86)")

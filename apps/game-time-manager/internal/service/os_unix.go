@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/user"
 	"runtime"
 	"strconv"
 	"strings"
@@ -17,6 +18,17 @@ const howToElevate = "run the command again with sudo"
 
 // Self returns the account that this process runs as.
 func Self() string { return strconv.Itoa(os.Getuid()) }
+
+// ids returns an account's uid and its own group.
+func ids(account string) (uid, gid int, err error) {
+	group := account
+	if u, err := user.LookupId(account); err == nil {
+		group = u.Gid
+	}
+	uid, uidErr := strconv.Atoi(account)
+	gid, gidErr := strconv.Atoi(group)
+	return uid, gid, errors.Join(uidErr, gidErr)
+}
 
 func elevated() bool { return os.Geteuid() == 0 }
 

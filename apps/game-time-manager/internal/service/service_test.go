@@ -183,3 +183,24 @@ func TestAccounts(t *testing.T) {
 		t.Error("root is an administrator, and nobody is not")
 	}
 }
+
+func TestACallersPathIsWrittenWithTheCallersRights(t *testing.T) {
+	if !elevated() {
+		t.Skip("acting for another account needs root")
+	}
+	dir, child := must(os.MkdirTemp("", "as")), must(FindAccount("nobody"))
+	defer os.RemoveAll(dir)
+	ledger, planted := filepath.Join(dir, "ledger"), filepath.Join(dir, "report.csv")
+	if err := errors.Join(os.Chmod(dir, 0o777), os.WriteFile(ledger, []byte("kept"), 0o660), os.Symlink(ledger, planted)); err != nil {
+		t.Fatal(err)
+	}
+	if err := As(child, func() error { return os.WriteFile(planted, nil, 0o600) }); !errors.Is(err, fs.ErrPermission) {
+		t.Errorf("root's file was open to the caller: %v", err)
+	}
+	if err := As(child, func() error { return os.WriteFile(filepath.Join(dir, "own"), nil, 0o600) }); err != nil {
+		t.Error(err)
+	}
+	if got := must(os.ReadFile(ledger)); string(got) != "kept" {
+		t.Errorf("the ledger holds %q", got)
+	}
+}
