@@ -51,7 +51,7 @@ func Load(id string, fsys fs.FS) (*App, error) {
 	if err := a.decode(source); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(append(a.validate(), a.readPrompt())...); err != nil {
+	if err := errors.Join(append(a.validate(), a.readPrompt(), a.readTeam())...); err != nil {
 		return nil, err
 	}
 	return a, nil
@@ -94,18 +94,22 @@ func (a *App) Reload() (*App, error) {
 // this app again.
 func (a *App) Ref() string { return cmp.Or(a.Dir, a.ID) }
 
-func (a *App) readPrompt() error {
-	const key = "agent.prompt_file"
-	name := path.Clean(strings.ReplaceAll(a.Agent.PromptFile, `\`, "/"))
+func (a *App) readPrompt() (err error) {
+	a.Agent.PromptFile, a.Prompt, err = a.readText("agent.prompt_file", a.Agent.PromptFile)
+	return err
+}
+
+// readText reads the prompt that a key of app.toml names.
+func (a *App) readText(key, file string) (name, text string, err error) {
+	name = path.Clean(strings.ReplaceAll(file, `\`, "/"))
 	if !fs.ValidPath(name) {
-		return a.fault(key, "%q is outside the app's folder", a.Agent.PromptFile)
+		return name, "", a.fault(key, "%q is outside the app's folder", file)
 	}
 	prompt, err := textfile.ReadFS(a.FS, name, textfile.MaxConfig)
 	if errors.Is(err, fs.ErrNotExist) {
-		return a.fault(key, "the prompt %q is missing; write in that file what the app should do", name)
+		err = a.fault(key, "the prompt %q is missing; write in that file what the app should do", name)
 	}
-	a.Agent.PromptFile, a.Prompt = name, string(prompt)
-	return err
+	return name, string(prompt), err
 }
 
 // Translate returns the app's translation of some English wording, or the

@@ -20,6 +20,7 @@ type Manifest struct {
 	Tools  Tools               `toml:"tools"`
 	Roles  map[string]Role     `toml:"roles"`
 	Tray   Tray                `toml:"tray"`
+	Team   Team                `toml:"team"`
 	Cards  Cards               `toml:"cards"`
 	// Translations maps a language, then English wording, to its translation.
 	Translations map[string]map[string]string `toml:"translations"`
@@ -70,6 +71,8 @@ type Tools struct {
 	Allow   []string `toml:"allow"`
 	Deny    []string `toml:"deny"`
 	Confirm []string `toml:"confirm"` // asks every time, with no "always"
+	// PerTask caps how often the model may call a "server/tool" in one task.
+	PerTask map[string]int `toml:"per_task"`
 }
 
 // A Role is a set of tools, perhaps behind a secret.
@@ -113,6 +116,7 @@ func defaults() Manifest {
 			Memory:             true,
 			UndoTasks:          10,
 		},
+		Team: Team{Rounds: 3, Parallel: 3},
 	}
 }
 

@@ -96,6 +96,8 @@ func (a *App) validateNumbers() (faults []error) {
 	within("agent.max_turn_tokens", float64(a.Agent.MaxTurnTokens), 0, 1e9)
 	within("agent.max_turn_cost", a.Agent.MaxTurnCost, 0, 1e6)
 	within("agent.undo_tasks", float64(a.Agent.UndoTasks), 1, 1000)
+	within("team.rounds", float64(a.Team.Rounds), 1, 10)
+	within("team.parallel", float64(a.Team.Parallel), 1, 16)
 	if t := a.Agent.Temperature; t != nil {
 		within("agent.temperature", *t, 0, 2)
 	}
@@ -115,6 +117,7 @@ func (a *App) LintServers(servers []string) (faults, warnings []error) {
 		return found
 	}
 	faults = unknown("agent.on_open", a.Agent.OnOpen)
+	faults = append(faults, unknown("team", append([]string{a.Team.Start, a.Team.Read, a.Team.Write, a.Team.Finish}, a.Team.Checks...)...)...)
 	for _, name := range sortedKeys(a.Roles) {
 		faults = append(faults, unknown("roles."+name+".unlock", a.Roles[name].Unlock)...)
 		faults = append(faults, unknown("roles."+name+".lock", a.Roles[name].Lock)...)
@@ -128,6 +131,7 @@ func (a *App) LintServers(servers []string) (faults, warnings []error) {
 
 func (a *App) toolLists() map[string][]string {
 	lists := map[string][]string{"tools.allow": a.Tools.Allow, "tools.deny": a.Tools.Deny, "tools.confirm": a.Tools.Confirm}
+	lists["tools.per_task"], lists["team.review"] = sortedKeys(a.Tools.PerTask), a.Team.Review
 	for name, role := range a.Roles {
 		lists["roles."+name+".tools"] = role.Tools
 	}
