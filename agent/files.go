@@ -8,7 +8,7 @@ import (
 // files holds the host's own words: to the model in prompts and tools, and to
 // the user in cards and locales.
 //
-//go:embed prompts tools cards locales
+//go:embed prompts tools cards locales board.json
 var files embed.FS
 
 func mustRead(path string) []byte {

@@ -58,6 +58,7 @@ type call struct {
 	role   role
 	// unlocks is the title of the role that this call enters or leaves. No role's list applies to it.
 	unlocks string
+	aside   bool // a team asked for it, by a name that the app gave
 	pressed bool // a button asked for it, whoever wrote the card
 	// objection is the caller's own reason why this must not run.
 	objection string
@@ -132,7 +133,7 @@ func (a *Agent) refuse(k *kit, c call) string {
 		return c.objection
 	case t.Server == "" || c.unlocks != "":
 		return ""
-	case c.caller == contract.Model && (!t.ForModel || k.isUnlock(t.Tool)), c.caller == contract.View && !t.ForApp:
+	case c.caller == contract.Model && (!t.ForModel && !c.aside || k.isUnlock(t.Tool)), c.caller == contract.View && !t.ForApp:
 		return a.say("${tool} cannot be used from here.", deck.Vars{"tool": t.Title})
 	case c.caller == contract.Model && apps.Match(k.app.Tools.Deny, t.ID()):
 		return a.say("This app does not allow ${tool}.", deck.Vars{"tool": t.Title})

@@ -39,6 +39,7 @@ func (t *turn) hostTool(name string) (tool, bool) {
 		budget.ReadTool:  typed(t.readResult),
 		searchHistory:    typed(t.searchHistory),
 		remember:         typed(t.remember),
+		runTeam:          typed(t.runTeam),
 	}[name]
 	if !ok {
 		return tool{}, false

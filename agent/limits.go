@@ -2,6 +2,8 @@ package agent
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -52,6 +54,19 @@ func (t *turn) limit(ctx context.Context) string {
 		return a.say("Paused after ${n} steps.", deck.Vars{"n": t.steps})
 	case looping(t.history):
 		return a.say("Paused, because the same step kept giving the same result.", nil)
+	}
+	return t.overspent(ctx)
+}
+
+// limitReached is a limit that was met in the middle of a step.
+type limitReached string
+
+func (why limitReached) Error() string { return string(why) }
+
+// overspent returns which cap on tokens or cost has been reached, or "".
+func (t *turn) overspent(ctx context.Context) string {
+	a, caps := t.agent, t.kit.app.Agent
+	switch {
 	case caps.MaxTurnTokens > 0 && t.usage.Input+t.usage.Output >= caps.MaxTurnTokens:
 		return a.say("Paused at this task's limit of ${n} tokens.", deck.Vars{"n": caps.MaxTurnTokens})
 	case caps.MaxTurnCost > 0 && t.usage.Cost >= caps.MaxTurnCost:
@@ -75,8 +90,15 @@ func (a *Agent) dailyLimit(ctx context.Context, k *kit) string {
 	return ""
 }
 
-// object returns why the strategy does not allow a call yet, or "".
+// object returns why this turn may not make a call now, or "".
 func (t *turn) object(c call) string {
+	if t.halted != nil {
+		return "Not run, because the team stopped."
+	}
+	made := len(slices.DeleteFunc(slices.Clone(t.history), func(a attempt) bool { return a.tool != c.tool.id() }))
+	if most, capped := t.kit.app.Tools.PerTask[c.tool.id()]; capped && made >= most {
+		return fmt.Sprintf("This tool may be used %d times in one task. Go on with what you have.", most)
+	}
 	if t.kit.app.Agent.Strategy == apps.Plan && c.tool.Server != "" && !c.tool.ReadOnly && t.conversation.now().plan == nil {
 		return "Call update_plan before you change anything."
 	}

@@ -59,6 +59,7 @@ func (t *turn) offered(now *scene, said string) (offer []llm.Tool) {
 		name  string
 		helps bool
 	}{
+		{runTeam, app.Team.On()},
 		{llm.SetVariables, len(app.Variables) > 0 || len(app.States) > 0},
 		{updatePlan, app.Agent.Strategy == apps.Plan || app.Agent.Memory && len(t.tools) > 0},
 		{budget.ReadTool, long},
@@ -72,9 +73,13 @@ func (t *turn) offered(now *scene, said string) (offer []llm.Tool) {
 		}
 	}
 	for _, found := range append(first, tools...) {
-		offer = append(offer, llm.Tool{Name: found.WireName, Description: cmp.Or(found.Description, found.Title), Schema: found.modelSchema()})
+		offer = append(offer, found.forModel())
 	}
 	return offer
+}
+
+func (t tool) forModel() llm.Tool {
+	return llm.Tool{Name: t.WireName, Description: cmp.Or(t.Description, t.Title), Schema: t.modelSchema()}
 }
 
 // relevant picks from many tools: those just found or used, then those that match said.

@@ -22,6 +22,7 @@ type scene struct {
 	panels    []event.Panel
 	variables event.Variables
 	plan      *event.Plan
+	run       *event.Event // the team's latest checkpoint
 	layers    budget.Layers
 	// cards are the latest shown. A press may be on one that a refresh has just replaced.
 	cards []event.Card
@@ -45,6 +46,8 @@ func (s *scene) apply(e event.Event) {
 		s.variables = e.Variables
 	case event.KindPlan:
 		s.plan = e.Plan
+	case event.KindRun:
+		s.run = &e
 	case event.KindSummary:
 		s.layers = s.layers.With(e)
 	}

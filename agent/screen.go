@@ -66,6 +66,10 @@ func (a *Agent) greet(s seat) {
 				})
 			}
 			a.renewAddresses(ctx, k, s)
+			if last := s.conversation.now().run; last != nil && !last.Run.Phase.Over() {
+				board := a.board(k, *last.Run)
+				s.conversation.try(func() { s.conversation.flash(board...) })
+			}
 			return nil
 		}))
 	})

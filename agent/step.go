@@ -20,7 +20,7 @@ const (
 // entry is the call as the log holds it.
 func (c call) entry(id string) event.Call {
 	t := c.tool
-	return event.Call{ID: id, Name: t.WireName, Tool: t.id(), Title: t.Title, Args: t.redact(c.args), Quiet: t.run != nil}
+	return event.Call{ID: id, Name: t.WireName, Tool: t.id(), Title: t.Title, Args: t.redact(c.args), Quiet: t.run != nil, Aside: c.aside}
 }
 
 // step runs a call as part of the conversation. The call is in the log before

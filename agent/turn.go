@@ -27,6 +27,7 @@ type turn struct {
 	history  []attempt // its calls so far
 	answer   string    // the model's latest words
 	nudged   bool      // it has been told that its plan is unfinished
+	halted   error     // why its team stopped
 	cutShort bool      // its reply reached max_tokens
 
 	tools    []tool   // those that the model may call
@@ -41,21 +42,25 @@ type ending struct {
 }
 
 func (t *turn) run(ctx context.Context) ending {
-	for {
+	err := t.resumeTeam(ctx)
+	for more := true; more && err == nil && ctx.Err() == nil; {
 		if why := t.limit(ctx); why != "" {
 			return ending{event.Limit, why}
 		}
-		more, err := t.step(ctx)
-		switch {
-		case ctx.Err() != nil:
-			return ending{event.Stopped, t.agent.say("Stopped.", nil)}
-		case err != nil:
-			return ending{event.Error, err.Error()}
-		case !more:
-			return ending{reason: event.Done}
+		if more, err = t.step(ctx); more {
+			t.conversation.try(func() { t.conversation.summarise(t.kit) })
 		}
-		t.conversation.try(func() { t.conversation.summarise(t.kit) })
 	}
+	_, limited := errors.AsType[limitReached](err)
+	switch {
+	case ctx.Err() != nil:
+		return ending{event.Stopped, t.agent.say("Stopped.", nil)}
+	case limited:
+		return ending{event.Limit, err.Error()}
+	case err != nil:
+		return ending{event.Error, err.Error()}
+	}
+	return ending{reason: event.Done}
 }
 
 // step asks the model once and runs its calls. It reports whether to ask again.
@@ -93,6 +98,9 @@ func (t *turn) step(ctx context.Context) (more bool, err error) {
 		}
 		t.history = append(t.history, attempt{c.tool.id(), string(encode(object(c.args))), result.Text, result.Outcome, c.tool.run != nil})
 		failed = failed || result.Outcome != event.OK && !result.declined
+	}
+	if t.halted != nil {
+		return false, t.halted
 	}
 	if failed {
 		return true, t.reconsider(ctx)

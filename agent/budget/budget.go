@@ -64,7 +64,8 @@ func (e *TooSmallError) Error() string {
 		e.What, e.Needs, e.Room)
 }
 
-func (b Budget) reply() int {
+// ReplyRoom returns how many tokens the reply may have.
+func (b Budget) ReplyRoom() int {
 	if b.Reply == 0 {
 		return b.Window * replyShare / 100
 	}
@@ -73,7 +74,7 @@ func (b Budget) reply() int {
 
 // Room returns how many estimated tokens of input fit.
 func (b Budget) Room() int {
-	return int(float64(b.Window*(100-bufferShare)/100-b.reply()) / b.Scale.factor())
+	return int(float64(b.Window*(100-bufferShare)/100-b.ReplyRoom()) / b.Scale.factor())
 }
 
 // WorkRoom returns the estimated tokens that tools and history are sure to get.
@@ -83,7 +84,7 @@ func (b Budget) WorkRoom() int { return b.Room() * workShare / (systemShare + st
 // provider's prefix cache can serve it.
 func (b Budget) Fit(p Parts) (llm.Request, Use, error) {
 	system := llm.Message{Role: llm.System, Text: p.System}
-	use := Use{Window: b.Window, System: messageTokens(system), Reply: b.reply()}
+	use := Use{Window: b.Window, System: messageTokens(system), Reply: b.ReplyRoom()}
 	free := b.Room() - use.System
 	if free < minWork {
 		return llm.Request{}, use, &TooSmallError{"the app's prompt", use.System, max(b.Room()-minWork, 0)}

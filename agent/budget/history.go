@@ -63,7 +63,7 @@ func History(events []event.Event) []Block {
 				add(e, llm.Message{Role: llm.Assistant, Text: e.Text, Opaque: e.Reply.Opaque}, e.Reply.Calls...)
 			}
 		case event.KindCall:
-			if _, fromReply := awaited[e.Call.ID]; !fromReply { // a button's call reads as the model's own
+			if _, fromReply := awaited[e.Call.ID]; !fromReply && !e.Call.Aside { // a button's call reads as the model's own
 				add(e, llm.Message{Role: llm.Assistant}, *e.Call)
 			}
 		case event.KindResult:

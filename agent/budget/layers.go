@@ -124,7 +124,7 @@ func (j Job) Request(b Budget, instructions string) (llm.Request, error) {
 		}
 		r := llm.Request{
 			Messages:  []llm.Message{{Role: llm.System, Text: instructions}, {Role: llm.User, Text: strings.Join(texts, "\n")}},
-			MaxTokens: b.reply(),
+			MaxTokens: b.ReplyRoom(),
 			Verbatim:  true,
 		}
 		if size := Estimate(r); size <= b.Room() {

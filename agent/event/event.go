@@ -26,6 +26,7 @@ const (
 	KindNotice    Kind = "notice"    // Text: from the host, for the user and the model
 	KindPlan      Kind = "plan"      // Plan: the task's working note, after a change
 	KindSummary   Kind = "summary"   // Text, Summary: stands for earlier events
+	KindRun       Kind = "run"       // Run: a team's checkpoint
 	KindEnd       Kind = "end"       // Text, End: a turn ended
 )
 
@@ -50,6 +51,7 @@ type Event struct {
 	Variables Variables `json:"variables,omitempty"`
 	Plan      *Plan     `json:"plan,omitempty"`
 	Summary   *Summary  `json:"summary,omitempty"`
+	Run       *Run      `json:"run,omitempty"`
 	End       *End      `json:"end,omitempty"`
 }
 
@@ -98,6 +100,8 @@ type Call struct {
 	Args  json.RawMessage `json:"args,omitempty"`
 	// Quiet marks the host's own bookkeeping, which is not shown as a step.
 	Quiet bool `json:"quiet,omitempty"`
+	// Aside marks a team member's call, which the conversation's model never sees.
+	Aside bool `json:"aside,omitempty"`
 }
 
 // A Result is the outcome of a [Call]. The event's Text is what the model reads.

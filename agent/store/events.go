@@ -87,12 +87,12 @@ func (s *Store) Events(ctx context.Context, conversation, before int64, limit in
 }
 
 // Standing returns the events whose effect outlasts them, however old: the
-// latest of each card, of the panels, variables and plan, and the latest
+// latest of each card, of the panels, variables, plan and run, and the latest
 // summaries of each level. They are in the order of the log.
 func (s *Store) Standing(ctx context.Context, conversation int64) ([]event.Event, error) {
 	var all []event.Event
 	for topic, limit := range map[string]int{
-		"card/global": 1, "card/assist": 1, "panels": 1, "variables": 1, "plan": 1,
+		"card/global": 1, "card/assist": 1, "panels": 1, "variables": 1, "plan": 1, "run": 1,
 		"summary/1": 32, "summary/2": 32, "summary/3": 1,
 	} {
 		events, err := s.last(ctx, `conversation = ? AND topic = ?`, conversation, topic, limit)
