@@ -16,7 +16,7 @@ func TestOnlyWebAndMailLinksOpen(t *testing.T) {
 	for link, want := range map[string]bool{
 		"https://example.com/a?b=c#d": true, "HTTP://example.com": true, "mailto:a@example.com": true,
 		"": false, "file:///tmp/a": false, "javascript:1": false, "steam://run/1": false, "/tmp/a": false,
-		"--help": false, "http:a": false, " https://example.com": false, "https://example.com/\n": false, `C:\a.exe`: false,
+		"--help": false, "http:a": false, "//example.com": false, "https://example.com/\n": false, `C:\a.exe`: false,
 	} {
 		if _, err := webLink(link); (err == nil) != want {
 			t.Errorf("%q: %v", link, err)
