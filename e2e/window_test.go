@@ -135,17 +135,30 @@ func TestDevReloadsTheFolderAndEditedServers(t *testing.T) {
 	app.WaitText("Saved note 1")
 }
 
-func TestOnlyTheWindowNeedsADisplay(t *testing.T) {
+func TestWindowOpensWithNoSessionBus(t *testing.T) {
 	d, dir := diary(t)
-	for display, want := range map[string]string{"": "there is no display", d.Path("no-such-socket") + ":0": "does not answer"} {
+	d.Env = append(d.Env, "DBUS_SESSION_BUS_ADDRESS=unix:path="+d.Path("no-such-bus"))
+	app := d.Open("run", dir)
+	app.WaitText("Diary")
+	app.Stop()
+}
+
+func TestOnlyTheWindowNeedsADisplayAndWebKit(t *testing.T) {
+	d, dir := diary(t)
+	noWebKit := "LD_LIBRARY_PATH=" + filepath.Dir(d.Write("lib/libwebkit2gtk-4.1.so.0", "not a library"))
+	for variable, want := range map[string]string{
+		"DISPLAY=": "there is no display",
+		"DISPLAY=" + d.Path("no-such-socket") + ":0": "does not answer",
+		noWebKit: "apt install libwebkit2gtk-4.1-0",
+	} {
 		cmd := d.Command("agentforge", "run", dir)
-		cmd.Env = append(cmd.Env, "DISPLAY="+display)
+		cmd.Env = append(cmd.Env, variable)
 		out, err := cmd.CombinedOutput()
 		if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 1 || !strings.Contains(string(out), want) {
-			t.Errorf("DISPLAY=%s: %v: %s", display, err, out)
+			t.Errorf("%s: %v: %s", variable, err, out)
 		}
 	}
-	d.Env = append(append(d.Env, llmtest.New(t, llmtest.Say("Dear diary")).Env()...), "DISPLAY=")
+	d.Env = append(append(d.Env, llmtest.New(t, llmtest.Say("Dear diary")).Env()...), "DISPLAY=", noWebKit)
 	if reply := d.Run("agentforge", "ask", dir, "Hello"); reply != "Dear diary" {
 		t.Errorf("ask printed %q", reply)
 	}
