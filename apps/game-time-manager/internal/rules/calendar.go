@@ -1,0 +1,138 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/width"
+)
+
+// A Date is a day of the family's calendar, written 2006-01-02 so that dates sort as text.
+type Date string
+
+// DateOf returns the day that t falls on, in t's own zone.
+func DateOf(t time.Time) Date { return Date(t.Format(time.DateOnly)) }
+
+// ParseDate reads a date as people and date pickers write it.
+func ParseDate(text string) (Date, error) {
+	t, err := time.Parse("2006-1-2", strings.ReplaceAll(strings.TrimSpace(text), "/", "-"))
+	if err != nil {
+		return "", Refuse("“${text}” is not a date. Write it like 2027-01-31.", Vars{"text": text})
+	}
+	return DateOf(t), nil
+}
+
+// Days are counted in UTC, where each has 24 hours.
+func (d Date) utc() time.Time {
+	t, _ := time.Parse(time.DateOnly, string(d))
+	return t
+}
+
+// Add returns the date that many days later.
+func (d Date) Add(days int) Date { return DateOf(d.utc().AddDate(0, 0, days)) }
+
+// Weekday returns d's place in the week, from 0 for Monday to 6 for Sunday.
+func (d Date) Weekday() int { return (int(d.utc().Weekday()) + 6) % 7 }
+
+// Monday returns the first day of d's week.
+func (d Date) Monday() Date { return d.Add(-d.Weekday()) }
+
+// At returns the moment when the zone's clocks first show c on d, or pass it by
+// if summer time skips it.
+func (d Date) At(c Clock, zone *time.Location) time.Time {
+	want := d.utc().Add(time.Duration(c) * time.Minute)
+	t := time.Date(want.Year(), want.Month(), want.Day(), want.Hour(), want.Minute(), 0, 0, zone)
+	if DateOf(t) == DateOf(want) && ClockOf(t) == ClockOf(want) {
+		return t
+	}
+	start, end := t.ZoneBounds()
+	if _, offset := t.Zone(); t.Unix()+int64(offset) < want.Unix() {
+		return end
+	}
+	return start
+}
+
+// A Clock is a time of day, in minutes after midnight.
+type Clock int
+
+// Midnight is the end of the day.
+const Midnight Clock = 24 * 60
+
+// ClockOf returns what a clock in t's zone shows.
+func ClockOf(t time.Time) Clock { return Clock(t.Hour()*60 + t.Minute()) }
+
+func (c Clock) String() string { return fmt.Sprintf("%02d:%02d", c/60, c%60) }
+
+var clockText = regexp.MustCompile(`^(\d{1,2})(?:[:.](\d\d))?\s*(am|pm)?$`)
+
+// ParseClock reads 20:30, 20.30, 20 or 8:30 pm.
+func ParseClock(text string) (Clock, error) {
+	m := clockText.FindStringSubmatch(strings.ToLower(strings.TrimSpace(width.Narrow.String(text))))
+	if m != nil {
+		hour, _ := strconv.Atoi(m[1])
+		minute, _ := strconv.Atoi(m[2])
+		valid := minute < 60 && (m[3] == "" || hour >= 1 && hour <= 12)
+		if m[3] != "" {
+			hour %= 12
+		}
+		if m[3] == "pm" {
+			hour += 12
+		}
+		if c := Clock(hour*60 + minute); valid && c <= Midnight {
+			return c, nil
+		}
+	}
+	return 0, Refuse("“${text}” is not a time of day. Write it like 20:30.", Vars{"text": text})
+}
+
+// A Window is a part of a day in which play is allowed.
+type Window struct {
+	From Clock `json:"from"`
+	To   Clock `json:"to"`
+}
+
+// Hours are a day's windows, earliest first. None means all day.
+type Hours []Window
+
+func (h Hours) String() string {
+	parts := make([]string, len(h))
+	for i, w := range h {
+		parts[i] = w.From.String() + "–" + w.To.String()
+	}
+	return strings.Join(parts, ", ")
+}
+
+var (
+	listSeparator  = regexp.MustCompile(`[,;，；、]`)
+	rangeSeparator = regexp.MustCompile(`[-–—~～至到]|\bto\b`)
+)
+
+// ParseHours reads "16:00-18:00, 19:00-20:00".
+func ParseHours(text string) (Hours, error) {
+	var hours Hours
+	for _, part := range listSeparator.Split(text, -1) {
+		if strings.TrimSpace(part) == "" {
+			continue
+		}
+		ends := rangeSeparator.Split(part, -1)
+		if len(ends) != 2 {
+			return nil, Refuse("“${text}” is not a range of hours. Write it like 16:00-18:00.", Vars{"text": strings.TrimSpace(part)})
+		}
+		from, err := ParseClock(ends[0])
+		if err != nil {
+			return nil, err
+		}
+		to, err := ParseClock(ends[1])
+		if err != nil {
+			return nil, err
+		}
+		if to == 0 {
+			to = Midnight
+		}
+		hours = append(hours, Window{from, to})
+	}
+	return hours, nil
+}

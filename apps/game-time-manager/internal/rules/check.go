@@ -1,0 +1,112 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+)
+
+// The largest numbers that mean anything.
+const (
+	DayMinutes  = 24 * 60
+	WeekMinutes = 7 * DayMinutes
+	TopLevel    = 10
+)
+
+// Check refuses rules that are out of range or contradict each other.
+func (r Rules) Check() error {
+	return cmp.Or(r.checkBudgets(), r.checkTimings(), r.checkExceptions(),
+		r.checkHours(r.Hours, r.Bedtime, r.WeekendBedtime), r.checkHours(r.WeekendHours, r.Bedtime, r.WeekendBedtime))
+}
+
+// Within refuses a number outside a range. The sentence may use ${n}, ${min} and ${max}.
+func Within(n, lowest, highest int, english string) error {
+	if n < lowest || n > highest {
+		return Refuse(english, Vars{"n": n, "min": lowest, "max": highest})
+	}
+	return nil
+}
+
+func checkDaily(minutes *int) error {
+	if minutes == nil {
+		return nil
+	}
+	return Within(*minutes, 0, DayMinutes, "A day's limit must be from ${min} to ${max} minutes, not ${n}.")
+}
+
+func (r Rules) checkBudgets() error {
+	var err error
+	if r.Weekly != nil {
+		err = Within(*r.Weekly, 0, WeekMinutes, "A week's limit must be from ${min} to ${max} minutes, not ${n}.")
+	}
+	for _, minutes := range r.Daily {
+		err = cmp.Or(err, checkDaily(minutes))
+	}
+	for _, game := range r.Games {
+		err = cmp.Or(err, checkDaily(&game.Daily))
+	}
+	return cmp.Or(err,
+		Within(r.QuizMinutes, 0, 240, "Quizzes can earn from ${min} to ${max} minutes a day, not ${n}."),
+		Within(r.QuizLevel, 0, TopLevel, "The quiz level must be from ${min} (automatic) to ${max}, not ${n}."))
+}
+
+func (r Rules) checkTimings() error {
+	err := cmp.Or(
+		Within(r.GraceSeconds, 0, 600, "The time to save must be from ${min} to ${max} seconds, not ${n}."),
+		Within(r.CloseSeconds, 1, 60, "The wait before a game is forced to close must be from ${min} to ${max} seconds, not ${n}."),
+		Within(r.BreakAfter, 0, 600, "A break can come after at most ${max} minutes of play, not ${n}."),
+		Within(r.BreakFor, 0, 240, "A break can last at most ${max} minutes, not ${n}."))
+	if err == nil && (r.BreakAfter == 0) != (r.BreakFor == 0) {
+		return Refuse("Breaks need both numbers: after how many minutes of play, and for how long.", nil)
+	}
+	for _, bedtime := range []*Clock{r.Bedtime, r.WeekendBedtime} {
+		if err == nil && bedtime != nil && *bedtime%Midnight == r.Wake%Midnight {
+			return Refuse("Bedtime and the end of the night are both ${time}. Change one of them.", Vars{"time": r.Wake})
+		}
+	}
+	return err
+}
+
+func (r Rules) checkHours(hours Hours, bedtimes ...*Clock) error {
+	for i, w := range hours {
+		vars := Vars{"hours": Hours{w}}
+		switch {
+		case w.To <= w.From:
+			return Refuse("The hours ${hours} end before they start. Use the 24-hour clock, like 16:00-18:00.", vars)
+		case i > 0 && w.From < hours[i-1].To:
+			return Refuse("The hours ${hours} overlap the ones before. List them earliest first.", vars)
+		case !slices.ContainsFunc(bedtimes, func(b *Clock) bool { return !r.asleepThrough(w, b) }):
+			return Refuse("The hours ${hours} are all after bedtime. Move the hours or the bedtime.", vars)
+		}
+	}
+	return nil
+}
+
+func (r Rules) asleepThrough(w Window, bedtime *Clock) bool {
+	switch {
+	case bedtime == nil:
+		return false
+	case *bedtime < r.Wake:
+		return w.From >= *bedtime && w.To <= r.Wake
+	}
+	return w.From >= *bedtime || w.To <= r.Wake
+}
+
+func (r Rules) checkExceptions() error {
+	for i, e := range r.Exceptions {
+		if e.To < e.From {
+			return Refuse("The last day, ${to}, is before the first, ${from}.", Vars{"from": e.From, "to": e.To})
+		}
+		if e.To > e.From.Add(366) {
+			return Refuse("An exception can last at most a year. For longer, change the rules themselves.", nil)
+		}
+		for _, other := range r.Exceptions[:i] {
+			if other.Grounded == e.Grounded && other.From <= e.To && e.From <= other.To {
+				return Refuse("Those days overlap ${from} to ${to}, which is already set. Remove that first.", Vars{"from": other.From, "to": other.To})
+			}
+		}
+		if err := checkDaily(&e.Minutes); err != nil {
+			return err
+		}
+	}
+	return nil
+}

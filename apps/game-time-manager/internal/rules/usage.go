@@ -1,0 +1,139 @@
+package rules
+
+import (
+	"maps"
+	"time"
+)
+
+// A Tally is one child's day.
+type Tally struct {
+	// Used is the time charged. Two games at once are charged once, and free games not at all.
+	Used time.Duration `json:"used,omitempty"`
+	// Granted and Earned are extra time for this day alone. It is spent first,
+	// so that the budgets keep whatever the child does not need.
+	Granted    time.Duration `json:"granted,omitempty"`
+	Earned     time.Duration `json:"earned,omitempty"`
+	ExtraSpent time.Duration `json:"extra_spent,omitempty"`
+	// Games is how long each game ran, by id, free ones included.
+	Games map[string]time.Duration `json:"games,omitempty"`
+}
+
+// Extra is the granted and earned time that is still unspent.
+func (t Tally) Extra() time.Duration { return max(0, t.Granted+t.Earned-t.ExtraSpent) }
+
+// Budgeted is the part of Used that came out of the daily and weekly budgets.
+func (t Tally) Budgeted() time.Duration { return t.Used - t.ExtraSpent }
+
+// Usage is what the rules need to know of a child's recent play.
+type Usage struct {
+	Days map[Date]Tally `json:"days,omitempty"`
+	// Stretch is the play since the last break, which ended at LastPlayed.
+	Stretch    time.Duration `json:"stretch,omitempty"`
+	LastPlayed time.Time     `json:"last_played,omitzero"`
+}
+
+// Edit changes one day's tally.
+func (u *Usage) Edit(d Date, edit func(*Tally)) {
+	if u.Days == nil {
+		u.Days = make(map[Date]Tally)
+	}
+	t := u.Days[d]
+	if t.Games == nil {
+		t.Games = make(map[string]time.Duration)
+	}
+	edit(&t)
+	u.Days[d] = t
+}
+
+// A Piece is the part of a period that lies within one day.
+type Piece struct {
+	Date     Date
+	From, To time.Time
+}
+
+// Split cuts a period at each midnight of from's zone.
+func Split(from, to time.Time) []Piece {
+	var pieces []Piece
+	for from.Before(to) {
+		d := DateOf(from)
+		end := d.At(Midnight, from.Location())
+		if end.After(to) || !end.After(from) {
+			end = to
+		}
+		pieces = append(pieces, Piece{d, from, end})
+		from = end
+	}
+	return pieces
+}
+
+// Charge records that the games ran throughout a piece of a day.
+func (u *Usage) Charge(r Rules, p Piece, games []string) {
+	length, counts := p.To.Sub(p.From), false
+	u.Edit(p.Date, func(t *Tally) {
+		for _, id := range games {
+			t.Games[id] += length
+			counts = counts || !r.Games[id].Free
+		}
+		if counts {
+			t.ExtraSpent += min(length, t.Extra())
+			t.Used += length
+		}
+	})
+	if counts {
+		u.Stretch, u.LastPlayed = u.stretchAt(r, p.From)+length, p.To
+	}
+}
+
+func (u Usage) stretchAt(r Rules, now time.Time) time.Duration {
+	if now.Sub(u.LastPlayed) >= minutes(max(r.BreakFor, 1)) {
+		return 0
+	}
+	return u.Stretch
+}
+
+// Week returns how much of the weekly budget is used in the week of d.
+func (u Usage) Week(r Rules, d Date) time.Duration {
+	var sum time.Duration
+	monday := d.Monday()
+	sunday := monday.Add(6)
+	for day, t := range u.Days {
+		if monday <= day && day <= sunday && !r.Holiday(day) {
+			sum += t.Budgeted()
+		}
+	}
+	return sum
+}
+
+// Forget drops the days before a date.
+func (u *Usage) Forget(before Date) {
+	maps.DeleteFunc(u.Days, func(d Date, _ Tally) bool { return d < before })
+}
+
+// Rewind moves to today all play that was charged to later days, and returns
+// those days. It is for when the calendar turns out to have run ahead.
+func (u *Usage) Rewind(now time.Time) []Date {
+	var moved []Date
+	today := DateOf(now)
+	for d := range u.Days {
+		if d > today {
+			moved = append(moved, d)
+		}
+	}
+	for _, d := range moved {
+		later := u.Days[d]
+		delete(u.Days, d)
+		u.Edit(today, func(t *Tally) {
+			t.Used, t.ExtraSpent = t.Used+later.Used, t.ExtraSpent+later.ExtraSpent
+			t.Granted, t.Earned = t.Granted+later.Granted, t.Earned+later.Earned
+			for id, length := range later.Games {
+				t.Games[id] += length
+			}
+		})
+	}
+	if u.LastPlayed.After(now) {
+		u.LastPlayed = now
+	}
+	return moved
+}
+
+func minutes(n int) time.Duration { return time.Duration(n) * time.Minute }
