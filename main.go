@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 
+	gametime "agentforge/apps/game-time-manager"
 	"agentforge/apps/game-time-manager/desktop"
 	"agentforge/mcpx/contract"
 	"agentforge/shell/cli"
@@ -27,7 +28,10 @@ func main() {
 		Apps:       apps,
 		DefaultApp: "game-time-manager",
 		Servers: map[string]contract.Builtin{
-			"desktop": {New: desktop.New},
+			"gametime": {Dial: gametime.Dial},
+			"desktop":  {New: desktop.New},
 		},
+		Guard:       cli.Guard{Run: gametime.Run, Service: gametime.Service, Install: gametime.Install, Uninstall: gametime.Uninstall},
+		ScratchVars: gametime.ScratchVars(),
 	}.Main())
 }

@@ -9,7 +9,7 @@ import (
 const (
 	DayMinutes  = 24 * 60
 	WeekMinutes = 7 * DayMinutes
-	TopLevel    = 10
+	TopLevel    = 8
 )
 
 // Check refuses rules that are out of range or contradict each other.
@@ -46,7 +46,7 @@ func (r Rules) checkBudgets() error {
 	}
 	return cmp.Or(err,
 		Within(r.QuizMinutes, 0, 240, "Quizzes can earn from ${min} to ${max} minutes a day, not ${n}."),
-		Within(r.QuizLevel, 0, TopLevel, "The quiz level must be from ${min} (automatic) to ${max}, not ${n}."))
+		Within(r.QuizLevel, 1, TopLevel, "The quiz level must be from ${min} to ${max}, not ${n}."))
 }
 
 func (r Rules) checkTimings() error {

@@ -32,7 +32,7 @@ type Rules struct {
 	GraceSeconds int `json:"grace_seconds"` // to save, once time is up
 	CloseSeconds int `json:"close_seconds"` // between asking a game to close and forcing it
 
-	QuizLevel   int `json:"quiz_level"`   // 0 follows the child's answers
+	QuizLevel   int `json:"quiz_level"`   // a school grade, or 8 for contest style
 	QuizMinutes int `json:"quiz_minutes"` // the most that can be earned in a day
 }
 
@@ -57,7 +57,7 @@ type Exception struct {
 
 // Default returns the rules of a child for whom nothing was chosen.
 func Default() Rules {
-	return Rules{Weekly: new(120), Wake: 7 * 60, GraceSeconds: 60, CloseSeconds: 10, QuizMinutes: 15}
+	return Rules{Weekly: new(120), Wake: 7 * 60, GraceSeconds: 60, CloseSeconds: 10, QuizLevel: 3, QuizMinutes: 15}
 }
 
 // Presets names the sets of limits that [Rules.WithPreset] knows.

@@ -1,0 +1,117 @@
+// Package gametime runs the guard, the resident server of the game-time-manager
+// app, as one account's own process or as the machine's service.
+package gametime
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"agentforge/apps/game-time-manager/internal/clock"
+	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/guard"
+	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/apps/game-time-manager/internal/service"
+	"agentforge/internal/home"
+	"agentforge/mcpx/contract"
+)
+
+const (
+	appID      = "game-time-manager"
+	checkEvery = time.Second
+)
+
+// Dial connects a host to the guard, which it starts if that is missing.
+func Dial(ctx context.Context, _ contract.Env) (io.ReadWriteCloser, error) {
+	h, err := home.Find()
+	if err != nil {
+		return nil, err
+	}
+	return link.Dial(ctx, h)
+}
+
+// ScratchVars names the variables that keep a trial run away from the
+// computer's real games and its real service.
+func ScratchVars() []string { return []string{games.ScopeVar, service.DirVar} }
+
+func dataDir(h home.Home) string { return filepath.Join(h.AppData(appID), "gametime") }
+
+// Install makes the guard a system service, which takes over the set-up in h.
+func Install(ctx context.Context, h home.Home, _ *slog.Logger) error {
+	return service.Install(ctx, dataDir(h))
+}
+
+// Uninstall removes the service and leaves its data.
+func Uninstall(context.Context, home.Home, *slog.Logger) error { return service.Uninstall() }
+
+// Service runs the machine's guard, which belongs to no home.
+func Service(ctx context.Context, _ home.Home, log *slog.Logger) error {
+	return service.Run(ctx, func(ctx context.Context) error {
+		place := service.Machine()
+		listener, err := place.Listen()
+		if err != nil {
+			return err
+		}
+		return serve(ctx, listener, guard.Config{Dir: place.Store, Spare: filepath.Join(place.Store, "spare.json"), Service: true, Log: log})
+	})
+}
+
+// Run runs the calling account's own guard, until ctx ends or the service takes over.
+func Run(ctx context.Context, h home.Home, log *slog.Logger) error {
+	if service.Machine().Installed() {
+		return errors.New("the guard is installed as a system service, so no other is needed; `agentforge guard uninstall` removes it")
+	}
+	if err := os.MkdirAll(h.Config, 0o700); err != nil {
+		return err
+	}
+	door, err := openDoor(link.Socket(h))
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		defer stop()
+		for tick := time.Tick(checkEvery); ctx.Err() == nil && !retired(h); <-tick {
+			if err := door.mend(); err != nil {
+				log.Error("cannot listen again", "err", err)
+				return
+			}
+		}
+	}()
+	return serve(ctx, door, guard.Config{
+		Dir: dataDir(h), Log: log,
+		// It is kept away from the database, so that one deletion does not take both.
+		Spare:      filepath.Join(h.Config, "guard.json"),
+		RestartApp: func() error { return link.StartSelf("run", appID, "--hidden") },
+	})
+}
+
+// retired reports whether an account's guard has no more to do: the service has
+// taken over, or the one folder that AGENTFORGE_HOME names has been removed whole.
+func retired(h home.Home) bool {
+	_, err := os.Stat(h.Config)
+	return service.Machine().Installed() || err != nil && os.Getenv(home.Var) != ""
+}
+
+// serve runs a guard on a listener until ctx ends. The listener is closed last,
+// so that no new guard can start before this one has saved.
+func serve(ctx context.Context, listener net.Listener, config guard.Config) error {
+	var accepting sync.WaitGroup
+	defer accepting.Wait()
+	defer listener.Close()
+	config.Scope, config.Read, config.Computer = os.Getenv(games.ScopeVar), clock.Reader(), guard.ThisComputer
+	g, err := guard.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	config.Log.Info("the guard is running", "socket", listener.Addr())
+	accepting.Go(func() { g.Accept(ctx, listener) })
+	return g.Keep(ctx)
+}

@@ -1,0 +1,175 @@
+// Package guard is the gametime server: it counts play, enforces the rules, and
+// answers MCP clients on a local socket.
+//
+// One lock covers all of it. A tick and a tool each run whole under that lock,
+// so nothing below them needs another.
+package guard
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"agentforge/apps/game-time-manager/internal/clock"
+	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/ledger"
+	"agentforge/apps/game-time-manager/internal/service"
+	"agentforge/internal/deck"
+)
+
+//go:embed cards locales tools
+var files embed.FS
+
+// Config is where a guard keeps its data, and its view of the world.
+type Config struct {
+	Dir   string // the database's folder
+	Spare string // the spare copy of the state
+	// Service is true for the machine's guard, and false for one account's own.
+	Service bool
+	Scope   string // see [games.ScopeVar]
+	Log     *slog.Logger
+	Read    func() clock.Reading
+	// Computer returns the view of the processes in a scope.
+	Computer func(scope string) Computer
+	// RestartApp starts the window's process again. The service leaves it nil.
+	RestartApp func() error
+}
+
+// A Computer is what the guard can see and do outside itself.
+type Computer interface {
+	Watch([]games.Game)
+	Scan() ([]games.Process, error)
+	Running(account string) ([]games.Process, error)
+	Ask(games.Process) error
+	Kill(games.Process) error
+	Installed(account string) ([]games.Game, error)
+	Presence(ctx context.Context, account string) service.Presence
+}
+
+// A Guard keeps one family's time.
+type Guard struct {
+	config   Config
+	deck     *deck.Deck
+	server   *server.MCPServer
+	computer Computer
+
+	mu       sync.Mutex
+	store    *ledger.Store
+	state    *ledger.State
+	zone     *time.Location
+	library  library
+	seats    map[string]*seat // by account
+	visitors map[*visitor]bool
+	// revision counts the changes that a card may show, other than time passing.
+	revision int
+	saves    saves
+	recent   map[ledger.Entry]time.Time // see noteOnce
+}
+
+// Open loads the family's state and takes a first look at what is running.
+func Open(ctx context.Context, config Config) (*Guard, error) {
+	cards, err := deck.Load(files)
+	if err != nil {
+		return nil, err
+	}
+	g := &Guard{config: config, deck: cards, seats: map[string]*seat{}, visitors: map[*visitor]bool{}, recent: map[ledger.Entry]time.Time{}}
+	if g.server, err = g.newServer(); err != nil {
+		return nil, err
+	}
+	var trouble ledger.Kind
+	g.store, g.state, trouble = ledger.Open(ctx, config.Dir, config.Spare)
+	g.setZone(cmp.Or(g.state.Family.Zone, clock.LocalZone()))
+	if g.ready() {
+		config.Scope = g.state.Family.Scope
+	}
+	g.computer = config.Computer(config.Scope)
+	g.library.catalogue = games.Catalogue()
+	g.library.installed = g.findInstalled(g.accounts())
+	g.resume(ctx, trouble)
+	return g, nil
+}
+
+// Keep ticks until ctx ends, and then saves and closes the store.
+func (g *Guard) Keep(ctx context.Context) error {
+	var searching sync.WaitGroup
+	searching.Go(func() { g.keepLibrary(ctx) })
+	ticker := time.NewTicker(tickEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			g.Tick(ctx)
+		case <-ctx.Done():
+			searching.Wait()
+			return g.Close(context.WithoutCancel(ctx))
+		}
+	}
+}
+
+// Close saves the state and closes the store.
+func (g *Guard) Close(ctx context.Context) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if !g.config.Service && service.Machine().Installed() {
+		g.state.Keeper = keeperService // so that a later return to this copy is not taken for tampering
+	}
+	g.save(ctx, true)
+	return g.store.Close()
+}
+
+// now is the trusted time, in the family's zone, as of the last tick.
+func (g *Guard) now() time.Time { return g.state.Clock.Now.In(g.zone) }
+
+func (g *Guard) setZone(name string) {
+	g.zone, _ = clock.Zone(name)
+	g.state.Family.Zone = name
+}
+
+// ready reports whether a parent has set the guard up.
+func (g *Guard) ready() bool { return !g.state.Family.PIN.IsZero() }
+
+func (g *Guard) child(id string) *ledger.Child {
+	children := g.state.Family.Children
+	if i := slices.IndexFunc(children, func(c *ledger.Child) bool { return c.ID == id }); i >= 0 {
+		return children[i]
+	}
+	return nil
+}
+
+func (g *Guard) childrenOn(account string) []*ledger.Child {
+	return slices.DeleteFunc(slices.Clone(g.state.Family.Children), func(c *ledger.Child) bool { return c.Account != account })
+}
+
+// accounts returns the accounts that children use.
+func (g *Guard) accounts() (accounts []string) {
+	for _, c := range g.state.Family.Children {
+		if !slices.Contains(accounts, c.Account) {
+			accounts = append(accounts, c.Account)
+		}
+	}
+	return accounts
+}
+
+// ThisComputer returns the real [Computer].
+func ThisComputer(scope string) Computer { return thisComputer{games.NewScanner(scope)} }
+
+type thisComputer struct{ *games.Scanner }
+
+func (thisComputer) Ask(p games.Process) error  { return games.Ask(p) }
+func (thisComputer) Kill(p games.Process) error { return games.Kill(p) }
+
+func (thisComputer) Installed(account string) ([]games.Game, error) {
+	return games.PlacesOf(account).Installed()
+}
+
+func (thisComputer) Presence(ctx context.Context, account string) service.Presence {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	return service.PresenceOf(ctx, account)
+}

@@ -1,0 +1,54 @@
+package guard
+
+import (
+	"agentforge/apps/game-time-manager/internal/service"
+)
+
+// A check is one thing that makes the limits hold, or lets a child round them.
+type check struct {
+	Weak   bool   `json:"weak"`
+	Title  string `json:"title"`
+	Advice string `json:"advice"`
+}
+
+func (c *call) protection() []check {
+	var list []check
+	add := func(weak bool, v vars, title, advice string) {
+		list = append(list, check{weak, c.say(title, v), c.say(advice, v)})
+	}
+	if c.config.Service {
+		add(false, nil, phrase("The guard runs as a system service"), phrase("It starts with the computer. A standard account cannot stop it, or read or change its records."))
+	} else {
+		add(true, nil, phrase("Game Time can show tampering, but not prevent it"), phrase("It runs as an ordinary program, so a child could end it or delete its records. You would be told. Turn on protection to stop that."))
+		if autostart := c.state.Family.Autostart; autostart == nil || !*autostart {
+			add(true, nil, phrase("Game Time does not start at login"), phrase("After a restart, nothing is counted until someone opens it. Turn that on under Family."))
+		}
+	}
+	for _, child := range c.state.Family.Children {
+		v := vars{"name": child.Name, "account": service.AccountName(child.Account)}
+		before := len(list)
+		if service.IsAdministrator(child.Account) {
+			add(true, v, phrase("${name}'s account is an administrator"), phrase("An administrator can undo any protection. In the computer's settings, make a standard account for ${name}, and choose it under Family."))
+		}
+		if child.Account == c.from.account {
+			add(true, v, phrase("${name} uses this same account"), phrase("If it is also yours, your own games use ${name}'s time unless you choose “I'm playing”. A separate account for each person is safer."))
+		} else if !c.config.Service {
+			add(true, v, phrase("${name}'s account is out of reach"), phrase("Games on the account ${account} can only be counted and closed once protection is on."))
+		}
+		if child.PIN.IsZero() && len(c.childrenOn(child.Account)) > 1 {
+			add(true, v, phrase("${name} has no PIN"), phrase("A brother or sister could play on ${name}'s time. Set one under Family."))
+		}
+		if len(list) == before {
+			add(false, v, phrase("${name} has a standard account"), phrase("${name} signs in as ${account}, and cannot change the guard."))
+		}
+	}
+	if s := c.seat(c.from.account); !s.reportedAt.IsZero() {
+		if !s.report.HasBrowser {
+			add(true, nil, phrase("No browser for games was found"), phrase("Install Chrome, Edge or Chromium, so that browser games can be opened, counted and closed."))
+		}
+		if !s.report.SeesTitles {
+			add(true, nil, phrase("Games in other browsers are not seen"), phrase("This desktop does not let programs read window titles. Only games opened with Play are counted."))
+		}
+	}
+	return list
+}

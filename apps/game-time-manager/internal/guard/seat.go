@@ -1,0 +1,196 @@
+package guard
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"time"
+
+	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/ledger"
+	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/apps/game-time-manager/internal/rules"
+	"agentforge/apps/game-time-manager/internal/service"
+)
+
+const (
+	presenceEvery = 3 * time.Second
+	noticeLife    = time.Minute // an older warning would only mislead
+	// A game's use of these excuses is reported once it passes this much in a day.
+	lockedPlayAlert = 30 * time.Minute
+	appMissingAlert = 2 * time.Minute
+	// An app that has been gone for appGrace is started again, and is back within appReturn.
+	appGrace  = 6 * time.Second
+	appReturn = 30 * time.Second
+)
+
+// A seat is one OS account's place at the computer. None of it is saved, so
+// the choice of player and a parent's turn both end with a restart.
+type seat struct {
+	chosen      string    // the child who said they are playing
+	parentUntil time.Time // a parent is playing
+	askedAt     time.Time // when "Who is playing?" last waited for an answer
+	language    string
+
+	report     link.Report
+	reportedAt time.Time
+	presence   service.Presence
+	presenceAt time.Time
+	away       bool
+
+	notices   []link.Notice
+	noticedAt time.Time
+	closeTabs []string
+	ask       []games.Process
+	attention string
+	closed    closing
+
+	day                    rules.Date // of the two below
+	lockedPlay, appMissing time.Duration
+
+	appSeen, appRestarted time.Time // zero unless the app should be running
+	parentSeen            time.Time // the last use of the parent's token
+}
+
+// A closing is the last game that the guard closed, for the child's card.
+type closing struct {
+	game, child string
+	verdict     rules.Verdict
+	at          time.Time
+}
+
+func (g *Guard) seat(account string) *seat {
+	if g.seats[account] == nil {
+		g.seats[account] = new(seat)
+	}
+	return g.seats[account]
+}
+
+// player returns the child at an account, or nil if it has none, or several and none chosen.
+func (g *Guard) player(account string) *ledger.Child {
+	children := g.childrenOn(account)
+	for _, c := range children {
+		if len(children) == 1 || c.ID == g.seat(account).chosen {
+			return c
+		}
+	}
+	return nil
+}
+
+func (g *Guard) playerID(account string) string {
+	if child := g.player(account); child != nil {
+		return child.ID
+	}
+	return ""
+}
+
+// sees returns the desktop server's report, while that is fresh.
+func (s *seat) sees(now time.Time) link.Report {
+	if now.Sub(s.reportedAt) > link.MaxAge {
+		return link.Report{}
+	}
+	return s.report
+}
+
+func (s *seat) tell(now time.Time, n link.Notice) {
+	s.notices, s.noticedAt = append(s.notices[max(0, len(s.notices)-3):], n), now
+}
+
+// raise brings the account's window to the front.
+func (s *seat) raise() { s.attention = rand.Text() }
+
+func (s *seat) closeTab(game *sighting) {
+	if game.tab && !slices.Contains(s.closeTabs, game.game) {
+		s.closeTabs = append(s.closeTabs, game.game)
+	}
+}
+
+// checkPresence decides whether anyone is at an account's screen. The service
+// takes the OS's word over that of a program in the child's own account.
+func (g *Guard) checkPresence(ctx context.Context, account string) {
+	s, now := g.seat(account), g.now()
+	claimed := s.sees(now).Away
+	if now.Sub(s.presenceAt).Abs() >= presenceEvery {
+		s.presence, s.presenceAt = g.computer.Presence(ctx, account), now
+	}
+	away := s.presence == service.Away || claimed && (!g.config.Service || s.presence == service.Unknown)
+	if away != s.away {
+		s.away = away
+		g.changed()
+	}
+	if away || claimed {
+		g.vacate(account)
+	}
+}
+
+// vacate ends all that depended on one person staying at an account's screen.
+func (g *Guard) vacate(account string) {
+	s := g.seat(account)
+	if s.chosen != "" || !s.parentUntil.IsZero() {
+		s.chosen, s.parentUntil, s.askedAt = "", time.Time{}, time.Time{}
+		g.changed()
+	}
+	for v := range g.visitors {
+		if v.account == account && v.token != "" {
+			v.endParentMode()
+		}
+	}
+}
+
+// interrupt is for after sleep, when anyone may be at the screen.
+func (g *Guard) interrupt() {
+	for account, s := range g.seats {
+		g.vacate(account)
+		if !s.appSeen.IsZero() {
+			s.appSeen = g.now()
+		}
+	}
+}
+
+// watchForGaps reports a game that runs for long where the guard must take the
+// child's account on trust: behind a locked screen, or with no app to give warnings.
+func (g *Guard) watchForGaps(game *sighting, length time.Duration) {
+	s := g.seat(game.account)
+	if today := rules.DateOf(g.now()); s.day != today {
+		s.day, s.lockedPlay, s.appMissing = today, 0, 0
+	}
+	count := func(sum *time.Duration, limit time.Duration, kind ledger.Kind) {
+		if *sum += length; *sum >= limit && *sum-length < limit {
+			g.alert(ledger.Entry{Kind: kind, Child: g.playerID(game.account), Game: game.game, Length: limit})
+		}
+	}
+	switch {
+	case g.excused(game.account):
+	case s.away:
+		count(&s.lockedPlay, lockedPlayAlert, ledger.LockedPlay)
+	case g.now().Sub(s.reportedAt) > link.MaxAge:
+		count(&s.appMissing, appMissingAlert, ledger.AppMissing)
+	}
+}
+
+// watchApp starts the app again if it ended without the PIN. That is reported
+// only once it is back: if it cannot come back, the user has signed out.
+func (g *Guard) watchApp(account string, s *seat) {
+	now, open := g.now(), false
+	for v := range g.visitors {
+		open = open || v.window && v.account == account
+	}
+	switch {
+	case open:
+		if now.Sub(s.appRestarted) < appReturn {
+			g.alert(ledger.Entry{Kind: ledger.AppEnded, Child: g.playerID(account)})
+		}
+		s.appSeen, s.appRestarted = now, time.Time{}
+	case s.appSeen.IsZero() || now.Sub(s.appSeen) < appGrace || now.Sub(s.reportedAt) < appGrace:
+	default:
+		allowed := s.appSeen.Sub(s.parentSeen) < appGrace || len(g.childrenOn(account)) == 0
+		s.appSeen = time.Time{}
+		if allowed || g.config.RestartApp == nil {
+			return
+		}
+		s.appRestarted = now
+		if err := g.config.RestartApp(); err != nil {
+			g.config.Log.Warn("cannot start the app again", "err", err)
+		}
+	}
+}
