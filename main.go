@@ -18,7 +18,7 @@ var version string
 
 // An app's folder also holds its server's source, which is left out.
 //
-//go:embed [ae][px]*/*/*.[^g]* [ae][px]*/*/evals [ae][px]*/*/skills
+//go:embed apps/*/app.toml apps/*/prompt.md apps/*/mcp.json apps/*/icon.svg apps/*/evals
 var files embed.FS
 
 func main() {
