@@ -9,6 +9,7 @@ import (
 
 	gametime "agentforge/apps/game-time-manager"
 	"agentforge/apps/game-time-manager/desktop"
+	"agentforge/apps/studio/studio"
 	"agentforge/mcpx/contract"
 	"agentforge/shell/cli"
 )
@@ -30,6 +31,7 @@ func main() {
 		Servers: map[string]contract.Builtin{
 			"gametime": {Dial: gametime.Dial},
 			"desktop":  {New: desktop.New},
+			"studio":   {New: studio.New},
 		},
 		Guard:       cli.Guard{Run: gametime.Run, Service: gametime.Service, Install: gametime.Install, Uninstall: gametime.Uninstall},
 		ScratchVars: gametime.ScratchVars(),

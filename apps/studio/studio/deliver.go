@@ -1,0 +1,120 @@
+package studio
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/BurntSushi/toml"
+
+	"agentforge/apps"
+	"agentforge/apps/studio/internal/blueprint"
+	"agentforge/apps/studio/internal/site"
+	"agentforge/internal/deck"
+	"agentforge/mcpx/contract"
+)
+
+func (r request) lastBuild() (version, error) {
+	p, err := r.current()
+	if err != nil {
+		return version{}, err
+	}
+	if p.built == nil {
+		return version{}, errors.New(r.say("Nothing has been built yet. Press “Build it” first.", nil))
+	}
+	return *p.built, nil
+}
+
+type exported struct {
+	Path string `json:"path"`
+	contract.Screen
+}
+
+// export writes the last good build into a new folder, so it overwrites nothing.
+func (*studio) export(_ context.Context, r request, args struct{ Folder string }) (reply, error) {
+	v, err := r.lastBuild()
+	if err != nil {
+		return reply{}, err
+	}
+	if info, err := os.Stat(args.Folder); err != nil || !info.IsDir() || !filepath.IsAbs(args.Folder) {
+		return reply{}, errors.New(r.say("${folder} is not a folder. Give the whole path of one that exists.", deck.Vars{"folder": args.Folder}))
+	}
+	dir, err := newFolder(args.Folder, apps.Slug(v.Blueprint.Brief.ProjectTitle))
+	if err != nil {
+		return reply{}, err
+	}
+	if v.Blueprint.Brief.Kind == blueprint.App {
+		err = unpack(dir, v.Files)
+	} else {
+		static, buildErr := site.Build(v.Blueprint, v.Files)
+		project, projectErr := site.Project(v.Blueprint, v.Files)
+		err = errors.Join(buildErr, projectErr, unpack(filepath.Join(dir, "site"), static), unpack(filepath.Join(dir, "project"), project))
+	}
+	said := r.say("Exported to ${folder}", deck.Vars{"folder": dir})
+	return reply{said, exported{dir, contract.Screen{Message: said}}}, err
+}
+
+func newFolder(parent, name string) (string, error) {
+	dir := filepath.Join(parent, name)
+	for n := 2; ; n++ {
+		if err := os.Mkdir(dir, 0o755); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+		dir = filepath.Join(parent, fmt.Sprint(name, "-", n))
+	}
+}
+
+// install installs the app that was built, and opens it in a process of its own.
+func (s *studio) install(ctx context.Context, r request, _ struct{}) (reply, error) {
+	v, err := r.lastBuild()
+	if err != nil {
+		return reply{}, err
+	}
+	var manifest struct{ Name string }
+	if _, err := toml.Decode(v.Files[apps.ManifestFile], &manifest); err != nil || manifest.Name == "" {
+		return reply{}, errors.New("this project is not an app; export it instead")
+	}
+	id := apps.Slug(manifest.Name)
+	if err := s.claim(ctx, r, id); err != nil {
+		return reply{}, err
+	}
+	if _, err := s.onFolder(ctx, v.Files, "install"); err != nil {
+		return reply{}, err
+	}
+	window := exec.Command(s.program, "run", id) // it outlives this call, and the studio
+	if err := window.Start(); err != nil {
+		return reply{}, err
+	}
+	go window.Wait() //nolint:errcheck // only to reap it
+	said := r.say("${name} is installed, and is opening.", deck.Vars{"name": manifest.Name})
+	return reply{said, contract.Screen{Message: said}}, nil
+}
+
+// claim makes id the current project's, unless another app has it: installing would replace that one.
+func (s *studio) claim(ctx context.Context, r request, id string) error {
+	_, err := s.edit(func(p *project) error {
+		if p.Installed == id {
+			return nil
+		}
+		var installed []struct{ ID string }
+		list, err := exec.CommandContext(ctx, s.program, "list", "--json").Output()
+		if len(list) > 0 { // a broken app fails the command, and the rest are still listed
+			err = json.Unmarshal(list, &installed)
+		}
+		if err != nil {
+			return err
+		}
+		if slices.Contains(installed, struct{ ID string }{id}) {
+			return errors.New(r.say("Another app is already called ${name}. Ask for this one to be renamed.", deck.Vars{"name": id}))
+		}
+		p.Installed = id
+		return p.save()
+	})
+	return err
+}

@@ -1,0 +1,142 @@
+package studio
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"agentforge/apps/studio/internal/blueprint"
+	"agentforge/apps/studio/internal/site"
+	"agentforge/internal/browser"
+	"agentforge/internal/words"
+)
+
+// inspect applies the hard rules to v, and returns what a reviewer should see
+// of the changed files. With none named, it takes the whole.
+func (r request) inspect(ctx context.Context, v version, changed []string) (findings string, err error) {
+	if v.Blueprint.Brief.Kind == blueprint.App {
+		return r.onFolder(ctx, v.Files, "check")
+	}
+	if _, err := site.Build(v.Blueprint, v.Files); err != nil {
+		return "", fmt.Errorf("it does not compile:\n%w", err)
+	}
+	b := narrowed(v.Blueprint, changed)
+	static, err := site.Build(b, v.Files)
+	if err != nil {
+		return "", err
+	}
+	findings, err = r.render(ctx, b, static)
+	if errors.Is(err, browser.ErrNotFound) {
+		return "It compiles. Skipped, because " + err.Error() + ": rendering, console errors, the phone width and the skeleton.", nil
+	}
+	return "It compiles, and renders with no console error at desktop and phone widths.\n" + findings, err
+}
+
+// narrowed keeps only the sections that the changed files belong to, if they all belong to one.
+func narrowed(b blueprint.Blueprint, changed []string) blueprint.Blueprint {
+	stems := make(map[string]bool)
+	for _, file := range changed {
+		stems[strings.TrimSuffix(file, path.Ext(file))+".tsx"] = true
+	}
+	var pages []blueprint.Page
+	kept := 0
+	for _, page := range b.Site.Pages {
+		page.Sections = slices.DeleteFunc(slices.Clone(page.Sections), func(s blueprint.Section) bool { return !stems[site.Component(s)] })
+		if kept += len(page.Sections); len(page.Sections) > 0 {
+			pages = append(pages, page)
+		}
+	}
+	if kept > 0 && kept == len(stems) {
+		b.Site.Pages = pages
+	}
+	return b
+}
+
+// maxSkeleton is how much of one page a reviewer is shown.
+const maxSkeleton = 6000
+
+// render loads each page at both widths, in a browser that can reach nothing but the site.
+func (r request) render(ctx context.Context, b blueprint.Blueprint, static site.Files) (string, error) {
+	address, withdraw, err := r.preview.offer(func() (site.Files, error) { return static, nil })
+	if err != nil {
+		return "", err
+	}
+	defer withdraw()
+	served, err := url.Parse(address)
+	if err != nil {
+		return "", err
+	}
+	defer keepAlive(r.alive)()
+	r.checking.Lock()
+	defer r.checking.Unlock()
+	chrome, err := browser.Start(browser.Only(served.Host))
+	if err != nil {
+		return "", err
+	}
+	defer chrome.Close()
+
+	var findings []string
+	for _, page := range b.Site.Pages {
+		var seen []string
+		for _, width := range []int{browser.Desktop, browser.Phone} {
+			p, err := chrome.Open(ctx, address+"#/"+page.Slug, width)
+			if err == nil && len(p.Errors) > 0 {
+				err = errors.New(strings.Join(p.Errors, "\n"))
+			} else if err == nil && p.Overflow > 1 {
+				err = fmt.Errorf("it is %d px wider than the window", p.Overflow)
+			}
+			if err != nil {
+				return "", fmt.Errorf("the page %s fails at %d px: %w", page.Title, width, err)
+			}
+			if !slices.Contains(seen, p.Skeleton) {
+				seen = append(seen, p.Skeleton)
+				findings = append(findings, fmt.Sprintf("Page #/%s at %d px:\n%s", page.Slug, width, words.Clip(p.Skeleton, maxSkeleton)))
+			}
+		}
+	}
+	return strings.Join(findings, "\n"), nil
+}
+
+// keepAlive beats until it is stopped. The browser has a deadline of its own, and checks queue for it.
+func keepAlive(beat func()) (stop func()) {
+	ticker, done := time.NewTicker(5*time.Second), make(chan struct{})
+	var beating sync.WaitGroup
+	beating.Go(func() {
+		for {
+			select {
+			case <-ticker.C:
+				beat()
+			case <-done:
+				return
+			}
+		}
+	})
+	return func() { close(done); ticker.Stop(); beating.Wait() }
+}
+
+// onFolder runs one of AgentForge's commands on an app's files.
+func (s *studio) onFolder(ctx context.Context, files site.Files, command string) (string, error) {
+	dir, err := os.MkdirTemp("", "agentforge-studio-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	if err := unpack(dir, files); err != nil {
+		return "", err
+	}
+	out, err := exec.CommandContext(ctx, s.program, command, dir).CombinedOutput()
+	said := strings.TrimSpace(strings.NewReplacer(dir+string(os.PathSeparator), "", dir, "the app").Replace(string(out)))
+	if err != nil {
+		return "", fmt.Errorf("agentforge %s fails:\n%s", command, cmp.Or(said, err.Error()))
+	}
+	return said, nil
+}
