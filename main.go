@@ -19,7 +19,7 @@ var version string
 
 // An app's folder also holds its server's source, which is left out.
 //
-//go:embed apps/*/app.toml apps/*/prompt.md apps/*/mcp.json apps/*/icon.svg apps/*/evals
+//go:embed apps/*/app.toml apps/*/*.md apps/*/mcp.json apps/*/icon.svg apps/*/evals apps/*/skills
 var files embed.FS
 
 func main() {
