@@ -26,10 +26,14 @@ const (
 	statusURI = "notes://status"
 )
 
-// TestMain lets the test binary stand in for a server's command.
+// TestMain lets the test binary stand in for a server's command, and for a game.
 func TestMain(m *testing.M) {
 	if len(os.Args) == 3 && os.Args[1] == "relay" {
 		relay(os.Args[2])
+		return
+	}
+	if filepath.Base(os.Args[0]) == gameFile {
+		play()
 		return
 	}
 	os.Exit(m.Run())
