@@ -61,9 +61,6 @@ func newWails(id, name, cacheDir string, pages http.Handler, log *slog.Logger) *
 			WebviewUserDataPath:           cacheDir,
 		},
 	})
-	if trayPossible() {
-		d.tray = d.app.SystemTray.New().SetIcon(assets.TrayIcon)
-	}
 	return d
 }
 
@@ -72,6 +69,10 @@ func (d *wails) Run(started, quitting func()) error {
 	var once sync.Once // a desktop can activate a running GTK application again
 	d.app.Event.OnApplicationEvent(events.Common.ApplicationStarted, func(*application.ApplicationEvent) {
 		once.Do(func() {
+			// Made any earlier, the icon would start in the background, racing with SetTray.
+			if trayPossible() {
+				d.tray = d.app.SystemTray.New().SetIcon(assets.TrayIcon)
+			}
 			d.followTheme()
 			started()
 		})
