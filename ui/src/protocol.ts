@@ -119,6 +119,7 @@ export interface LogEvent {
   reply?: { model: string; calls?: ToolCall[]; usage: Usage };
   call?: ToolCall;
   result?: ToolResult;
+  card?: Card;
   end?: End;
 }
 

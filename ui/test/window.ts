@@ -87,3 +87,9 @@ export function card(body: Json[], rest: JsonObject = {}): Card {
 export function painted(page: Page): Promise<unknown> {
   return page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 }
+
+/** Picks an item of the window's menu. */
+export async function choose(page: Page, name: string) {
+  await page.locator("[aria-haspopup=menu]").click();
+  await page.getByRole("menuitem", { name }).click();
+}

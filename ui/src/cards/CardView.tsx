@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import { isComposing } from "../controls/keys";
 import { attempt } from "../host";
 import type { Card } from "../protocol";
+import { store } from "../store";
 import { locale, t } from "../words";
 import { type DrawnCard, draw, type OnPress } from "./draw";
 import { keepPlace } from "./place";
@@ -19,6 +20,7 @@ interface CardViewProps {
 interface Showing {
   id: string;
   screen?: string;
+  answer?: number;
   drawn?: DrawnCard;
   edits: Edits;
   /** The inputs that the last press sent. The card that answers it has the say on those. */
@@ -33,23 +35,22 @@ export function CardView({ card, label, drawnRef, onEnter }: CardViewProps) {
   const { body = {} } = card;
   const [json, screen] = useMemo(() => [JSON.stringify(body), screenOf(body)], [body]);
   const held = useHold(ref) && screen === showing.screen;
-  const [answered, setAnswered] = useState(0);
-  if (showing.id !== card.id && showing.sent.some((id) => showing.edits.values.has(id)))
-    setAnswered(answered + 1);
+  // A card that answers a press is in the log. A refresh is not.
+  const answer = store.get().events.findLast((event) => event.card?.slot === card.slot)?.seq;
   showing.id = card.id;
 
   const onPress: OnPress = async (press, button) => {
     if (button?.ariaBusy === "true") return;
     showing.sent = Object.keys(press.inputs ?? {});
     if (button) button.ariaBusy = "true";
-    if ((await attempt("press", { ...press, card: showing.id })) === undefined) showing.sent = [];
+    await attempt("press", { ...press, card: showing.id });
     if (button) button.ariaBusy = "false";
   };
 
   const wanted = useRef("");
-  if (!held) wanted.current = `${locale()} ${answered} ${json}`;
+  if (!held) wanted.current = `${locale()} ${answer} ${json}`;
   useLayoutEffect(() => {
-    if (ref.current) redraw(ref.current, showing, screen, (edits) => draw(body, edits, onPress));
+    if (ref.current) redraw(ref.current, showing, { screen, answer }, (edits) => draw(body, edits, onPress));
     if (drawnRef) drawnRef.current = showing.drawn;
   }, [wanted.current]);
   useEffect(() => () => showing.drawn?.release(), []);
@@ -76,15 +77,18 @@ export function CardView({ card, label, drawnRef, onEnter }: CardViewProps) {
   );
 }
 
-function redraw(box: HTMLElement, showing: Showing, screen: string, drawWith: (edits: Edits) => DrawnCard) {
-  const same = screen === showing.screen;
+function redraw(box: HTMLElement, showing: Showing, next: Pick<Showing, "screen" | "answer">, drawWith: (edits: Edits) => DrawnCard) {
+  const [same, refreshed] = [next.screen === showing.screen, next.answer === showing.answer];
   const hadFocus = box.contains(document.activeElement);
-  const restore = same ? keepPlace(box) : undefined;
+  const restore = same ? keepPlace(box, refreshed) : undefined;
   const edits = same ? showing.edits : noEdits();
-  for (const id of showing.sent) edits.values.delete(id);
+  if (!refreshed) {
+    for (const id of showing.sent.splice(0)) edits.values.delete(id);
+    edits.visible.clear();
+  }
 
   showing.drawn?.release();
-  Object.assign(showing, { screen, edits, sent: [], drawn: undefined });
+  Object.assign(showing, next, { edits, drawn: undefined });
   try {
     showing.drawn = drawWith(edits);
     box.replaceChildren(showing.drawn.element);

@@ -2,8 +2,8 @@
 
 const controls = "button, a[href], input, select, textarea, [tabindex]";
 
-/** Notes the scroll, the open sub-cards and the focus. The result puts them back on the new drawing. */
-export function keepPlace(box: HTMLElement): () => void {
+/** Notes the scroll, the focus and, if wanted, the open sub-cards. The result puts them back. */
+export function keepPlace(box: HTMLElement, subCards: boolean): () => void {
   const { scrollTop } = box;
   const opened = [...box.querySelectorAll(".expandable.expanded")].map((button) => locate(box, button));
   const active = document.activeElement;
@@ -11,7 +11,7 @@ export function keepPlace(box: HTMLElement): () => void {
   const caret = isText(active) ? ([active.selectionStart, active.selectionEnd] as const) : undefined;
 
   return () => {
-    for (const find of opened) find()?.click();
+    if (subCards) for (const find of opened) find()?.click();
     const focus = findFocus && (findFocus() ?? box);
     focus?.focus({ preventScroll: true });
     if (caret && isText(focus)) focus.setSelectionRange(...caret);

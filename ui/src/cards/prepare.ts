@@ -11,7 +11,7 @@ export interface Edits {
 }
 
 const missingImage = svgImage(
-  `<svg viewBox="0 0 64 64" width="64" height="64"><rect width="64" height="64" rx="10" fill="#888" opacity=".16"/><path d="M19 42l9-12 7 8 4-4 6 8z" fill="#888" opacity=".7"/><circle cx="41" cy="24" r="3" fill="#888" opacity=".7"/></svg>`,
+  `<svg viewBox="0 0 64 64" width="28" height="28"><rect width="64" height="64" rx="10" fill="#888" opacity=".16"/><path d="M19 42l9-12 7 8 4-4 6 8z" fill="#888" opacity=".7"/><circle cx="41" cy="24" r="3" fill="#888" opacity=".7"/></svg>`,
 );
 
 export function prepare(card: JsonObject, hosts: readonly string[], edits: Edits): JsonObject {
@@ -30,7 +30,9 @@ export function prepare(card: JsonObject, hosts: readonly string[], edits: Edits
 
     const node = Object.fromEntries(Object.entries(value).map(([name, child]) => [name, visit(child, name)]));
     if (node.type === "Image" || key === "images") {
-      return restore({ altText: "", ...node, url: image(node.url) ?? missingImage }, edits);
+      const url = image(node.url);
+      if (!url && String(node.size).toLowerCase() === "stretch") node.size = "medium";
+      return restore({ altText: "", ...node, url: url ?? missingImage }, edits);
     }
     if (node.type === "Media") return mediaLink(node);
     if ("url" in node && !isWebLink(String(node.url))) node.url = "";
