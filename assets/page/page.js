@@ -811,7 +811,7 @@ import { useEffect as useEffect4, useState as useState3 } from "./vendor/preact.
 
 // ui/src/cards/prepare.ts
 var missingImage = svgImage(
-  `<svg viewBox="0 0 64 64" width="64" height="64"><rect width="64" height="64" rx="10" fill="#888" opacity=".16"/><path d="M19 42l9-12 7 8 4-4 6 8z" fill="#888" opacity=".7"/><circle cx="41" cy="24" r="3" fill="#888" opacity=".7"/></svg>`
+  `<svg viewBox="0 0 64 64" width="28" height="28"><rect width="64" height="64" rx="10" fill="#888" opacity=".16"/><path d="M19 42l9-12 7 8 4-4 6 8z" fill="#888" opacity=".7"/><circle cx="41" cy="24" r="3" fill="#888" opacity=".7"/></svg>`
 );
 function prepare(card, hosts, edits) {
   const image = (source) => typeof source === "string" ? safeImage(source, hosts) : void 0;
@@ -826,7 +826,9 @@ function prepare(card, hosts, edits) {
     if (!isObject(value)) return value;
     const node = Object.fromEntries(Object.entries(value).map(([name, child]) => [name, visit(child, name)]));
     if (node.type === "Image" || key === "images") {
-      return restore({ altText: "", ...node, url: image(node.url) ?? missingImage }, edits);
+      const url = image(node.url);
+      if (!url && String(node.size).toLowerCase() === "stretch") node.size = "medium";
+      return restore({ altText: "", ...node, url: url ?? missingImage }, edits);
     }
     if (node.type === "Media") return mediaLink(node);
     if ("url" in node && !isWebLink(String(node.url))) node.url = "";
@@ -1519,14 +1521,14 @@ function nameInputs(card) {
 
 // ui/src/cards/place.ts
 var controls = "button, a[href], input, select, textarea, [tabindex]";
-function keepPlace(box) {
+function keepPlace(box, subCards) {
   const { scrollTop } = box;
   const opened = [...box.querySelectorAll(".expandable.expanded")].map((button) => locate(box, button));
   const active = document.activeElement;
   const findFocus = active && active !== box && box.contains(active) ? locate(box, active) : void 0;
   const caret = isText(active) ? [active.selectionStart, active.selectionEnd] : void 0;
   return () => {
-    for (const find of opened) find()?.click();
+    if (subCards) for (const find of opened) find()?.click();
     const focus = findFocus && (findFocus() ?? box);
     focus?.focus({ preventScroll: true });
     if (caret && isText(focus)) focus.setSelectionRange(...caret);
@@ -1553,21 +1555,19 @@ function CardView({ card, label: label2, drawnRef, onEnter }) {
   const { body = {} } = card;
   const [json, screen] = useMemo(() => [JSON.stringify(body), screenOf(body)], [body]);
   const held = useHold(ref) && screen === showing.screen;
-  const [answered, setAnswered] = useState5(0);
-  if (showing.id !== card.id && showing.sent.some((id) => showing.edits.values.has(id)))
-    setAnswered(answered + 1);
+  const answer = store.get().events.findLast((event) => event.card?.slot === card.slot)?.seq;
   showing.id = card.id;
   const onPress = async (press, button) => {
     if (button?.ariaBusy === "true") return;
     showing.sent = Object.keys(press.inputs ?? {});
     if (button) button.ariaBusy = "true";
-    if (await attempt("press", { ...press, card: showing.id }) === void 0) showing.sent = [];
+    await attempt("press", { ...press, card: showing.id });
     if (button) button.ariaBusy = "false";
   };
   const wanted = useRef2("");
-  if (!held) wanted.current = `${locale()} ${answered} ${json}`;
+  if (!held) wanted.current = `${locale()} ${answer} ${json}`;
   useLayoutEffect2(() => {
-    if (ref.current) redraw(ref.current, showing, screen, (edits) => draw(body, edits, onPress));
+    if (ref.current) redraw(ref.current, showing, { screen, answer }, (edits) => draw(body, edits, onPress));
     if (drawnRef) drawnRef.current = showing.drawn;
   }, [wanted.current]);
   useEffect5(() => () => showing.drawn?.release(), []);
@@ -1591,14 +1591,17 @@ function CardView({ card, label: label2, drawnRef, onEnter }) {
     }
   );
 }
-function redraw(box, showing, screen, drawWith) {
-  const same = screen === showing.screen;
+function redraw(box, showing, next, drawWith) {
+  const [same, refreshed] = [next.screen === showing.screen, next.answer === showing.answer];
   const hadFocus = box.contains(document.activeElement);
-  const restore2 = same ? keepPlace(box) : void 0;
+  const restore2 = same ? keepPlace(box, refreshed) : void 0;
   const edits = same ? showing.edits : noEdits();
-  for (const id of showing.sent) edits.values.delete(id);
+  if (!refreshed) {
+    for (const id of showing.sent.splice(0)) edits.values.delete(id);
+    edits.visible.clear();
+  }
   showing.drawn?.release();
-  Object.assign(showing, { screen, edits, sent: [], drawn: void 0 });
+  Object.assign(showing, next, { edits, drawn: void 0 });
   try {
     showing.drawn = drawWith(edits);
     box.replaceChildren(showing.drawn.element);

@@ -8,19 +8,30 @@ import { card, ok, open, painted } from "./window";
 const samples = "../shared/data/cards";
 const refresh = { action: { type: "Action.Execute", verb: "books/home" } };
 const line = (text: string) => ({ type: "TextBlock", text });
-const save = { type: "Action.Execute", verb: "books/add", title: "Save", style: "positive", data: { shelf: 2 } };
+const save = {
+  type: "Action.Execute",
+  verb: "books/add",
+  title: "Save",
+  style: "positive",
+  data: { shelf: 2 },
+};
 
 test("every sample card renders", { skip: !existsSync(samples) && `${samples} is absent` }, async (t) => {
   const { page, host, outside } = await open(t);
-  const files = readdirSync(samples, { recursive: true, encoding: "utf8" }).filter((file) => /^v.*\.json$/.test(file));
+  const files = readdirSync(samples, { recursive: true, encoding: "utf8" }).filter((file) =>
+    /^v.*\.json$/.test(file),
+  );
   assert(files.length > 0);
   for (const file of files) {
     const body = JSON.parse(readFileSync(`${samples}/${file}`, "utf8").trimStart());
     host.set({ global: { id: file, slot: "global", body } });
     await page.locator(".card > .ac-adaptiveCard").waitFor();
-    const drawn = await page.locator(".card :is(.ac-textBlock, .ac-textRun, .ac-input, img, button):visible").count();
+    const drawn = await page
+      .locator(".card :is(.ac-textBlock, .ac-textRun, .ac-input, img, button):visible")
+      .count();
     assert(drawn > 0, `${file} drew nothing`);
-    if (JSON.stringify(body.body ?? []).includes('"Table"')) assert(await page.getByRole("table").count(), `${file} lost its table`);
+    if (JSON.stringify(body.body ?? []).includes('"Table"'))
+      assert(await page.getByRole("table").count(), `${file} lost its table`);
     host.set({ global: undefined });
     await page.locator(".card").waitFor({ state: "detached" });
   }
@@ -29,9 +40,19 @@ test("every sample card renders", { skip: !existsSync(samples) && `${samples} is
 });
 
 test("a press carries the action's data and the inputs, once they are valid", async (t) => {
-  const global = card([{ type: "Input.Text", id: "title", label: "Title", isRequired: true }, { type: "Input.Number", id: "pages", value: 0 }], {
-    actions: [save, { type: "Action.Submit", title: "Skip", data: "skip", associatedInputs: "none" }, { type: "Action.Submit", title: "Ask", data: "ask" }],
-  });
+  const global = card(
+    [
+      { type: "Input.Text", id: "title", label: "Title", isRequired: true },
+      { type: "Input.Number", id: "pages", value: 0 },
+    ],
+    {
+      actions: [
+        save,
+        { type: "Action.Submit", title: "Skip", data: "skip", associatedInputs: "none" },
+        { type: "Action.Submit", title: "Ask", data: "ask" },
+      ],
+    },
+  );
   const { page, host } = await open(t, { state: { global }, functions: { press: ok } });
   await page.getByRole("button", { name: "Save" }).click();
   await page.getByText("Fill this in").waitFor();
@@ -41,18 +62,36 @@ test("a press carries the action's data and the inputs, once they are valid", as
   await page.getByLabel("Title").fill("Emma");
   await page.keyboard.press("Enter");
   const inputs = { title: "Emma", pages: "0" };
-  assert.deepEqual(await host.called("press", 2), { card: global.id, verb: "books/add", title: "Save", data: { shelf: 2 }, inputs });
+  assert.deepEqual(await host.called("press", 2), {
+    card: global.id,
+    verb: "books/add",
+    title: "Save",
+    data: { shelf: 2 },
+    inputs,
+  });
   await page.getByRole("button", { name: "Ask" }).click();
   assert.deepEqual(await host.called("press", 3), { card: global.id, title: "Ask", data: "ask", inputs });
 });
 
 function form(status: string) {
-  const more = { type: "Action.ShowCard", title: "More", card: { type: "AdaptiveCard", body: [{ type: "Input.Text", id: "note", label: "Note" }] } };
+  const more = {
+    type: "Action.ShowCard",
+    title: "More",
+    card: { type: "AdaptiveCard", body: [{ type: "Input.Text", id: "note", label: "Note" }] },
+  };
   const filler = Array.from({ length: 40 }, () => line("filler"));
-  return card([line(status), ...filler, { type: "Input.Toggle", id: "read", title: "Read" }, { type: "Input.Text", id: "title", label: "Title" }], {
-    refresh,
-    actions: [save, more],
-  });
+  return card(
+    [
+      line(status),
+      ...filler,
+      { type: "Input.Toggle", id: "read", title: "Read" },
+      { type: "Input.Text", id: "title", label: "Title" },
+    ],
+    {
+      refresh,
+      actions: [save, more],
+    },
+  );
 }
 
 test("a refreshed card keeps its scroll, focus, open sub-card and typed inputs", async (t) => {
@@ -108,7 +147,10 @@ test("a refresh in the middle of a click does not swallow it", async (t) => {
 });
 
 test("the extra elements draw, and say their values in words", async (t) => {
-  const { page, host } = await open(t, { state: { global: card(extraElements) }, functions: { pickPath: () => "/books.csv", press: ok } });
+  const { page, host } = await open(t, {
+    state: { global: card(extraElements) },
+    functions: { pickPath: () => "/books.csv", press: ok },
+  });
   for (const name of [
     "Reading; Mon: Novels 30 min, Comics 10 min",
     "By kind; Comics: 1 h 30 min; Novels: 4 h 20 min",
@@ -118,10 +160,17 @@ test("the extra elements draw, and say their values in words", async (t) => {
   ]) {
     await page.getByRole("img", { name }).locator("text").first().waitFor();
   }
-  assert.equal(await page.getByRole("progressbar", { name: "3 of 4 books" }).getAttribute("aria-valuenow"), "75");
+  assert.equal(
+    await page.getByRole("progressbar", { name: "3 of 4 books" }).getAttribute("aria-valuenow"),
+    "75",
+  );
 
   await page.getByRole("button", { name: "Browse" }).click();
-  assert.deepEqual(await host.called("pickPath"), { mode: "save", title: "Book list", file_name: "books.csv" });
+  assert.deepEqual(await host.called("pickPath"), {
+    mode: "save",
+    title: "Book list",
+    file_name: "books.csv",
+  });
   await page.waitForFunction(() => document.querySelector("input")?.value);
   await page.getByRole("button", { name: "Export" }).locator("svg").click();
   assert.deepEqual((await host.called("press")).inputs, { file: "/books.csv" });
@@ -130,21 +179,43 @@ test("the extra elements draw, and say their values in words", async (t) => {
 test("charts take empty, flat, negative and malformed data", async (t) => {
   const { page, host } = await open(t);
   const points = (...ys: Json[]) => ys.map((y) => ({ x: "T", y }));
-  const cases: Json[] = [[], "text", [null, 3], points(0, 0), points(5), points(-3, 4), points("12", "many", null), points(1e300, 1e-300)];
+  const cases: Json[] = [
+    [],
+    "text",
+    [null, 3],
+    points(0, 0),
+    points(5),
+    points(-3, 4),
+    points("12", "many", null),
+    points(1e300, 1e-300),
+  ];
   for (const [i, data] of cases.entries()) {
-    const charts = ["VerticalBar", "HorizontalBar", "Line", "Donut", "Timeline"].map((kind) => ({ type: `Chart.${kind}`, data, rows: data }));
+    const charts = ["VerticalBar", "HorizontalBar", "Line", "Donut", "Timeline"].map((kind) => ({
+      type: `Chart.${kind}`,
+      data,
+      rows: data,
+    }));
     host.set({ global: card([line(`case ${i}`), ...charts]) });
     await page.getByText(`case ${i}`).waitFor();
     await painted(page);
     assert.equal(await page.getByRole("figure").count(), 5);
-    assert.doesNotMatch(await page.locator(".card").innerHTML(), /NaN|Infinity|undefined/, JSON.stringify(data));
+    assert.doesNotMatch(
+      await page.locator(".card").innerHTML(),
+      /NaN|Infinity|undefined/,
+      JSON.stringify(data),
+    );
   }
 });
 
 test("a countdown ticks only while it runs, and stops at zero", async (t) => {
   const { page, host } = await open(t);
   await page.clock.install();
-  host.set({ global: card([{ type: "Countdown", seconds: 600, running: true }, { type: "Countdown", seconds: 3725 }]) });
+  host.set({
+    global: card([
+      { type: "Countdown", seconds: 600, running: true },
+      { type: "Countdown", seconds: 3725 },
+    ]),
+  });
   await page.getByText("1:02:05").waitFor();
   await page.getByText(/^9:\d\d$/).waitFor();
   await page.clock.fastForward("20:00");

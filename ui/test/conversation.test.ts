@@ -7,9 +7,15 @@ import { card, ok, open, painted } from "./window";
 const usage = { input: 0, output: 0 };
 const paragraphs = (n: number) => "A line of the reply.\n\n".repeat(n);
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
-const gapToEnd = (page: Page) => page.getByRole("log").evaluate((log) => log.scrollHeight - log.scrollTop - log.clientHeight);
+const gapToEnd = (page: Page) =>
+  page.getByRole("log").evaluate((log) => log.scrollHeight - log.scrollTop - log.clientHeight);
 const messages = (from: number, to: number) =>
-  Array.from({ length: to - from + 1 }, (_, i) => ({ seq: from + i, time: "", kind: "user" as const, text: `Message ${from + i}` }));
+  Array.from({ length: to - from + 1 }, (_, i) => ({
+    seq: from + i,
+    time: "",
+    kind: "user" as const,
+    text: `Message ${from + i}`,
+  }));
 
 test("C6: the Enter that confirms an IME candidate sends nothing", async (t) => {
   const { page, host } = await open(t, { functions: { send: ok } });
@@ -82,12 +88,19 @@ test("steps open for detail, with JSON and tool names only for a developer", asy
 });
 
 test("a running step shows its progress, and then its picture", async (t) => {
-  const { page, host } = await open(t, { state: { busy: true, progress: [{ call_id: "c", done: 1, total: 4 }] } });
+  const { page, host } = await open(t, {
+    state: { busy: true, progress: [{ call_id: "c", done: 1, total: 4 }] },
+  });
   host.log({ kind: "call", call: { id: "c", name: "draw", title: "Drawing" } });
   assert.equal(await page.getByRole("progressbar", { name: "Drawing" }).getAttribute("aria-valuenow"), "25");
   const data = btoa('<svg xmlns="http://www.w3.org/2000/svg" width="30" height="20"/>');
-  host.log({ kind: "result", result: { call_id: "c", outcome: "ok", images: [{ mime: "image/svg+xml", data }] } });
-  const width = await page.getByRole("img", { name: "Drawing" }).evaluate((img: HTMLImageElement) => img.decode().then(() => img.naturalWidth));
+  host.log({
+    kind: "result",
+    result: { call_id: "c", outcome: "ok", images: [{ mime: "image/svg+xml", data }] },
+  });
+  const width = await page
+    .getByRole("img", { name: "Drawing" })
+    .evaluate((img: HTMLImageElement) => img.decode().then(() => img.naturalWidth));
   assert.equal(width, 30);
   assert.equal(await page.getByRole("progressbar").count(), 0);
 });
@@ -97,7 +110,11 @@ test("a press shows its sentence and its answer, and no step", async (t) => {
   host.log(
     { kind: "user", source: "button", text: "Add the book" },
     { kind: "call", call: { id: "p", name: "add", title: "Adding a book" } },
-    { kind: "result", text: "id=7", result: { call_id: "p", outcome: "ok", message: "It is on the *shelf*." } },
+    {
+      kind: "result",
+      text: "id=7",
+      result: { call_id: "p", outcome: "ok", message: "It is on the *shelf*." },
+    },
   );
   await page.getByText("shelf").waitFor();
   assert.equal(await page.getByRole("log").innerText(), "Add the book\n\nIt is on the *shelf*.");
@@ -118,7 +135,11 @@ test("a turn can be stopped, continued and retried", async (t) => {
 });
 
 test("a finished task can be copied and undone, and says what it cost", async (t) => {
-  const { page, host } = await open(t, { events: turn, state: { undoable: 1 }, functions: { copy: ok, undo: () => "One file was put back." } });
+  const { page, host } = await open(t, {
+    events: turn,
+    state: { undoable: 1 },
+    functions: { copy: ok, undo: () => "One file was put back." },
+  });
   await page.getByText("1,284 tokens · $0.0021").waitFor();
   await button(page, "Copy").click();
   assert.match((await host.called("copy")).text, /^Try \*\*The Hobbit/);
@@ -129,7 +150,9 @@ test("a finished task can be copied and undone, and says what it cost", async (t
 });
 
 test("words that the host refuses come back to the input, with the reason", async (t) => {
-  const { page } = await open(t, { functions: { send: () => Promise.reject(new Error("That is too long.")) } });
+  const { page } = await open(t, {
+    functions: { send: () => Promise.reject(new Error("That is too long.")) },
+  });
   await page.getByRole("textbox").fill("War and Peace");
   await button(page, "Send").click();
   await page.getByRole("alert").getByText("That is too long.").waitFor();
@@ -148,7 +171,11 @@ test("suggestions are offered only where they would reach a model", async (t) =>
 });
 
 test("a slash offers the servers' prompts", async (t) => {
-  const prompts = () => [{ name: "review" }, { name: "quiz" }, { name: "recap", arguments: [{ name: "book" }] }];
+  const prompts = () => [
+    { name: "review" },
+    { name: "quiz" },
+    { name: "recap", arguments: [{ name: "book" }] },
+  ];
   const { page, host } = await open(t, { functions: { prompts, send: ok } });
   await page.getByRole("textbox").pressSequentially("/re");
   await page.getByRole("option", { name: "/recap [book]" }).waitFor();
@@ -159,7 +186,10 @@ test("a slash offers the servers' prompts", async (t) => {
 });
 
 test("an app that needs a folder asks for one", async (t) => {
-  const { page, host } = await open(t, { app: { needs_workspace: true }, functions: { pickPath: () => "/books", setWorkspace: ok } });
+  const { page, host } = await open(t, {
+    app: { needs_workspace: true },
+    functions: { pickPath: () => "/books", setWorkspace: ok },
+  });
   await button(page, "Choose a folder").click();
   assert.deepEqual(await host.called("setWorkspace"), { path: "/books" });
 });

@@ -18,17 +18,25 @@ test("an approval shows its diff, and keys meant for the conversation do not ans
 });
 
 test("a new secret is typed twice, and wiped once it is sent", async (t) => {
-  const { page, host } = await open(t, { state: { questions: [questions.secret] }, functions: { answer: ok } });
+  const { page, host } = await open(t, {
+    state: { questions: [questions.secret] },
+    functions: { answer: ok },
+  });
   await page.keyboard.type("4821\t4812\n");
   await page.getByText("do not match").waitFor();
   await page.keyboard.type("4821\n");
   assert.deepEqual((await host.called("answer")).answer, { yes: true, values: { pin: "4821" } });
-  const left = await page.locator("input[type=password]").evaluateAll((inputs: HTMLInputElement[]) => inputs.map(({ value }) => value));
+  const left = await page
+    .locator("input[type=password]")
+    .evaluateAll((inputs: HTMLInputElement[]) => inputs.map(({ value }) => value));
   assert.deepEqual(left, ["", ""]);
 });
 
 test("what is revealed once cannot be lost to Escape", async (t) => {
-  const { page, host } = await open(t, { state: { questions: [questions.reveal] }, functions: { answer: ok } });
+  const { page, host } = await open(t, {
+    state: { questions: [questions.reveal] },
+    functions: { answer: ok },
+  });
   await page.keyboard.press("Escape");
   await page.keyboard.press("Escape");
   await page.getByRole("button", { name: "I have written it down" }).click();
@@ -40,5 +48,8 @@ test("a server's form is checked before it is sent", async (t) => {
   await page.getByRole("dialog").getByRole("button", { name: "Send" }).click();
   await page.getByText("Fill this in").waitFor();
   await page.keyboard.type("Leeds\n");
-  assert.deepEqual((await host.called("answer")).answer, { yes: true, values: { town: "Leeds", post: "false" } });
+  assert.deepEqual((await host.called("answer")).answer, {
+    yes: true,
+    values: { town: "Leeds", post: "false" },
+  });
 });

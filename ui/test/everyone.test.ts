@@ -50,39 +50,62 @@ for (const colorScheme of ["light", "dark"] as const) {
   test(`axe finds nothing serious in the ${colorScheme} theme`, (t) =>
     tour(t, { browser: { colorScheme } }, async (page, stop) => {
       if (!(await page.evaluate("window.axe !== undefined"))) await page.evaluate(axe.source);
-      const { violations } = await page.evaluate<axe.AxeResults>('axe.run(document.querySelector("dialog") ?? document)');
+      const { violations } = await page.evaluate<axe.AxeResults>(
+        'axe.run(document.querySelector("dialog") ?? document)',
+      );
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${stop}: ${id}: ${html}`)), []);
+      assert.deepEqual(
+        serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${stop}: ${id}: ${html}`)),
+        [],
+      );
     }));
 }
 
 test("in Chinese and in a small window, no English phrase shows and nothing spills out", (t) =>
-  tour(t, { app: { language: "zh" }, browser: { viewport: { width: 420, height: 420 } } }, async (page, stop) => {
-    const { texts, spilling } = await page.evaluate(() => {
-      const all = [...document.querySelectorAll("body *:not(.card *, pre, pre *)")];
-      return {
-        texts: all.flatMap((node) => [node.textContent, node.ariaLabel, node.getAttribute("placeholder")]),
-        spilling: [...document.querySelectorAll("body, header, dialog, .card, .sheet-body")]
-          .filter((box) => box.scrollWidth > box.clientWidth)
-          .map((box) => box.className || box.tagName),
-      };
-    });
-    assert.deepEqual(Object.values(en).filter((phrase) => texts.includes(phrase)), [], stop);
-    assert.deepEqual(spilling, [], stop);
-    assert.equal(await page.locator("html").getAttribute("lang"), "zh-CN");
-  }));
+  tour(
+    t,
+    { app: { language: "zh" }, browser: { viewport: { width: 420, height: 420 } } },
+    async (page, stop) => {
+      const { texts, spilling } = await page.evaluate(() => {
+        const all = [...document.querySelectorAll("body *:not(.card *, pre, pre *)")];
+        return {
+          texts: all.flatMap((node) => [node.textContent, node.ariaLabel, node.getAttribute("placeholder")]),
+          spilling: [...document.querySelectorAll("body, header, dialog, .card, .sheet-body")]
+            .filter((box) => box.scrollWidth > box.clientWidth)
+            .map((box) => box.className || box.tagName),
+        };
+      });
+      assert.deepEqual(
+        Object.values(en).filter((phrase) => texts.includes(phrase)),
+        [],
+        stop,
+      );
+      assert.deepEqual(spilling, [], stop);
+      assert.equal(await page.locator("html").getAttribute("lang"), "zh-CN");
+    },
+  ));
 
 test("every phrase is translated, with the same placeholders", () => {
   const placeholders = (phrases: Record<string, string>) =>
     Object.entries(phrases).map(([key, text]) => [key, text.match(/\{\w+\}/g)?.sort()]);
   assert.deepEqual(placeholders(zh), placeholders(en));
-  assert.deepEqual(Object.values(zh).filter((text) => !/\p{Script=Han}/u.test(text) && /[a-z]/i.test(text.replace(/\{\w+\}/g, ""))), []);
+  assert.deepEqual(
+    Object.values(zh).filter(
+      (text) => !/\p{Script=Han}/u.test(text) && /[a-z]/i.test(text.replace(/\{\w+\}/g, "")),
+    ),
+    [],
+  );
 });
 
 test("no component holds words of its own", () => {
-  const files = readdirSync("ui/src", { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".tsx"));
+  const files = readdirSync("ui/src", { recursive: true, encoding: "utf8" }).filter((file) =>
+    file.endsWith(".tsx"),
+  );
   const words = /(?:label|title|placeholder|alt|text|hint)="[A-Z][^"]*"|>\s*[A-Z][a-z]+[\w ,.]*\s*<\//g;
-  assert.deepEqual(files.flatMap((file) => readFileSync(`ui/src/${file}`, "utf8").match(words) ?? []), []);
+  assert.deepEqual(
+    files.flatMap((file) => readFileSync(`ui/src/${file}`, "utf8").match(words) ?? []),
+    [],
+  );
 });
 
 test("nothing moves under reduced motion, or with animations off", async (t) => {
@@ -93,13 +116,22 @@ test("nothing moves under reduced motion, or with animations off", async (t) => 
   assert.equal(await moving(page), false);
 
   const appearance = () => ({ theme: "light" as const, animations: false });
-  const still = await open(t, { state: { busy: true }, browser: { reducedMotion: "no-preference" }, functions: { appearance } });
+  const still = await open(t, {
+    state: { busy: true },
+    browser: { reducedMotion: "no-preference" },
+    functions: { appearance },
+  });
   await still.page.locator("html[data-motion=off]").waitFor();
   assert.equal(await moving(still.page), false);
 });
 
 test("the manual lists exactly the icons that exist", () => {
-  const listed = readFileSync("docs/cards.md", "utf8").split("## Icon names")[1]?.match(/(?<=`)[a-z][a-z\d-]*(?=`)/g);
+  const listed = readFileSync("docs/cards.md", "utf8")
+    .split("## Icon names")[1]
+    ?.match(/(?<=`)[a-z][a-z\d-]*(?=`)/g);
   const exported = readFileSync("ui/vendor/icons.ts", "utf8").match(/(?<=^ {2})\w+(?=,$)/gm);
-  assert.deepEqual(listed?.map((name) => name.replaceAll("-", "")).sort(), exported?.map((name) => name.toLowerCase()).sort());
+  assert.deepEqual(
+    listed?.map((name) => name.replaceAll("-", "")).sort(),
+    exported?.map((name) => name.toLowerCase()).sort(),
+  );
 });

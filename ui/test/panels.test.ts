@@ -6,7 +6,8 @@ import type { Panel } from "../src/protocol";
 import type { Functions } from "./host";
 import { card, ok, open } from "./window";
 
-const script = buildSync({ entryPoints: ["ui/test/view.ts"], bundle: true, minify: true, write: false }).outputFiles[0]?.text;
+const script = buildSync({ entryPoints: ["ui/test/view.ts"], bundle: true, minify: true, write: false })
+  .outputFiles[0]?.text;
 const shelf: Panel = {
   id: "shelf",
   server: "books",
@@ -17,7 +18,13 @@ const shelf: Panel = {
   result: { content: [], structuredContent: { books: 3 } },
   text: "Three books are on the shelf.",
 };
-const site: Panel = { id: "site", server: "library", title: "Library", mode: "normal", url: "http://library.example" };
+const site: Panel = {
+  id: "site",
+  server: "library",
+  title: "Library",
+  mode: "normal",
+  url: "http://library.example",
+};
 
 async function openPanels(t: TestContext, functions: Functions = {}) {
   const opened = await open(t, {
@@ -28,7 +35,10 @@ async function openPanels(t: TestContext, functions: Functions = {}) {
     },
   });
   const { host } = opened;
-  host.views.set("/views/shelf", `<!doctype html><meta charset="utf-8"><body style="min-height:100vh;margin:0"><script>${script}</script>`);
+  host.views.set(
+    "/views/shelf",
+    `<!doctype html><meta charset="utf-8"><body style="min-height:100vh;margin:0"><script>${script}</script>`,
+  );
   host.views.set("/views/site", "<input>");
   host.functions.setPanelMode = ({ panel, mode }) => {
     host.set({ panels: host.state.panels?.map((each) => (each.id === panel ? { ...each, mode } : each)) });
@@ -46,7 +56,10 @@ const inView = (page: Page, code: string) => page.frame({ url: /shelf/ })?.evalu
 
 test("an MCP App gets its call, its result and its surroundings, and their changes", async (t) => {
   const { page, host } = await openPanels(t);
-  const loadedBridge = () => page.evaluate(() => performance.getEntriesByType("resource").some(({ name }) => name.includes("app-bridge")));
+  const loadedBridge = () =>
+    page.evaluate(() =>
+      performance.getEntriesByType("resource").some(({ name }) => name.includes("app-bridge")),
+    );
   assert.equal(await loadedBridge(), false);
   host.set({ panels: [shelf] });
   await viewOf(page).locator("body[data-theme=light][data-locale=en]").waitFor();
@@ -54,7 +67,15 @@ test("an MCP App gets its call, its result and its surroundings, and their chang
 
   await page.emulateMedia({ colorScheme: "dark" });
   await viewOf(page).locator("body[data-theme=dark]").waitFor();
-  host.set({ panels: [{ ...shelf, call: { id: "c2", name: "show", args: { row: 2 } }, result: { content: [], structuredContent: { books: 0 } } }] });
+  host.set({
+    panels: [
+      {
+        ...shelf,
+        call: { id: "c2", name: "show", args: { row: 2 } },
+        result: { content: [], structuredContent: { books: 0 } },
+      },
+    ],
+  });
   await viewOf(page).getByText('{"books":0}').waitFor();
   const notes = ['input {"row":1}', 'result {"books":3}', 'input {"row":2}', 'result {"books":0}'];
   assert.deepEqual(await viewOf(page).locator("p").allInnerTexts(), notes);
@@ -71,14 +92,25 @@ test("a view's requests reach the host under its own panel", async (t) => {
   assert.deepEqual(host.calls("viewCall"), [{ panel: "shelf", tool: "add", args: { title: "Emma" } }]);
   await inView(page, 'app.readServerResource({ uri: "books://all" })');
   assert.deepEqual(host.calls("viewRead"), [{ panel: "shelf", uri: "books://all" }]);
-  await inView(page, 'app.updateModelContext({ content: [{ type: "text", text: "Row 1" }], structuredContent: { n: 1 } })');
+  await inView(
+    page,
+    'app.updateModelContext({ content: [{ type: "text", text: "Row 1" }], structuredContent: { n: 1 } })',
+  );
   assert.deepEqual(host.calls("viewContext"), [{ panel: "shelf", text: 'Row 1\n{"n":1}' }]);
 
   await inView(page, 'app.sendMessage({ role: "user", content: [{ type: "text", text: "a list" }] })');
-  const single = { jsonrpc: "2.0", id: "x", method: "ui/message", params: { role: "user", content: { type: "text", text: "one block" } } };
+  const single = {
+    jsonrpc: "2.0",
+    id: "x",
+    method: "ui/message",
+    params: { role: "user", content: { type: "text", text: "one block" } },
+  };
   await inView(page, `parent.postMessage(${JSON.stringify(single)}, "*")`);
   await host.called("viewMessage", 2);
-  assert.deepEqual(host.calls("viewMessage").map(({ text }) => text), ["a list", "one block"]);
+  assert.deepEqual(
+    host.calls("viewMessage").map(({ text }) => text),
+    ["a list", "one block"],
+  );
 
   assert.deepEqual(await inView(page, 'app.openLink({ url: "file:///notes.txt" })'), { isError: true });
   await inView(page, 'app.openLink({ url: "https://library.example/" })');
@@ -143,7 +175,10 @@ test("tabs and modes never reload a page, and Reload does", async (t) => {
 
 test("a view is torn down when closed, and when its conversation is left", async (t) => {
   const { page, host } = await openPanels(t);
-  for (const [i, leave] of [() => page.getByLabel("Close panel").click(), () => host.set({ conversation: 2, panels: [] })].entries()) {
+  for (const [i, leave] of [
+    () => page.getByLabel("Close panel").click(),
+    () => host.set({ conversation: 2, panels: [] }),
+  ].entries()) {
     host.set({ panels: [shelf] });
     await viewOf(page).getByText("result").waitFor();
     await leave();

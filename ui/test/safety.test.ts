@@ -25,9 +25,13 @@ async function assertInert(page: Page, root: string) {
     for (const control of box.querySelectorAll<HTMLElement>("a, button, img")) control.click();
     const all = [...box.querySelectorAll("*")];
     return {
-      active: all.filter((node) => node.matches("script, iframe, object, embed, svg:not(.icon)")).map((node) => node.tagName),
+      active: all
+        .filter((node) => node.matches("script, iframe, object, embed, svg:not(.icon)"))
+        .map((node) => node.tagName),
       handlers: all.flatMap((node) => node.getAttributeNames().filter((name) => name.startsWith("on"))),
-      links: all.flatMap((node) => node.getAttribute("href") || []).filter((href) => !href.startsWith("https:")),
+      links: all
+        .flatMap((node) => node.getAttribute("href") || [])
+        .filter((href) => !href.startsWith("https:")),
     };
   });
   await painted(page);
@@ -36,10 +40,15 @@ async function assertInert(page: Page, root: string) {
 }
 
 test("script in Markdown, SVG or a link does nothing", async (t) => {
-  const { page, host, outside } = await open(t, { events: [{ seq: 1, kind: "reply", text: scripted }], functions: { openLink: ok } });
-  const widths = await page.locator("img.drawing").evaluateAll((images: HTMLImageElement[]) =>
-    Promise.all(images.map((image) => image.decode().then(() => image.naturalWidth))),
-  );
+  const { page, host, outside } = await open(t, {
+    events: [{ seq: 1, kind: "reply", text: scripted }],
+    functions: { openLink: ok },
+  });
+  const widths = await page
+    .locator("img.drawing")
+    .evaluateAll((images: HTMLImageElement[]) =>
+      Promise.all(images.map((image) => image.decode().then(() => image.naturalWidth))),
+    );
   assert.deepEqual(widths, [40, 40, 40], "the drawings still show");
   await assertInert(page, ".prose");
   await host.called("openLink");
@@ -77,10 +86,21 @@ test("a remote image loads only from a host that the app allows", async (t) => {
       { type: "Image", url: `${allowed}.elsewhere.example/suffix.png` },
       { type: "Image", url: `${allowed}@elsewhere.example/user.png` },
       { type: "ImageSet", images: [{ url: `${other}/set.png` }] },
-      { type: "Container", backgroundImage: { url: `data:image/png;x'),url('${other}/css.png` }, items: [{ type: "TextBlock", text: "x" }] },
-      { type: "Media", poster: `${other}/poster.png`, sources: [{ url: `${other}/film.mp4`, mimeType: "video/mp4" }] },
+      {
+        type: "Container",
+        backgroundImage: { url: `data:image/png;x'),url('${other}/css.png` },
+        items: [{ type: "TextBlock", text: "x" }],
+      },
+      {
+        type: "Media",
+        poster: `${other}/poster.png`,
+        sources: [{ url: `${other}/film.mp4`, mimeType: "video/mp4" }],
+      },
     ],
-    { backgroundImage: `${other}/back.png`, actions: [{ type: "Action.Submit", title: "Go", iconUrl: `${other}/icon.png` }] },
+    {
+      backgroundImage: `${other}/back.png`,
+      actions: [{ type: "Action.Submit", title: "Go", iconUrl: `${other}/icon.png` }],
+    },
   );
   const { page, outside } = await open(t, {
     app: { image_hosts: ["covers.example"] },

@@ -7,7 +7,12 @@ const owner = { name: "owner", title: "Owner", guarded: true };
 const reader = { name: "reader", title: "Reader" };
 
 test("past conversations can be searched, exported, deleted and reopened", async (t) => {
-  const functions = { ...screens, exportConversation: () => "/dragons.md", deleteConversation: ok, switchConversation: ok };
+  const functions = {
+    ...screens,
+    exportConversation: () => "/dragons.md",
+    deleteConversation: ok,
+    switchConversation: ok,
+  };
   const { page, host } = await open(t, { functions });
   await page.getByRole("button", { name: "Past conversations" }).click();
   await host.called("conversations");
@@ -37,7 +42,10 @@ test("someone else's conversation is only for reading, and closes when the role 
 });
 
 test("the role chip unlocks and locks", async (t) => {
-  const { page, host } = await open(t, { state: { role: reader, unlockable: [owner] }, functions: { unlock: ok, lock: ok } });
+  const { page, host } = await open(t, {
+    state: { role: reader, unlockable: [owner] },
+    functions: { unlock: ok, lock: ok },
+  });
   await page.getByRole("button", { name: "Unlock" }).click();
   assert.deepEqual(await host.called("unlock"), { role: "owner" });
   host.set({ role: owner, unlockable: [] });
@@ -47,7 +55,13 @@ test("the role chip unlocks and locks", async (t) => {
 
 test("a model is added with a key, picked from the provider's list and tested", async (t) => {
   const testModel = () => Promise.reject(new Error("The key was refused."));
-  const functions = { ...screens, saveProvider: ok, saveSettings: ok, listModels: () => ["big", "small"], testModel };
+  const functions = {
+    ...screens,
+    saveProvider: ok,
+    saveSettings: ok,
+    listModels: () => ["big", "small"],
+    testModel,
+  };
   const { page, host } = await open(t, { state: { chat: "no_model" }, functions });
   await page.getByRole("button", { name: "Add a model" }).click();
   await page.getByLabel("API key").fill(" sk-test ");
@@ -57,7 +71,9 @@ test("a model is added with a key, picked from the provider's list and tested", 
   await page.getByRole("alert").getByText("The key was refused.").waitFor();
   await page.getByRole("button", { name: "Use this model" }).click();
   assert.deepEqual((await host.called("saveSettings")).models, { orchestrator: ["openai/small"] });
-  assert.deepEqual(host.calls("saveProvider"), [{ name: "openai", base_url: "https://api.openai.com/v1", key: "sk-test" }]);
+  assert.deepEqual(host.calls("saveProvider"), [
+    { name: "openai", base_url: "https://api.openai.com/v1", key: "sk-test" },
+  ]);
 });
 
 test("theme, caps and the lock are saved as they change, and a bad cap is not", async (t) => {

@@ -2,7 +2,8 @@
 import { App } from "@modelcontextprotocol/ext-apps";
 
 const app = new App({ name: "test view", version: "1" });
-const note = (text: string) => document.body.append(Object.assign(document.createElement("p"), { textContent: text }));
+const note = (text: string) =>
+  document.body.append(Object.assign(document.createElement("p"), { textContent: text }));
 
 function noteContext() {
   const { theme, displayMode, containerDimensions, locale } = app.getHostContext() ?? {};

@@ -77,7 +77,12 @@ export function CardView({ card, label, drawnRef, onEnter }: CardViewProps) {
   );
 }
 
-function redraw(box: HTMLElement, showing: Showing, next: Pick<Showing, "screen" | "answer">, drawWith: (edits: Edits) => DrawnCard) {
+function redraw(
+  box: HTMLElement,
+  showing: Showing,
+  next: Pick<Showing, "screen" | "answer">,
+  drawWith: (edits: Edits) => DrawnCard,
+) {
   const [same, refreshed] = [next.screen === showing.screen, next.answer === showing.answer];
   const hadFocus = box.contains(document.activeElement);
   const restore = same ? keepPlace(box, refreshed) : undefined;
