@@ -81,8 +81,13 @@ const (
 func TestPublishedViewRendersAndCallsItsToolOnAClick(t *testing.T) {
 	model := llmtest.New(t, llmtest.Use("mcp_clock_get-time", `{}`), llmtest.Say("Here is the time."))
 	app := openWith(t, model, map[string]any{"clock": npmServer(t, "basic-vanillajs", "--stdio")})
-	app.Say("What time is it?")
-	app.WaitText("Here is the time.")
+	app.Fill("Write a message", "")
+	// One expression, so that the inspector stays out of the view while it starts. The inspector
+	// allows eval during its own scripts, and a view whose test for eval passes then fails later.
+	app.Eval(`new Promise((started) => {
+		addEventListener("message", ({ data }) => data.method === "ui/notifications/initialized" && started());
+		user.say("What time is it?");
+	})`, nil)
 
 	const shown = `document.querySelector("#server-time").textContent`
 	view := app.Frame("#server-time")
