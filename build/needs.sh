@@ -79,14 +79,23 @@ unpack_go() {
 
 node_version() { node --version 2>/dev/null | sed 's/^v//'; }
 
-# Where the distribution's Node is too old, its npm fetches a newer one.
+# Debian 12 and Ubuntu 24.04 have Node 18, which is too old, so it comes from its makers.
 need_node() {
-  command -v npm >/dev/null || need_packages nodejs npm
-  if at_least "$(node_version)" 20.19; then return; fi
+  if at_least "$(node_version)" 20.19 && command -v npm >/dev/null; then return; fi
+  local release=https://nodejs.org/dist/latest-v22.x listed
   say "Installing Node 22 into $cache"
-  npm install --silent --prefix "$cache/node" node@22
-  mkdir -p "$cache/bin"
-  ln -sf "$cache/node/node_modules/node/bin/node" "$cache/bin/node"
+  need_packages ca-certificates curl
+  listed=$(curl -fsSL $release/SHASUMS256.txt | grep -- "-linux-$(uname -m | sed 's/x86_64/x64/; s/aarch64/arm64/').tar.gz\$") ||
+    die "could not fetch Node; install version 20.19 or later with npm, then run this again"
+  mkdir -p "$cache/bin" "$cache/node"
+  (
+    cd "$cache/node" || exit
+    curl -fsSLO "$release/${listed##* }"
+    sha256sum --check --quiet <<<"$listed"
+    tar -xzf "${listed##* }" --strip-components=1
+    rm "${listed##* }"
+  )
+  ln -sf "$cache"/node/bin/{node,npm,npx} "$cache/bin/"
   hash -r
 }
 
