@@ -26,10 +26,7 @@ func (d *desktop) launch(ctx context.Context, say sayer, wish link.Wish) (reply,
 	case !game.Startable():
 		return reply{}, errors.New(say.that("Start ${game} the way you usually do. Its time is counted all the same.", vars))
 	case game.Start.Page == "":
-		command := launchCommand(runtime.GOOS, game.Start)
-		cmd := exec.Command(command[0], command[1:]...)
-		cmd.Dir = game.Start.Dir
-		err = link.Detach(cmd)
+		err = start(game.Start)
 	case d.browser.program == "":
 		return reply{}, errors.New(say.that("${game} needs Chrome, Edge or Chromium. Ask a parent to install one, then open this app again.", vars))
 	default:
@@ -40,6 +37,13 @@ func (d *desktop) launch(ctx context.Context, say sayer, wish link.Wish) (reply,
 		return reply{}, errors.New(say.that("${game} did not start (${why}). If it has moved, ask a parent to add it again.", vars))
 	}
 	return say.reply("Starting ${game}. Have fun!", vars, game.Name), nil
+}
+
+func start(how games.Start) error {
+	command := launchCommand(runtime.GOOS, how)
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Dir = how.Dir
+	return link.Detach(cmd)
 }
 
 // launchCommand hands a launcher's address to the OS through a program, never

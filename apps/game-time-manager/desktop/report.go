@@ -95,6 +95,9 @@ func (r *reporter) obey(ctx context.Context, orders link.Orders) {
 	for _, p := range orders.Ask {
 		note("cannot ask a game to close", games.Ask(p))
 	}
+	if filepath.Ext(orders.Open) == ".html" {
+		note("cannot open the saved page", start(games.Start{URI: orders.Open}))
+	}
 	if len(orders.CloseTabs) > 0 {
 		note("cannot close a game's tab", r.browser.closeTabs(ctx, func(address string) bool {
 			return slices.Contains(orders.CloseTabs, games.AtURL(r.webGames(), address))

@@ -33,6 +33,7 @@ func (c *call) sync(report link.Report) (link.Orders, error) {
 		orders.Notices, orders.CloseTabs = nil, nil
 	}
 	s.notices, s.closeTabs, s.ask = nil, nil, nil
+	orders.Open, s.open = s.open, ""
 	if report.Edition != orders.Edition {
 		orders.Web = slices.DeleteFunc(slices.Clone(c.library.all), func(g games.Game) bool { return len(g.Sites)+len(g.Titles) == 0 })
 	}

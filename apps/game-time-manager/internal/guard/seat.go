@@ -42,6 +42,7 @@ type seat struct {
 	noticedAt time.Time
 	closeTabs []string
 	ask       []games.Process
+	open      string // a saved page, for the browser
 	attention string
 	closed    closing
 

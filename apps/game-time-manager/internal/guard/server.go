@@ -63,6 +63,18 @@ func handlers() map[string]handler {
 		"set_family":       changes((*call).setFamily),
 		"answer":           changes((*call).answer),
 
+		"quiz":         answers((*call).quiz),
+		"quiz_answer":  answers((*call).quizAnswer),
+		"quiz_hint":    answers((*call).quizHint),
+		"quiz_explain": answers((*call).quizExplain),
+
+		"report":       answers((*call).report),
+		"report_files": answers((*call).filesPage),
+		"print_week":   answers((*call).printWeek),
+		"export_csv":   answers((*call).exportCSV),
+		"backup":       answers((*call).backup),
+		"restore":      {answers((*call).restore).run, answers((*call).previewRestore).run},
+
 		link.SyncTool:   answers((*call).sync),
 		link.PermitTool: answers((*call).permit),
 	}
@@ -177,6 +189,7 @@ type call struct {
 	from     *visitor
 	caller   contract.Caller
 	isParent bool
+	chat     string // see [contract.ChatKey]
 }
 
 // Serve speaks MCP with one client, whose account the OS has vouched for.
@@ -303,7 +316,7 @@ func (g *Guard) newCall(ctx context.Context, meta contract.Call) *call {
 	v, _ := ctx.Value(visitorKey{}).(*visitor)
 	seat := g.seat(v.account)
 	seat.language = cmp.Or(meta.Language, seat.language)
-	c := &call{Guard: g, voice: g.voice(seat.language), ctx: ctx, from: v, caller: meta.Caller}
+	c := &call{Guard: g, voice: g.voice(seat.language), ctx: ctx, from: v, caller: meta.Caller, chat: meta.Chat}
 	c.isParent = v.token != "" && subtle.ConstantTimeCompare([]byte(meta.Token), []byte(v.token)) == 1
 	// The host's own refreshes do not show that a parent is still there.
 	if c.isParent && c.caller != contract.Host {

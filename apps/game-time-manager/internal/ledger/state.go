@@ -8,6 +8,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/clock"
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/pin"
+	"agentforge/apps/game-time-manager/internal/quiz"
 	"agentforge/apps/game-time-manager/internal/referee"
 	"agentforge/apps/game-time-manager/internal/rules"
 )
@@ -55,14 +56,15 @@ type Family struct {
 
 // A Child is one player, with their own rules and recent use.
 type Child struct {
-	ID      string      `json:"id"`
-	Name    string      `json:"name"`
-	Account string      `json:"account"`
-	PIN     pin.Hash    `json:"pin,omitzero"`
-	Tries   pin.Tries   `json:"tries,omitzero"`
-	NoChat  bool        `json:"no_chat,omitempty"`
-	Rules   rules.Rules `json:"rules"`
-	Usage   rules.Usage `json:"usage"`
+	ID      string        `json:"id"`
+	Name    string        `json:"name"`
+	Account string        `json:"account"`
+	PIN     pin.Hash      `json:"pin,omitzero"`
+	Tries   pin.Tries     `json:"tries,omitzero"`
+	NoChat  bool          `json:"no_chat,omitempty"`
+	Rules   rules.Rules   `json:"rules"`
+	Usage   rules.Usage   `json:"usage"`
+	Quiz    quiz.Progress `json:"quiz,omitzero"`
 	// Answer is the parent's latest grant or refusal, for the child's card.
 	Answer Entry `json:"answer,omitzero"`
 	// GraceAt is when a spent budget last brought a grace.

@@ -58,6 +58,7 @@ type Orders struct {
 	Notices   []Notice        `json:"notices,omitempty"`    // each is delivered once
 	CloseTabs []string        `json:"close_tabs,omitempty"` // game ids
 	Ask       []games.Process `json:"ask,omitempty"`        // to close politely, which a Windows service cannot do
+	Open      string          `json:"open,omitempty"`       // a saved HTML file, to show in the everyday browser
 	// Web holds the games with Sites or Titles. It may be left out when the
 	// report's Edition equals this one.
 	Web     []games.Game `json:"web,omitempty"`

@@ -32,6 +32,7 @@ type Turn struct {
 	Level  Level  `json:"level"`
 	Seed   uint64 `json:"seed,string"`
 	Helped bool   `json:"helped,omitempty"`
+	Chat   string `json:"chat,omitempty"` // where the chat with a model stood when it was asked
 
 	Typed   string `json:"typed,omitempty"` // "" if it was skipped
 	Right   bool   `json:"right,omitempty"`

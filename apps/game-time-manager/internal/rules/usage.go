@@ -16,6 +16,26 @@ type Tally struct {
 	ExtraSpent time.Duration `json:"extra_spent,omitempty"`
 	// Games is how long each game ran, by id, free ones included.
 	Games map[string]time.Duration `json:"games,omitempty"`
+	// Marks is how the quizzes went, by topic.
+	Marks map[string]Score `json:"marks,omitempty"`
+}
+
+// A Score counts quiz answers.
+type Score struct {
+	Right int `json:"right"`
+	Asked int `json:"asked"`
+}
+
+// Mark counts one answer.
+func (t *Tally) Mark(topic string, right bool) {
+	if t.Marks == nil {
+		t.Marks = make(map[string]Score)
+	}
+	s := t.Marks[topic]
+	if s.Asked++; right {
+		s.Right++
+	}
+	t.Marks[topic] = s
 }
 
 // Extra is the granted and earned time that is still unspent.

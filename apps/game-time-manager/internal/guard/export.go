@@ -1,0 +1,148 @@
+package guard
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"maps"
+	"os"
+	"os/user"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"agentforge/apps/game-time-manager/internal/ledger"
+	"agentforge/apps/game-time-manager/internal/rules"
+	"agentforge/apps/game-time-manager/internal/service"
+)
+
+type pathArgs struct {
+	Path string `json:"path"`
+}
+
+type savedReply struct {
+	reply
+	Path string `json:"path"`
+}
+
+func allTime() period { return period{first: "0000-01-01", last: "9999-12-31"} }
+
+// filesPage offers the spreadsheet, the weekly page, backup and restore.
+func (c *call) filesPage(args struct{ Back int }) (reply, error) {
+	week, err := periodOf("week", rules.DateOf(c.now()), args.Back)
+	if err != nil {
+		return reply{}, err
+	}
+	dir := ""
+	if u, err := user.LookupId(c.from.account); err == nil {
+		dir = u.HomeDir
+	}
+	if _, err := os.Stat(filepath.Join(dir, "Documents")); err == nil {
+		dir = filepath.Join(dir, "Documents")
+	}
+	data := c.frame("reports", &ledger.Child{})
+	maps.Copy(data, vars{
+		"back": args.Back, "week": c.periodName(week),
+		"page":   filepath.Join(dir, "game-time-week-"+string(week.first)+".html"),
+		"sheet":  filepath.Join(dir, "game-time.csv"),
+		"backup": filepath.Join(dir, "game-time-backup-"+string(rules.DateOf(c.now()))+".json"),
+	})
+	return c.show("report_files", data)
+}
+
+func (c *call) exportCSV(args pathArgs) (savedReply, error) {
+	h, err := c.history(allTime(), c.state.Family.Children)
+	if err != nil {
+		return savedReply{}, err
+	}
+	sheet := bytes.NewBufferString("\ufeff") // without it Excel misreads names that are not ASCII
+	w := csv.NewWriter(sheet)
+	w.UseCRLF = true
+	header := []string{"date", "time", "child", "kind", "game", "minutes", "detail"}
+	if err := w.WriteAll(append([][]string{header}, c.sheetRows(h)...)); err != nil {
+		return savedReply{}, err
+	}
+	return c.saveFile(args.Path, ".csv", sheet.Bytes())
+}
+
+func (c *call) sheetRows(h ledger.History) (rows [][]string) {
+	add := func(date rules.Date, clock, childID, kind, game string, length time.Duration, detail string) {
+		name, amount := "", ""
+		if child := c.child(childID); child != nil {
+			name = child.Name
+		}
+		if length != 0 {
+			amount = strconv.FormatFloat(length.Minutes(), 'f', 1, 64)
+		}
+		rows = append(rows, []string{string(date), clock, asText(name), kind, asText(c.gameName(game)), amount, asText(detail)})
+	}
+	for _, d := range h.Days {
+		add(d.Date, "", d.Child, "day_total", "", d.Tally.Used, "")
+		if d.Tally.Earned > 0 {
+			add(d.Date, "", d.Child, "earned", "", d.Tally.Earned, "")
+		}
+		for _, topic := range slices.Sorted(maps.Keys(d.Tally.Marks)) {
+			s := d.Tally.Marks[topic]
+			add(d.Date, "", d.Child, "quiz", "", 0, c.say("${topic}: ${right} of ${asked} right", vars{"topic": c.topic(topic), "right": s.Right, "asked": s.Asked}))
+		}
+	}
+	for _, s := range h.Spans {
+		add(s.Day, s.From.In(c.zone).Format(time.TimeOnly), s.Child, "play", s.Game, s.To.Sub(s.From), "")
+	}
+	for _, e := range h.Entries {
+		add(rules.DateOf(e.At), e.At.Format(time.TimeOnly), e.Child, string(e.Kind), e.Game, e.Length, c.tell(e))
+	}
+	slices.SortStableFunc(rows, func(a, b []string) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) })
+	return rows
+}
+
+// asText keeps a spreadsheet from taking a name for a formula.
+func asText(cell string) string {
+	if start := strings.TrimSpace(cell); strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
+		return "'" + cell
+	}
+	return cell
+}
+
+// saveFile writes a whole file or none, with the caller's rights. The fixed
+// extension keeps a slip from replacing some other kind of file.
+func (c *call) saveFile(path, extension string, data []byte) (savedReply, error) {
+	path, err := fullPath(path)
+	if err != nil {
+		return savedReply{}, err
+	}
+	if !strings.EqualFold(filepath.Ext(path), extension) {
+		path += extension
+	}
+	c.unlocked(func() { err = service.As(c.from.account, func() error { return replaceFile(path, data) }) })
+	if err != nil {
+		return savedReply{}, refuse("${path} could not be saved (${why}). Choose another folder.", vars{"path": path, "why": causeOf(err)})
+	}
+	return savedReply{message(c.say("Saved as ${path}", vars{"path": path})), path}, nil
+}
+
+func fullPath(path string) (string, error) {
+	if path = strings.Trim(strings.TrimSpace(path), `"`); !filepath.IsAbs(path) {
+		return "", refuse("“${path}” is not a full path. Use Browse to choose the file.", vars{"path": path})
+	}
+	return filepath.Clean(path), nil
+}
+
+// causeOf leaves out the name of the temporary file.
+func causeOf(err error) string { return cmp.Or(errors.Unwrap(err), err).Error() }
+
+func replaceFile(path string, data []byte) error {
+	f, err := os.CreateTemp(filepath.Dir(path), ".game-time")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	_, err = f.Write(data)
+	if err := cmp.Or(err, f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), path)
+}
