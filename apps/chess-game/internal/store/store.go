@@ -48,6 +48,7 @@ type Exercise struct {
 	Lesson     string        `json:"lesson,omitempty"`
 	Step       int           `json:"step,omitempty"`
 	MateWithin int           `json:"mate_within,omitempty"`
+	Theme      string        `json:"theme,omitempty"` // that the learner asked for
 
 	Moves  []string `json:"moves,omitempty"`  // played so far, by both sides
 	Helped bool     `json:"helped,omitempty"` // by a hint, or by being told a move was wrong

@@ -1,0 +1,92 @@
+// Package chess is the MCP server of the chess app: a game against an engine,
+// lessons, puzzles and reviews, with the board as an MCP App.
+package chess
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/gofrs/flock"
+	"github.com/mark3labs/mcp-go/server"
+
+	"agentforge/apps/chess-game/internal/course"
+	"agentforge/apps/chess-game/internal/opponent"
+	"agentforge/apps/chess-game/internal/store"
+	"agentforge/apps/chess-game/internal/webboard"
+	"agentforge/internal/deck"
+	"agentforge/mcpx/contract"
+)
+
+//go:embed cards locales schema view/dist
+var files embed.FS
+
+// engineVar overrides the engine setting, since a built-in app's app.toml cannot be edited.
+const engineVar = "AGENTFORGE_CHESS_ENGINE"
+
+// Builtin is the chess server.
+func Builtin() contract.Builtin { return contract.Builtin{New: open} }
+
+// A club is everything that the tools share.
+type club struct {
+	server   *server.MCPServer
+	store    *store.Store
+	deck     *deck.Deck
+	lessons  []course.Lesson
+	language string // for hosts that do not send one with each call
+
+	// One call runs at a time: mu keeps out this process's others, and lock
+	// those of a second process, such as a command run beside an open window.
+	mu       sync.Mutex
+	lock     *flock.Flock
+	opponent *opponent.Opponent
+	site     *webboard.Site
+}
+
+func open(env contract.Env) (*server.MCPServer, func() error, error) {
+	var settings struct {
+		Engine string `json:"engine"`
+	}
+	if len(env.Settings) > 0 {
+		if err := json.Unmarshal(env.Settings, &settings); err != nil {
+			return nil, nil, fmt.Errorf(`the engine setting must be "auto", "builtin" or a path: %w`, err)
+		}
+	}
+	c := &club{
+		server:   server.NewMCPServer("chess", "1.0.0", server.WithRecovery(), server.WithInputSchemaValidation()),
+		language: cmp.Or(env.Language, "en"),
+		lock:     flock.New(filepath.Join(env.DataDir, "board.lock")),
+		opponent: opponent.New(cmp.Or(os.Getenv(engineVar), settings.Engine)),
+	}
+	var err error
+	if c.deck, err = deck.Load(files); err != nil {
+		return nil, nil, err
+	}
+	if c.lessons, err = course.Load(); err != nil {
+		return nil, nil, err
+	}
+	if err := c.addTools(); err != nil {
+		return nil, nil, err
+	}
+	c.addView()
+	if c.store, err = store.Open(context.Background(), env.DataDir); err != nil {
+		return nil, nil, err
+	}
+	return c.server, c.close, nil
+}
+
+func (c *club) close() (err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.site != nil {
+		err = c.site.Close()
+	}
+	c.opponent.Close()
+	return errors.Join(err, c.store.Close())
+}
