@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 
+	chess "agentforge/apps/chess-game"
 	gametime "agentforge/apps/game-time-manager"
 	"agentforge/apps/game-time-manager/desktop"
 	"agentforge/apps/studio/studio"
@@ -32,6 +33,7 @@ func main() {
 			"gametime": {Dial: gametime.Dial},
 			"desktop":  {New: desktop.New},
 			"studio":   {New: studio.New},
+			"chess":    chess.Builtin(),
 		},
 		Guard:       cli.Guard{Run: gametime.Run, Service: gametime.Service, Install: gametime.Install, Uninstall: gametime.Uninstall},
 		ScratchVars: gametime.ScratchVars(),

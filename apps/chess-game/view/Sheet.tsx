@@ -72,7 +72,13 @@ export function Stepper({ session, board }: Parts) {
 function IconButton(props: { word: Word; icon: IconNode; spent?: boolean; onClick(): void }) {
   const label = t(props.word);
   return (
-    <button type="button" aria-label={label} title={label} aria-disabled={props.spent} onClick={props.onClick}>
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      aria-disabled={props.spent}
+      onClick={props.onClick}
+    >
       <svg viewBox="0 0 24 24" aria-hidden="true">
         {props.icon.map(([tag, attributes]) => h(tag, attributes))}
       </svg>

@@ -110,7 +110,10 @@ function useChessboard(bottom: "w" | "b", onInput: (input: MoveInput) => boolean
     if (!element.current) return;
     board.current = new Chessboard(element.current, {
       style: { cssClass: "own", animationDuration: animated ? 160 : 0 },
-      extensions: [{ class: Markers, props: { autoMarkers: null } }, { class: Arrows, props: { offsetTo: 0.9 } }],
+      extensions: [
+        { class: Markers, props: { autoMarkers: null } },
+        { class: Arrows, props: { offsetTo: 0.9 } },
+      ],
     });
     board.current.enableMoveInput((input) => handler.current(input));
     element.current.querySelector("svg")?.setAttribute("aria-hidden", "true");

@@ -21,7 +21,10 @@ export function preview(fen: string, uci: string): string {
   if (/k/i.test(piece) && from[0] === "e" && to[0] === "g") shift(`h${rank}`, `f${rank}`);
   if (/k/i.test(piece) && from[0] === "e" && to[0] === "c") shift(`a${rank}`, `d${rank}`);
   shift(from, to, piece === "P" ? uci[4]?.toUpperCase() : uci[4]);
-  return Array.from({ length: 64 }, (_, i) => (i > 0 && i % 8 === 0 ? "/" : "") + (pieces.get(squareAt(i)) ?? "."))
+  return Array.from(
+    { length: 64 },
+    (_, i) => (i > 0 && i % 8 === 0 ? "/" : "") + (pieces.get(squareAt(i)) ?? "."),
+  )
     .join("")
     .replace(/\.+/g, (run) => String(run.length));
 }
@@ -39,5 +42,7 @@ export function towards(square: string, key: string, bottom: "w" | "b"): string 
   if (!direction) return undefined;
   const sign = bottom === "w" ? 1 : -1;
   const along = (names: string, now: string, by: number) => names[names.indexOf(now) + sign * by] ?? now;
-  return along("abcdefgh", square.charAt(0), direction[0]) + along("12345678", square.charAt(1), direction[1]);
+  return (
+    along("abcdefgh", square.charAt(0), direction[0]) + along("12345678", square.charAt(1), direction[1])
+  );
 }

@@ -53,7 +53,10 @@ export function httpLink(): Link {
       setInterval(() => document.hidden || listener(), 2000);
     },
     async call(name, args) {
-      const response = await fetch("call", { method: "POST", body: JSON.stringify({ name, arguments: args }) });
+      const response = await fetch("call", {
+        method: "POST",
+        body: JSON.stringify({ name, arguments: args }),
+      });
       if (!response.ok) throw new Error(await response.text());
       return response.json();
     },

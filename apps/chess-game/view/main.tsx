@@ -74,11 +74,14 @@ function Words({ session, board }: Parts) {
 }
 
 const root = document.getElementById("root") as HTMLElement;
-const session = new Session(document.documentElement.dataset.link === "http" ? httpLink() : hostLink(), () => {
-  const { board, notice } = session.state;
-  document.documentElement.lang = board?.language ?? "en";
-  render(board ? <Table session={session} board={board} /> : <p class="notice">{notice?.text}</p>, root);
-});
+const session = new Session(
+  document.documentElement.dataset.link === "http" ? httpLink() : hostLink(),
+  () => {
+    const { board, notice } = session.state;
+    document.documentElement.lang = board?.language ?? "en";
+    render(board ? <Table session={session} board={board} /> : <p class="notice">{notice?.text}</p>, root);
+  },
+);
 
 // The arrow keys step through the game, unless the board or the text box has a use for them.
 addEventListener("keydown", (event) => {
