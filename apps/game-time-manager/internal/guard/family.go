@@ -9,65 +9,16 @@ import (
 	"unicode/utf8"
 
 	"agentforge/apps/game-time-manager/internal/clock"
-	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/pin"
 	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/service"
-	"agentforge/mcpx/contract"
 )
 
 const (
 	longestName  = 40
 	mostChildren = 12
 )
-
-type setupArgs struct {
-	PIN      string `json:"pin"`
-	Child    string `json:"child"`
-	ChildPIN string `json:"child_pin"`
-	Preset   string `json:"preset"`
-	// Offered and Games are ids, with commas between. What was offered and not chosen is not a game.
-	Offered   string `json:"offered"`
-	Games     string `json:"games"`
-	Path      string `json:"path"`
-	Autostart *bool  `json:"autostart"`
-}
-
-func (c *call) setup(args setupArgs) (secretReply, error) {
-	if c.ready() {
-		return secretReply{}, refuse("Game Time is already set up. Unlock with the parent PIN to change it.", nil)
-	}
-	if err := checkNewPIN(args.PIN); err != nil {
-		return secretReply{}, err
-	}
-	parents := pin.New(args.PIN)
-	child, err := c.newChild(args.Child, "", args.Preset, args.ChildPIN, parents)
-	if err != nil {
-		return secretReply{}, err
-	}
-	family := &c.state.Family
-	if strings.TrimSpace(args.Path) != "" {
-		game, err := games.FromPath("", args.Path)
-		if err != nil {
-			return secretReply{}, err
-		}
-		family.Games = append(family.Games, game)
-	}
-	chosen := strings.Split(args.Games, ",")
-	family.Ignored = slices.DeleteFunc(strings.Split(args.Offered, ","), func(id string) bool { return id == "" || slices.Contains(chosen, id) })
-	c.setZone(clock.LocalZone())
-	c.welcome(child)
-	family.PIN, family.Autostart, family.Scope, c.state.Lost = parents, args.Autostart, c.config.Scope, false
-	r := secretReply{Recovery: c.renewRecoveryCode()}
-	c.tick(c.ctx, true)
-	if c.caller == contract.Button {
-		r.Token = c.beginParentMode() // the parent has only just typed the PIN
-	}
-	r.reply, err = c.home(homeArgs{})
-	r.Message, r.text = c.sentences(c.say("Game Time is ready for ${name}.", vars{"name": child.Name}), c.describeRules(child.Rules)), ""
-	return r, err
-}
 
 // newChild checks a child's details. An empty account is the caller's.
 func (c *call) newChild(name, account, preset, secret string, parents pin.Hash) (*ledger.Child, error) {
@@ -182,14 +133,4 @@ func (c *call) setFamily(args struct {
 		family.Autostart = autostart
 		c.rewind()
 	}, page{Page: "family"}}, nil
-}
-
-// rewind keeps play from being forgotten when the parent puts the calendar back.
-func (g *Guard) rewind() {
-	for _, child := range g.state.Family.Children {
-		for _, day := range child.Usage.Rewind(g.now()) {
-			g.store.RecordDay(child, day)
-			g.store.RecordDay(child, rules.DateOf(g.now()))
-		}
-	}
 }

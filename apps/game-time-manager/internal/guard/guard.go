@@ -41,17 +41,6 @@ type Config struct {
 	RestartApp func() error
 }
 
-// A Computer is what the guard can see and do outside itself.
-type Computer interface {
-	Watch([]games.Game)
-	Scan() ([]games.Process, error)
-	Running(account string) ([]games.Process, error)
-	Ask(games.Process) error
-	Kill(games.Process) error
-	Installed(account string) ([]games.Game, error)
-	Presence(ctx context.Context, account string) service.Presence
-}
-
 // A Guard keeps one family's time.
 type Guard struct {
 	config   Config
@@ -154,22 +143,4 @@ func (g *Guard) accounts() (accounts []string) {
 		}
 	}
 	return accounts
-}
-
-// ThisComputer returns the real [Computer].
-func ThisComputer(scope string) Computer { return thisComputer{games.NewScanner(scope)} }
-
-type thisComputer struct{ *games.Scanner }
-
-func (thisComputer) Ask(p games.Process) error  { return games.Ask(p) }
-func (thisComputer) Kill(p games.Process) error { return games.Kill(p) }
-
-func (thisComputer) Installed(account string) ([]games.Game, error) {
-	return games.PlacesOf(account).Installed()
-}
-
-func (thisComputer) Presence(ctx context.Context, account string) service.Presence {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	return service.PresenceOf(ctx, account)
 }

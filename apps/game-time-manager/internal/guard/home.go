@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/mcpx/contract"
@@ -34,17 +33,6 @@ func (c *call) home(args homeArgs) (reply, error) {
 		return c.show("ask", nil)
 	}
 	return c.childCard(child)
-}
-
-func (c *call) setupCard() (reply, error) {
-	var found []vars
-	var ids []string
-	for _, game := range games.Merge(c.library.catalogue, c.findInstalled([]string{c.from.account})) {
-		if game.Source != games.BuiltIn && !strings.Contains(game.ID, ",") {
-			found, ids = append(found, vars{"id": game.ID, "name": game.Name}), append(ids, game.ID)
-		}
-	}
-	return c.show("setup", vars{"lost": c.state.Lost, "found": found, "offered": strings.Join(ids, ",")})
 }
 
 func (c *call) chooseCard() (reply, error) {

@@ -2,11 +2,8 @@ package guard
 
 import (
 	"slices"
-	"time"
 
-	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/ledger"
-	"agentforge/apps/game-time-manager/internal/rules"
 )
 
 // An option is one answer to an item of the inbox.
@@ -54,49 +51,6 @@ func (c *call) options(e ledger.Entry) []option {
 	default:
 		return []option{{"yes", c.say("OK", nil), noted}}
 	}
-}
-
-func (c *call) clockOptions(just func(string, func()) func() (change, error)) []option {
-	clock := &c.state.Clock
-	keep := option{"no", c.say("OK", nil), just(c.say("Game Time keeps its own time.", nil), func() { clock.Wary, clock.Adrift = false, false })}
-	if clock.Skew == 0 {
-		return []option{keep}
-	}
-	own, computers := vars{"when": c.stamp(clock.Now)}, vars{"when": c.stamp(clock.Last.Wall)}
-	keep.Title = c.say("It is ${when}", own)
-	return []option{keep, {"yes", c.say("It is ${when}", computers), just(c.say("Game Time now goes by the computer's clock: ${when}.", computers), c.acceptClock)}}
-}
-
-// acceptClock moves every deadline with the clock, so that none is put off by years.
-func (g *Guard) acceptClock() {
-	before := g.now()
-	g.state.Clock.Accept()
-	by := g.now().Sub(before)
-	deadlines := []*time.Time{&g.state.PausedUntil, &g.state.Tries.Next, &g.state.RecoveryTries.Next}
-	for _, child := range g.state.Family.Children {
-		deadlines = append(deadlines, &child.Rules.StoppedUntil, &child.Tries.Next)
-	}
-	for _, r := range g.state.Runs {
-		deadlines = append(deadlines, &r.CloseAt, &r.ForceAt)
-	}
-	for _, s := range g.seats {
-		deadlines = append(deadlines, &s.parentUntil, &s.reportedAt, &s.appSeen, &s.appRestarted, &s.parentSeen)
-	}
-	for v := range g.visitors {
-		deadlines = append(deadlines, &v.until)
-	}
-	for _, t := range deadlines {
-		if !t.IsZero() {
-			*t = t.Add(by)
-		}
-	}
-	g.library.unknown = nil
-	g.rewind()
-}
-
-func (w voice) stamp(t time.Time) string {
-	t = t.In(w.moment.Location())
-	return string(rules.DateOf(t)) + " " + rules.ClockOf(t).String()
 }
 
 func (c *call) answer(args struct {
@@ -157,56 +111,4 @@ func (c *call) inbox() []item {
 		}
 	}
 	return slices.Concat([]item{}, requests, alerts, sorting)
-}
-
-// tell words an entry for the parent.
-func (c *call) tell(e ledger.Entry) string {
-	v := vars{"name": c.say("Someone", nil), "game": c.gameName(e.Game), "length": c.length(e.Length.Abs()), "text": e.Text, "cause": c.cause(rules.Reason(e.Text))}
-	if child := c.child(e.Child); child != nil {
-		v["name"] = child.Name
-	}
-	english := entryWords()[e.Kind]
-	switch {
-	case e.Kind == ledger.Asked && e.Text == "":
-		english = phrase("${name} asks for ${length} more.")
-	case e.Kind == ledger.WrongPIN && e.Child != "":
-		english = phrase("Someone typed a wrong PIN for ${name}.")
-	case e.Kind == ledger.ClockMoved && e.Length < 0:
-		english = phrase("The computer's clock was set back by ${length}. Game Time did not follow it.")
-	case e.Kind == ledger.Unknown:
-		v["game"] = games.Process{Path: e.Text}.Name()
-	}
-	return c.say(english, v)
-}
-
-// phrase marks English that is translated later, for the test that finds what has no translation.
-func phrase(english string) string { return english }
-
-func entryWords() map[ledger.Kind]string {
-	return map[ledger.Kind]string{
-		ledger.Granted:    phrase("${name} was given ${length}."),
-		ledger.Asked:      phrase("${name} asks for ${length} more: “${text}”"),
-		ledger.Declined:   phrase("${name} was not given the ${length} they asked for."),
-		ledger.Refused:    phrase("${name} could not start ${game} (${cause})."),
-		ledger.Closed:     phrase("${game} was closed for ${name} (${cause})."),
-		ledger.Changed:    phrase("${text}"),
-		ledger.Chosen:     phrase("${name} sat down to play."),
-		ledger.WrongPIN:   phrase("Someone typed a wrong parent PIN or recovery code."),
-		ledger.Recovered:  phrase("The recovery code was used to set a new PIN."),
-		ledger.NewGame:    phrase("New game: ${game}. It counts as game time."),
-		ledger.Unknown:    phrase("Is ${game} a game? It ran for over ${length}, and was not counted."),
-		ledger.Off:        phrase("The computer was off for ${length}."),
-		ledger.Asleep:     phrase("The computer slept for ${length}."),
-		ledger.Stopped:    phrase("The guard was stopped for ${length} while the computer was on. Someone may have ended it."),
-		ledger.ClockMoved: phrase("The computer's clock was set forward by ${length}. Game Time did not follow it."),
-		ledger.AppEnded:   phrase("The app was ended without the PIN, and has been started again."),
-		ledger.AppMissing: phrase("${game} ran while the app was not running. It was counted, but there were no warnings, and browser games were not seen."),
-		ledger.LockedPlay: phrase("${game} ran for over ${length} while the screen was said to be locked. That time was not counted."),
-		ledger.Stuck:      phrase("${game} went on after time was up, and could not be closed. It is still counted."),
-		ledger.Deleted:    phrase("Game Time's records were deleted. The rules and this week's time were restored from a spare copy."),
-		ledger.Damaged:    phrase("Game Time's records were damaged. The rules and this week's time were restored from a spare copy."),
-		ledger.Replaced:   phrase("Game Time's records were older than its spare copy, so the spare copy was used."),
-		ledger.Lost:       phrase("Game Time's records and their spare copy were both destroyed, so it had to be set up again."),
-		ledger.Unsaved:    phrase("Game Time cannot save its records; the disk may be full. The limits still apply. Free some space."),
-	}
 }

@@ -16,12 +16,6 @@ import (
 const (
 	presenceEvery = 3 * time.Second
 	noticeLife    = time.Minute // an older warning would only mislead
-	// A game's use of these excuses is reported once it passes this much in a day.
-	lockedPlayAlert = 30 * time.Minute
-	appMissingAlert = 2 * time.Minute
-	// An app that has been gone for appGrace is started again, and is back within appReturn.
-	appGrace  = 6 * time.Second
-	appReturn = 30 * time.Second
 )
 
 // A seat is one OS account's place at the computer. None of it is saved, so
@@ -144,54 +138,6 @@ func (g *Guard) interrupt() {
 		g.vacate(account)
 		if !s.appSeen.IsZero() {
 			s.appSeen = g.now()
-		}
-	}
-}
-
-// watchForGaps reports a game that runs for long where the guard must take the
-// child's account on trust: behind a locked screen, or with no app to give warnings.
-func (g *Guard) watchForGaps(game *sighting, length time.Duration) {
-	s := g.seat(game.account)
-	if today := rules.DateOf(g.now()); s.day != today {
-		s.day, s.lockedPlay, s.appMissing = today, 0, 0
-	}
-	count := func(sum *time.Duration, limit time.Duration, kind ledger.Kind) {
-		if *sum += length; *sum >= limit && *sum-length < limit {
-			g.alert(ledger.Entry{Kind: kind, Child: g.playerID(game.account), Game: game.game, Length: limit})
-		}
-	}
-	switch {
-	case g.excused(game.account):
-	case s.away:
-		count(&s.lockedPlay, lockedPlayAlert, ledger.LockedPlay)
-	case g.now().Sub(s.reportedAt) > link.MaxAge:
-		count(&s.appMissing, appMissingAlert, ledger.AppMissing)
-	}
-}
-
-// watchApp starts the app again if it ended without the PIN. That is reported
-// only once it is back: if it cannot come back, the user has signed out.
-func (g *Guard) watchApp(account string, s *seat) {
-	now, open := g.now(), false
-	for v := range g.visitors {
-		open = open || v.window && v.account == account
-	}
-	switch {
-	case open:
-		if now.Sub(s.appRestarted) < appReturn {
-			g.alert(ledger.Entry{Kind: ledger.AppEnded, Child: g.playerID(account)})
-		}
-		s.appSeen, s.appRestarted = now, time.Time{}
-	case s.appSeen.IsZero() || now.Sub(s.appSeen) < appGrace || now.Sub(s.reportedAt) < appGrace:
-	default:
-		allowed := s.appSeen.Sub(s.parentSeen) < appGrace || len(g.childrenOn(account)) == 0
-		s.appSeen = time.Time{}
-		if allowed || g.config.RestartApp == nil {
-			return
-		}
-		s.appRestarted = now
-		if err := g.config.RestartApp(); err != nil {
-			g.config.Log.Warn("cannot start the app again", "err", err)
 		}
 	}
 }

@@ -93,3 +93,40 @@ func gameIcon(game games.Game) string {
 	}
 	return "gamepad-2"
 }
+
+type gameRuleArgs struct {
+	Child, Game, Rule string
+	Minutes           int
+}
+
+func (c *call) setGameRule(args gameRuleArgs) (change, error) {
+	game, err := c.findGame(args.Game)
+	if err != nil {
+		return change{}, err
+	}
+	children, who := c.state.Family.Children, c.say("every child", nil)
+	if args.Child != "" && args.Child != "*" || len(children) == 1 && args.Child == "" {
+		child, err := c.whose(args.Child)
+		if err != nil {
+			return change{}, err
+		}
+		children, who = []*ledger.Child{child}, child.Name
+	}
+	rule, ok := map[string]rules.GameRule{"counted": {}, "free": {Free: true}, "banned": {Banned: true}, "limited": {Daily: args.Minutes}}[args.Rule]
+	if !ok {
+		return change{}, refuse("“${name}” is not a rule for a game. Choose counted, limited, free or banned.", vars{"name": args.Rule})
+	}
+	if err := checkMinutes(args.Minutes); args.Rule == "limited" && err != nil {
+		return change{}, err
+	}
+	summary := c.say("${game}, for ${name}: ${rule}.", vars{"game": game.Name, "name": who, "rule": c.gameRule(rule)})
+	return change{summary, func() {
+		c.introduce(game, false)
+		for _, child := range children {
+			child.Rules = child.Rules.Clone()
+			if child.Rules.Games[game.ID] = rule; rule == (rules.GameRule{}) {
+				delete(child.Rules.Games, game.ID)
+			}
+		}
+	}, page{Page: "games"}}, nil
+}

@@ -1,0 +1,46 @@
+package guard
+
+import (
+	"time"
+
+	"agentforge/apps/game-time-manager/internal/ledger"
+	"agentforge/mcpx/contract"
+)
+
+// A change is a parent's decision that has been checked but not yet made. So
+// the preview that the parent confirms comes from the code that then acts.
+type change struct {
+	summary string
+	apply   func()
+	then    page // the screen to show afterwards
+}
+
+// changes makes a handler, with a preview, of a method that plans a change.
+func changes[Args any](plan func(*call, Args) (change, error)) handler {
+	return handler{
+		run: answers(func(c *call, args Args) (reply, error) {
+			ch, err := plan(c, args)
+			if err != nil {
+				return reply{}, err
+			}
+			c.commit(ch)
+			r, err := c.parent(ch.then)
+			r.Message, r.text = ch.summary, ""
+			return r, err
+		}).run,
+		preview: answers(func(c *call, args Args) (contract.Preview, error) {
+			ch, err := plan(c, args)
+			return contract.Preview{Summary: ch.summary}, err
+		}).run,
+	}
+}
+
+// commit makes a change, and applies it at once to whatever is being played.
+func (c *call) commit(ch change) {
+	ch.apply()
+	for _, child := range c.state.Family.Children {
+		child.GraceAt = time.Time{}
+	}
+	c.note(ledger.Entry{Kind: ledger.Changed, Text: ch.summary})
+	c.tick(c.ctx, true)
+}

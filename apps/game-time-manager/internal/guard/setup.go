@@ -1,0 +1,69 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"agentforge/apps/game-time-manager/internal/clock"
+	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/pin"
+	"agentforge/mcpx/contract"
+)
+
+type setupArgs struct {
+	PIN      string `json:"pin"`
+	Child    string `json:"child"`
+	ChildPIN string `json:"child_pin"`
+	Preset   string `json:"preset"`
+	// Offered and Games are ids, with commas between. What was offered and not chosen is not a game.
+	Offered   string `json:"offered"`
+	Games     string `json:"games"`
+	Path      string `json:"path"`
+	Autostart *bool  `json:"autostart"`
+}
+
+func (c *call) setup(args setupArgs) (secretReply, error) {
+	if c.ready() {
+		return secretReply{}, refuse("Game Time is already set up. Unlock with the parent PIN to change it.", nil)
+	}
+	if err := checkNewPIN(args.PIN); err != nil {
+		return secretReply{}, err
+	}
+	parents := pin.New(args.PIN)
+	child, err := c.newChild(args.Child, "", args.Preset, args.ChildPIN, parents)
+	if err != nil {
+		return secretReply{}, err
+	}
+	family := &c.state.Family
+	if strings.TrimSpace(args.Path) != "" {
+		game, err := games.FromPath("", args.Path)
+		if err != nil {
+			return secretReply{}, err
+		}
+		family.Games = append(family.Games, game)
+	}
+	chosen := strings.Split(args.Games, ",")
+	family.Ignored = slices.DeleteFunc(strings.Split(args.Offered, ","), func(id string) bool { return id == "" || slices.Contains(chosen, id) })
+	c.setZone(clock.LocalZone())
+	c.welcome(child)
+	family.PIN, family.Autostart, family.Scope, c.state.Lost = parents, args.Autostart, c.config.Scope, false
+	r := secretReply{Recovery: c.renewRecoveryCode()}
+	c.tick(c.ctx, true)
+	if c.caller == contract.Button {
+		r.Token = c.beginParentMode() // the parent has only just typed the PIN
+	}
+	r.reply, err = c.home(homeArgs{})
+	r.Message, r.text = c.sentences(c.say("Game Time is ready for ${name}.", vars{"name": child.Name}), c.describeRules(child.Rules)), ""
+	return r, err
+}
+
+func (c *call) setupCard() (reply, error) {
+	var found []vars
+	var ids []string
+	for _, game := range games.Merge(c.library.catalogue, c.findInstalled([]string{c.from.account})) {
+		if game.Source != games.BuiltIn && !strings.Contains(game.ID, ",") {
+			found, ids = append(found, vars{"id": game.ID, "name": game.Name}), append(ids, game.ID)
+		}
+	}
+	return c.show("setup", vars{"lost": c.state.Lost, "found": found, "offered": strings.Join(ids, ",")})
+}
