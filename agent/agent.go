@@ -68,6 +68,7 @@ type Agent struct {
 	seat      seat
 	relock    *time.Timer
 	open      map[string]*conversation // each owner's current one
+	lastTurn  map[string]string        // by owner; see [contract.ChatKey]
 	keeper    *Agent                   // the app that [lock] names, if it is another
 	status    status
 	barred    error // why the app may not open
@@ -80,12 +81,13 @@ type Agent struct {
 func Open(ctx context.Context, config Config) (*Agent, error) {
 	config.Settings = cmp.Or(config.Settings, settings.Default())
 	a := &Agent{
-		config:  config,
-		log:     cmp.Or(config.Log, slog.New(slog.DiscardHandler)).With("app", config.App.ID),
-		feed:    newFeed(),
-		started: make(chan struct{}),
-		open:    make(map[string]*conversation),
-		origins: make(map[string]string),
+		config:   config,
+		log:      cmp.Or(config.Log, slog.New(slog.DiscardHandler)).With("app", config.App.ID),
+		feed:     newFeed(),
+		started:  make(chan struct{}),
+		open:     make(map[string]*conversation),
+		lastTurn: make(map[string]string),
+		origins:  make(map[string]string),
 	}
 	a.dialogs = &dialogs{feed: a.feed}
 	a.life, a.end = context.WithCancel(context.WithoutCancel(ctx))

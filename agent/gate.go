@@ -168,12 +168,8 @@ func (a *Agent) run(ctx context.Context, k *kit, c call) Result {
 	if c.tool.run != nil {
 		r.Text, err = c.tool.run(ctx, c.args)
 	} else {
-		meta := map[string]any{contract.LanguageKey: k.language, contract.CallerKey: string(c.caller)}
-		if c.role.token != "" && c.role.server == c.tool.Server {
-			meta[contract.TokenKey] = c.role.token
-		}
 		_, secrets := c.tool.inSchema().hide(object(c.args))
-		r, err = k.servers.hub.Call(ctx, c.tool.Tool, c.args, mcpx.CallOptions{Meta: meta, Progress: c.progress, Secrets: secrets})
+		r, err = k.servers.hub.Call(ctx, c.tool.Tool, c.args, mcpx.CallOptions{Meta: a.meta(k, c), Progress: c.progress, Secrets: secrets})
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
@@ -194,6 +190,20 @@ func (a *Agent) run(ctx context.Context, k *kit, c call) Result {
 		result.images = append(result.images, event.Image(image))
 	}
 	return result
+}
+
+// meta is what the host tells a server about a call.
+func (a *Agent) meta(k *kit, c call) map[string]any {
+	meta := map[string]any{contract.LanguageKey: k.language, contract.CallerKey: string(c.caller)}
+	if c.role.token != "" && c.role.server == c.tool.Server {
+		meta[contract.TokenKey] = c.role.token
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.chatLocked(k, c.role) == ChatReady {
+		meta[contract.ChatKey] = cmp.Or(a.lastTurn[a.ownerLocked(c.role).id], contract.NoTurnYet)
+	}
+	return meta
 }
 
 const interrupted = "This step was interrupted. It may or may not have taken effect."

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"crypto/rand"
 	"maps"
 	"slices"
 	"strings"
@@ -104,6 +105,9 @@ func (a *Agent) beginTurn(s seat, open func() (task int64, events []event.Event)
 	if err := a.mayChat(k, s.role); err != nil {
 		return err
 	}
+	a.mu.Lock()
+	a.lastTurn[c.owner.id] = rand.Text()
+	a.mu.Unlock()
 	return c.do(func() error {
 		if c.turn != nil {
 			return a.fail(stillWorking, nil)

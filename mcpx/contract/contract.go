@@ -42,7 +42,13 @@ const (
 	TokenKey    = "agentforge/token"    // what the role's unlock tool returned
 	LanguageKey = "agentforge/language" // the user's language now
 	CallerKey   = "agentforge/caller"   // a [Caller]
+	// ChatKey is absent unless the user can talk to a model. Its value changes
+	// each time they do, and says nothing of what was said.
+	ChatKey = "agentforge/chat"
 )
+
+// NoTurnYet is the value of [ChatKey] until the user first talks to a model after the app opens.
+const NoTurnYet = "none"
 
 // PreviewKey, in a tool's _meta, names another tool of the same server. That
 // tool takes the same arguments, changes nothing, and returns a [Preview].
@@ -66,6 +72,7 @@ type Call struct {
 	Token    string
 	Language string
 	Caller   Caller
+	Chat     string
 }
 
 // CallOf reads the host's keys from a request.
@@ -77,7 +84,7 @@ func CallOf(req mcp.CallToolRequest) Call {
 		s, _ := req.Params.Meta.AdditionalFields[key].(string)
 		return s
 	}
-	return Call{Token: get(TokenKey), Language: get(LanguageKey), Caller: Caller(get(CallerKey))}
+	return Call{Token: get(TokenKey), Language: get(LanguageKey), Caller: Caller(get(CallerKey)), Chat: get(ChatKey)}
 }
 
 // Screen is the part of a structured result that is for the user. Embed it in
