@@ -102,8 +102,8 @@ func (c *call) readBackup(path string) (b backup, err error) {
 
 // sound is false for what no guard could have written, such as negative use.
 func (b backup) sound() bool {
-	_, zoneErr := clock.Zone(b.Zone)
-	return zoneErr == nil && len(b.Children) > 0 && !slices.ContainsFunc(b.History.Days, func(d ledger.Day) bool {
+	_, isZone := clock.Zone(b.Zone)
+	return isZone && len(b.Children) > 0 && !slices.ContainsFunc(b.History.Days, func(d ledger.Day) bool {
 		t := d.Tally
 		date, err := rules.ParseDate(string(d.Date))
 		return err != nil || date != d.Date || min(t.Used, t.Granted, t.Earned, t.ExtraSpent, t.Budgeted()) < 0 || max(t.Used, t.Granted, t.Earned) > longestDay
