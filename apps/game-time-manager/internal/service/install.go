@@ -20,7 +20,7 @@ func config(goos string, p Place) *system.Config {
 		DisplayName: "AgentForge Guard",
 		Description: "Counts and limits game time.",
 		Executable:  p.Program,
-		Arguments:   []string{"guard", Flag},
+		Arguments:   []string{"guard", Flag, "--home", p.Store}, // a service is given no HOME, and would not start
 	}
 	switch goos {
 	case "windows":
@@ -29,7 +29,7 @@ func config(goos string, p Place) *system.Config {
 		c.Option = system.KeyValue{"KeepAlive": true, "RunAtLoad": true, "LogDirectory": p.Store}
 	default:
 		// The library's own unit waits two minutes before a restart.
-		c.Option = system.KeyValue{"SystemdScript": fmt.Sprintf(unit, c.Description, p.Program, Flag)}
+		c.Option = system.KeyValue{"SystemdScript": fmt.Sprintf(unit, c.Description, p.Program, Flag, p.Store)}
 	}
 	return c
 }
@@ -39,7 +39,7 @@ Description=%s
 StartLimitIntervalSec=0
 
 [Service]
-ExecStart="%s" guard %s
+ExecStart="%s" guard %s --home "%s"
 Restart=always
 RestartSec=2
 NoNewPrivileges=yes
