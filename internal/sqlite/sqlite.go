@@ -22,7 +22,8 @@ import (
 var ErrNewer = errors.New("it was written by a newer AgentForge; install that release to open it")
 
 // Open opens or creates the database at path, in WAL mode and for its owner
-// alone, and applies the goose migrations at the root of migrations.
+// alone, and applies the goose migrations at the root of migrations. Before
+// it migrates version N, it saves a copy at path.vN.
 //
 // The pool has one connection, so close rows before the next query.
 func Open(ctx context.Context, path string, migrations fs.FS) (*sql.DB, error) {
@@ -46,13 +47,13 @@ func Open(ctx context.Context, path string, migrations fs.FS) (*sql.DB, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	if err := migrate(ctx, db, migrations); err != nil {
+	if err := migrate(ctx, db, path, migrations); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
 	return db, nil
 }
 
-func migrate(ctx context.Context, db *sql.DB, migrations fs.FS) error {
+func migrate(ctx context.Context, db *sql.DB, path string, migrations fs.FS) error {
 	provider, err := goose.NewProvider(goose.DialectSQLite3, db, migrations)
 	if err != nil {
 		return err
@@ -63,8 +64,26 @@ func migrate(ctx context.Context, db *sql.DB, migrations fs.FS) error {
 		return err
 	case stored > known:
 		return ErrNewer
-	case stored < known:
-		_, err = provider.Up(ctx)
+	case stored == known:
+		return nil
+	case stored > 0:
+		if err := backUp(ctx, db, fmt.Sprintf("%s.v%d", path, stored)); err != nil {
+			return fmt.Errorf("making a copy before the upgrade: %w", err)
+		}
 	}
+	_, err = provider.Up(ctx)
 	return err
+}
+
+// backUp leaves at path either a whole copy of db or what was there before.
+func backUp(ctx context.Context, db *sql.DB, path string) error {
+	part := path + ".part"
+	defer os.Remove(part)
+	if err := os.WriteFile(part, nil, 0o600); err != nil {
+		return err
+	}
+	if _, err := db.ExecContext(ctx, "VACUUM INTO ?", part); err != nil {
+		return err
+	}
+	return os.Rename(part, path)
 }
