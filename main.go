@@ -15,9 +15,6 @@ import (
 	"agentforge/shell/cli"
 )
 
-// version is set by build/release.sh.
-var version string
-
 // An app's folder also holds its server's source, which is left out.
 //
 //go:embed apps/*/app.toml apps/*/*.md apps/*/mcp.json apps/*/icon.svg apps/*/evals apps/*/skills
@@ -26,7 +23,6 @@ var files embed.FS
 func main() {
 	apps, _ := fs.Sub(files, "apps") // the name is valid
 	os.Exit(cli.Program{
-		Version:    version,
 		Apps:       apps,
 		DefaultApp: "game-time-manager",
 		Servers: map[string]contract.Builtin{

@@ -13,6 +13,8 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"agentforge/internal/release"
 )
 
 // A conn is one run of a server.
@@ -89,7 +91,7 @@ func (c *conn) handshake(ctx context.Context, t transport.Interface) error {
 		return err
 	}
 	var req mcp.InitializeRequest
-	req.Params.ClientInfo = mcp.Implementation{Name: "agentforge", Title: "AgentForge", Version: version()}
+	req.Params.ClientInfo = mcp.Implementation{Name: "agentforge", Title: "AgentForge", Version: release.Version()}
 	req.Params.ProtocolVersion = mcp.LATEST_LEGACY_PROTOCOL_VERSION
 	_, err := c.client.Initialize(ctx, req)
 	if answered(err) || errors.Is(err, transport.ErrLegacySSEServer) {

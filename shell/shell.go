@@ -19,6 +19,7 @@ import (
 	"agentforge/agent"
 	"agentforge/apps"
 	"agentforge/internal/home"
+	"agentforge/internal/release"
 	"agentforge/internal/settings"
 )
 
@@ -101,6 +102,8 @@ func (h *host) serve(ctx context.Context, first *instance, hidden bool) {
 	tasks.Go(func() { h.follow(ctx) })
 	tasks.Go(func() { h.watchSettings(ctx) })
 	tasks.Go(func() { h.watchCatalog(ctx) })
+	var replaced bool
+	tasks.Go(func() { replaced = h.quitForUpgrade(ctx) })
 	if h.dev {
 		tasks.Go(func() { h.watchApp(ctx) })
 	}
@@ -108,8 +111,13 @@ func (h *host) serve(ctx context.Context, first *instance, hidden bool) {
 		h.show(ctx)
 	}
 	tasks.Wait()
-	h.hide(h.shown.Load())
+	open := h.shown.Load()
+	h.hide(open)
 	h.warn("closing the app", h.agent.Close())
+	if replaced {
+		first.release()
+		h.warn("starting the new release", release.Restart(restartArgs(os.Args[1:], open == nil)...))
+	}
 }
 
 // ServeHTTP answers the webview from the page of the window that is open.

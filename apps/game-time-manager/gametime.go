@@ -19,6 +19,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/link"
 	"agentforge/apps/game-time-manager/internal/service"
 	"agentforge/internal/home"
+	"agentforge/internal/release"
 	"agentforge/mcpx/contract"
 )
 
@@ -74,10 +75,15 @@ func Run(ctx context.Context, h home.Home, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	go func() {
-		defer stop()
+		if release.Replaced(ctx) {
+			stop(release.ErrReplaced)
+		}
+	}()
+	go func() {
+		defer stop(nil)
 		for tick := time.Tick(checkEvery); ctx.Err() == nil && !retired(h); <-tick {
 			if err := door.mend(); err != nil {
 				log.Error("cannot listen again", "err", err)
@@ -85,12 +91,17 @@ func Run(ctx context.Context, h home.Home, log *slog.Logger) error {
 			}
 		}
 	}()
-	return serve(ctx, door, guard.Config{
+	err = serve(ctx, door, guard.Config{
 		Dir: dataDir(h), Log: log,
 		// It is kept away from the database, so that one deletion does not take both.
 		Spare:      filepath.Join(h.Config, "guard.json"),
 		RestartApp: func() error { return link.StartSelf("run", appID, "--hidden") },
 	})
+	if errors.Is(context.Cause(ctx), release.ErrReplaced) {
+		log.Info("restarting as the release that was installed", "err", err)
+		return release.Restart(os.Args[1:]...)
+	}
+	return err
 }
 
 // retired reports whether an account's guard has no more to do: the service has

@@ -45,9 +45,13 @@ var build = sync.OnceValues(func() (string, error) {
 	return path, nil
 })
 
-// Binary returns the path of the program, built from the source as it is now.
+// Binary returns the path of the program, built from the source as it is now,
+// unless AGENTFORGE_TEST_BINARY names another.
 func Binary(t testing.TB) string {
 	t.Helper()
+	if path := os.Getenv("AGENTFORGE_TEST_BINARY"); path != "" {
+		return path
+	}
 	path, err := build()
 	if err != nil {
 		t.Fatal(err)

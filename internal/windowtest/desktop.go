@@ -88,6 +88,15 @@ func (d *Desktop) Command(name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// Install gives the desktop a copy of the binary of its own, which later
+// commands run. Called again, it replaces that file as an upgrade does.
+func (d *Desktop) Install() {
+	d.t.Helper()
+	d.binary = d.Path("installed")
+	d.Run("cp", Binary(d.t), d.binary+".new")
+	d.check(os.Rename(d.binary+".new", d.binary))
+}
+
 // Run runs a program to its successful end, and returns what it printed.
 func (d *Desktop) Run(name string, args ...string) string {
 	d.t.Helper()

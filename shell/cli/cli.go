@@ -23,7 +23,6 @@ import (
 
 // A Program is what one binary has built in.
 type Program struct {
-	Version    string // empty for a build from source
 	Apps       fs.FS  // a folder for each app
 	DefaultApp string // unless settings.toml names another
 	Servers    map[string]contract.Builtin
@@ -91,7 +90,7 @@ func (p Program) root() *cobra.Command {
 			"With no command it opens the default app.\n\n" +
 			"APP is a built-in or installed app's name, or a folder.\n" +
 			"TOOL is server/tool, or the bare name if only one server has it.",
-		Version:       p.version(),
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {

@@ -67,7 +67,7 @@ func (d *doctor) judge(topic, well string, err error) {
 }
 
 func (d *doctor) examine(ctx context.Context) {
-	d.judge("version", d.version(), nil)
+	d.judge("version", version(), nil)
 	d.judge("data", d.home.Data, writable(d.home.Data))
 	d.judge("logs", d.home.Logs(), writable(d.home.Logs()))
 	if err := shell.CheckDisplay(); err != nil {

@@ -2,9 +2,10 @@ package cli
 
 import (
 	"runtime"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"agentforge/internal/release"
 )
 
 func (p Program) versionCommand() *cobra.Command {
@@ -12,15 +13,8 @@ func (p Program) versionCommand() *cobra.Command {
 		Use:   "version",
 		Short: "Print the version",
 		Args:  takes(),
-		Run:   func(*cobra.Command, []string) { say("agentforge %s", p.version()) },
+		Run:   func(*cobra.Command, []string) { say("agentforge %s", version()) },
 	}
 }
 
-// version falls back on the one that Go derives from the commit.
-func (p Program) version() string {
-	version := p.Version
-	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
-		version = info.Main.Version
-	}
-	return version + " " + runtime.GOOS + "/" + runtime.GOARCH
-}
+func version() string { return release.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH }

@@ -34,7 +34,8 @@ func (g *Guard) resume(ctx context.Context, trouble ledger.Kind) {
 		keeper = keeperService
 	}
 	step := g.state.Clock.Advance(g.config.Read())
-	g.noteStep(step, !step.Restarted && g.state.Keeper == keeper)
+	upgraded := g.takeOver(step)
+	g.noteStep(step, !step.Restarted && !upgraded && g.state.Keeper == keeper)
 	g.state.Keeper = keeper
 	if trouble != "" {
 		g.alert(ledger.Entry{Kind: trouble})
@@ -106,7 +107,7 @@ func (g *Guard) watchApp(account string, s *seat) {
 	}
 	switch {
 	case open:
-		if now.Sub(s.appRestarted) < appReturn {
+		if now.Sub(s.appRestarted) < appReturn && now.Sub(g.upgraded) > longestUpgrade {
 			g.alert(ledger.Entry{Kind: ledger.AppEnded, Child: g.playerID(account)})
 		}
 		s.appSeen, s.appRestarted = now, time.Time{}

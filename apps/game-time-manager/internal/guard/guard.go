@@ -58,6 +58,7 @@ type Guard struct {
 	// revision counts the changes that a card may show, other than time passing.
 	revision int
 	saves    saves
+	upgraded time.Time                  // when this guard took over from another release
 	recent   map[ledger.Entry]time.Time // see noteOnce
 }
 
@@ -96,6 +97,7 @@ func (g *Guard) Keep(ctx context.Context) error {
 			g.Tick(ctx)
 		case <-ctx.Done():
 			searching.Wait()
+			g.handOver(context.Cause(ctx))
 			return g.Close(context.WithoutCancel(ctx))
 		}
 	}

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"agentforge/apps/game-time-manager/internal/service"
+	"agentforge/internal/release"
 )
 
 // A check is one thing that makes the limits hold, or lets a child round them.
@@ -15,6 +16,9 @@ func (c *call) protection() []check {
 	var list []check
 	add := func(weak bool, v vars, title, advice string) {
 		list = append(list, check{weak, c.say(title, v), c.say(advice, v)})
+	}
+	if app := c.appRelease(); app != release.Version() {
+		add(true, vars{"app": app, "guard": release.Version()}, phrase("The app is version ${app}, but the guard is ${guard}"), phrase("Install the newer one again, and restart the computer. If protection is on, turn it off and on again."))
 	}
 	if c.config.Service {
 		add(false, nil, phrase("The guard runs as a system service"), phrase("It starts with the computer. A standard account cannot stop it, or read or change its records."))

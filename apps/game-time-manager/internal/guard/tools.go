@@ -10,6 +10,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/internal/release"
 	"agentforge/mcpx/contract"
 )
 
@@ -83,7 +84,7 @@ type toolFile map[string]struct {
 }
 
 func (g *Guard) newServer() (*server.MCPServer, error) {
-	s := server.NewMCPServer("gametime", "1.0.0", server.WithResourceCapabilities(true, false))
+	s := server.NewMCPServer("gametime", release.Version(), server.WithResourceCapabilities(true, false))
 	s.AddResource(mcp.NewResource(statusURI, "Time left", mcp.WithMIMEType("application/json")), g.readStatus)
 	tools, err := readTools()
 	code := handlers()

@@ -30,6 +30,8 @@ type State struct {
 
 	// Keeper is the kind of guard that wrote this. A change of kind explains a gap.
 	Keeper string `json:"keeper,omitempty"`
+	// HandedOver is set by a guard that stops for an upgrade, which explains a short gap.
+	HandedOver bool `json:"handed_over,omitempty"`
 	// Lost is set from when a set-up was found destroyed until there is a new one.
 	Lost bool `json:"lost,omitempty"`
 }
