@@ -24,9 +24,6 @@ var errTooLarge = fmt.Errorf("sent a message over the limit of %d MiB", contract
 // open reaches the server by its transport and shakes hands.
 func (c *conn) open(ctx context.Context) error {
 	s := c.server
-	if s.config.Transport == InProcess {
-		return c.openBuiltin(ctx)
-	}
 	x := s.expander()
 	x.ask = func(in Input) (string, error) { return c.input(ctx, in) }
 	config := x.server(s.config)
@@ -37,7 +34,10 @@ func (c *conn) open(ctx context.Context) error {
 	for _, w := range x.warnings {
 		s.log.said("mcp.json: " + w)
 	}
-	if config.Transport == Stdio {
+	switch config.Transport {
+	case InProcess:
+		return c.openBuiltin(ctx, config)
+	case Stdio:
 		return c.openChild(ctx, config)
 	}
 	return c.openRemote(ctx, config)
@@ -73,8 +73,8 @@ func prepare(env contract.Env) (_ contract.Env, err error) {
 	return env, os.MkdirAll(env.DataDir, 0o700)
 }
 
-func (c *conn) openBuiltin(ctx context.Context) error {
-	name, builtins := c.server.config.Builtin, c.server.hub.opts.Builtins
+func (c *conn) openBuiltin(ctx context.Context, config ServerConfig) error {
+	name, builtins := config.Builtin, c.server.hub.opts.Builtins
 	b, ok := builtins[name]
 	if !ok {
 		return fmt.Errorf("no server named %q is built in; there are: %s", name, strings.Join(slices.Sorted(maps.Keys(builtins)), ", "))
@@ -83,6 +83,7 @@ func (c *conn) openBuiltin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	env.Vars = config.Env
 	if b.Dial != nil {
 		socket, err := b.Dial(ctx, env)
 		if err != nil {

@@ -18,6 +18,8 @@ type Env struct {
 	DataDir  string          // a folder of the server's own; it exists
 	Settings json.RawMessage // the app's [settings] table, as a JSON object
 	Language string          // "en" or "zh"
+	// Vars is the env of its entry in mcp.json, which a child has in its environment.
+	Vars map[string]string
 }
 
 // The variables that carry an [Env] to a child process.
