@@ -28,10 +28,19 @@ type Scenario struct {
 	Role    string `toml:"role"`
 	Approve bool   `toml:"approve"` // the answer to every approval
 	// Files is what the workspace holds at the start, by path.
-	Files  map[string]string `toml:"files"`
+	Files map[string]string `toml:"files"`
+	// Site is the pages of a web site that is served for the run, by path.
+	Site   map[string]string `toml:"site"`
 	Setup  []Probe           `toml:"setup"`
 	Turns  []Turn            `toml:"turn"`
 	Verify []Probe           `toml:"verify"`
+
+	source string
+}
+
+// At returns the scenario with its site's address wherever it says {{site}}.
+func (s Scenario) At(address string) (Scenario, error) {
+	return Parse(s.Name+".toml", []byte(strings.ReplaceAll(s.source, "{{site}}", address)))
 }
 
 // Speaks reports whether the user types anything, which takes a model.
@@ -102,7 +111,7 @@ func (p *Pattern) UnmarshalText(text []byte) (err error) {
 
 // Parse reads one scenario. Its errors begin with file.
 func Parse(file string, data []byte) (Scenario, error) {
-	s := Scenario{Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Approve: true}
+	s := Scenario{Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Approve: true, source: string(data)}
 	doc, err := tomlfile.Decode(file, data, &s)
 	if err != nil {
 		return Scenario{}, err

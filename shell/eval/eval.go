@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -44,6 +46,15 @@ type Result struct {
 // model does wrong is a miss; an error means that the run says nothing about them.
 func (r Runner) Run(ctx context.Context, s scenario.Scenario) (_ Result, err error) {
 	began := time.Now()
+	if len(s.Site) > 0 {
+		site := httptest.NewUnstartedServer(nil)
+		defer site.Close()
+		if s, err = s.At("http://" + site.Listener.Addr().String()); err != nil {
+			return Result{}, err
+		}
+		site.Config.Handler = pages(s.Site)
+		site.Start()
+	}
 	scratch, err := newScratch(s.Files, r.ScratchVars)
 	if err != nil {
 		return Result{}, err
@@ -65,6 +76,17 @@ func (r Runner) Run(ctx context.Context, s scenario.Scenario) (_ Result, err err
 	}
 	result := Result{Scenario: s.Name, Passed: p.misses == nil, Misses: p.misses, Seconds: time.Since(began).Seconds(), Usage: p.usage}
 	return result, errors.Join(err, ctx.Err())
+}
+
+// pages serves a scenario's site, whatever the query.
+type pages map[string]string
+
+func (p pages) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if page, ok := p[r.URL.Path]; ok {
+		fmt.Fprint(w, page)
+	} else {
+		http.NotFound(w, r)
+	}
 }
 
 // A play is one scenario under way.
