@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 
+	assistantfiles "agentforge/apps/assistant/files"
+	"agentforge/apps/assistant/web"
 	chess "agentforge/apps/chess-game"
 	gametime "agentforge/apps/game-time-manager"
 	"agentforge/apps/game-time-manager/desktop"
@@ -29,6 +31,8 @@ func main() {
 			"gametime": {Dial: gametime.Dial},
 			"desktop":  {New: desktop.New},
 			"studio":   {New: studio.New},
+			"files":    {New: assistantfiles.New},
+			"web":      {New: web.New},
 			"chess":    chess.Builtin(),
 		},
 		Guard:       cli.Guard{Run: gametime.Run, Service: gametime.Service, Install: gametime.Install, Uninstall: gametime.Uninstall},

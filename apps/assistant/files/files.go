@@ -1,0 +1,32 @@
+// Package files is the MCP server that works in one folder, which the user picks.
+package files
+
+import (
+	"embed"
+	"sync"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"agentforge/apps/assistant/internal/toolset"
+	"agentforge/mcpx/contract"
+)
+
+//go:embed tools.json locales
+var embedded embed.FS
+
+var say = toolset.Say
+
+// New makes the server.
+func New(env contract.Env) (s *server.MCPServer, stop func() error, err error) {
+	var changing sync.Mutex // two edits of one file must not start from the same text
+	s, err = toolset.NewServer("files", embedded, env.Language, map[string]toolset.Tool{
+		"list_files":   toolset.Run(list),
+		"read_file":    toolset.Run(read),
+		"search_files": toolset.Run(search),
+		"write_file":   toolset.Change(&changing, write),
+		"edit_file":    toolset.Change(&changing, edit),
+		"move_file":    toolset.Change(&changing, move),
+		"delete_file":  toolset.Change(&changing, remove),
+	})
+	return s, nil, err
+}

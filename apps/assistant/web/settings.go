@@ -1,0 +1,161 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/zalando/go-keyring"
+
+	"agentforge/apps/assistant/internal/toolset"
+	"agentforge/internal/deck"
+	"agentforge/internal/textfile"
+	"agentforge/mcpx/contract"
+)
+
+// settings are the app's [settings.web], under what the user has saved.
+type settings struct {
+	Search       string `json:"search,omitempty"`     // a key of services
+	SearchURL    string `json:"search_url,omitempty"` // SearXNG's address, or another for a service
+	AllowPrivate reach  `json:"allow_private,omitzero"`
+	// BrowserLoopback lets open_page load a site on this computer, which then reaches nothing else.
+	BrowserLoopback bool `json:"browser_loopback,omitempty"`
+}
+
+const keyringService = "AgentForge"
+
+func (w *web) settingsFile() string { return filepath.Join(w.env.DataDir, "settings.json") }
+
+func (w *web) saved() (s settings, err error) {
+	data, err := textfile.Read(w.settingsFile(), textfile.MaxConfig)
+	if errors.Is(err, fs.ErrNotExist) {
+		return s, nil
+	} else if err == nil {
+		err = json.Unmarshal(data, &s)
+	}
+	if err != nil {
+		return s, fmt.Errorf("%s: %w", w.settingsFile(), err)
+	}
+	return s, nil
+}
+
+func (w *web) settings() (settings, error) {
+	var app struct{ Web settings }
+	if err := json.Unmarshal(w.env.Settings, &app); err != nil {
+		return settings{}, fmt.Errorf("[settings.web] in app.toml: %w", err)
+	}
+	s := app.Web
+	user, err := w.saved()
+	if user.Search != "" {
+		s.Search, s.SearchURL = user.Search, user.SearchURL
+	}
+	if user.AllowPrivate != nil {
+		s.AllowPrivate = user.AllowPrivate
+	}
+	s.Search = strings.ToLower(s.Search)
+	for _, name := range []string{searxng, "brave", "tavily"} {
+		if s.Search == "" && w.variable(services[name].variable) != "" {
+			s.Search = name
+		}
+	}
+	if s.Search == searxng {
+		s.SearchURL = cmp.Or(s.SearchURL, w.variable(services[searxng].variable))
+	}
+	return s, err
+}
+
+func (w *web) variable(name string) string { return cmp.Or(w.env.Vars[name], os.Getenv(name)) }
+
+func (w *web) key(service string) string {
+	if key := w.variable(services[service].variable); key != "" {
+		return key
+	}
+	key, _ := keyring.Get(keyringService, "search/"+service) // with none, the search says how to add one
+	return key
+}
+
+func (w *web) settingsScreen(c toolset.Call) (contract.Screen, error) {
+	s, err := w.settings()
+	if err != nil {
+		return contract.Screen{}, err
+	}
+	vars := deck.Vars{"service": services[s.Search].title, "private": strings.Join(s.AllowPrivate, ", ")}
+	if s.Search == searxng {
+		vars["url"] = s.SearchURL
+	}
+	return c.Global("settings", vars)
+}
+
+func (w *web) showSettings(_ context.Context, c toolset.Call, _ struct{}) (toolset.Reply, error) {
+	screen, err := w.settingsScreen(c)
+	return toolset.Reply{Text: "The web settings are on screen. Only the user can change them.", Data: screen}, err
+}
+
+// configure saves a change of the user's, and shows the outcome.
+func (w *web) configure(c toolset.Call, change func(*settings)) (toolset.Reply, error) {
+	w.configuring.Lock()
+	defer w.configuring.Unlock()
+	s, err := w.saved()
+	if err != nil {
+		return toolset.Reply{}, err
+	}
+	change(&s)
+	if err := writeJSON(w.settingsFile(), s); err != nil {
+		return toolset.Reply{}, err
+	}
+	screen, err := w.settingsScreen(c)
+	screen.Message = c.Tell(say("The web settings are saved."))
+	return toolset.Reply{Text: screen.Message, Data: screen}, err
+}
+
+func (w *web) useSearXNG(_ context.Context, c toolset.Call, args struct{ URL string }) (toolset.Reply, error) {
+	u, err := parseAddress(args.URL)
+	if err != nil {
+		return toolset.Reply{}, err
+	}
+	return w.configure(c, func(s *settings) { s.Search, s.SearchURL = searxng, u.String() })
+}
+
+func (w *web) useSearchKey(_ context.Context, c toolset.Call, args struct{ Service, Key string }) (toolset.Reply, error) {
+	if keyring.Set(keyringService, "search/"+args.Service, strings.TrimSpace(args.Key)) != nil {
+		return toolset.Reply{}, say("This computer has no keyring to keep the key in. Set ${variable} in the .env beside settings.toml.", "variable", services[args.Service].variable)
+	}
+	return w.configure(c, func(s *settings) { s.Search, s.SearchURL = args.Service, "" })
+}
+
+func (w *web) allowPrivate(_ context.Context, c toolset.Call, args struct{ Places string }) (toolset.Reply, error) {
+	places := strings.FieldsFunc(args.Places, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;，；、", r) })
+	if i := slices.IndexFunc(places, func(place string) bool {
+		_, notRange := netip.ParsePrefix(place)
+		_, isHost := parsePlace(place)
+		return notRange != nil && !isHost
+	}); i >= 0 {
+		return toolset.Reply{}, say("${address} is not a name, an address or a range, such as nas.local:8080 or 192.168.1.0/24.", "address", places[i])
+	}
+	return w.configure(c, func(s *settings) { s.AllowPrivate = append(reach{}, places...) })
+}
+
+// writeJSON replaces a file whole, so that a reader never sees half of it.
+func writeJSON(name string, v any) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(name), "draft-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	if err := errors.Join(json.NewEncoder(draft).Encode(v), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), name)
+}
