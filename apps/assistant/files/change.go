@@ -11,7 +11,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"agentforge/apps/assistant/internal/folder"
-	"agentforge/apps/assistant/internal/toolset"
+	"agentforge/internal/toolset"
 )
 
 func write(ctx context.Context, _ toolset.Call, args struct{ Path, Content string }) (toolset.Plan, error) {

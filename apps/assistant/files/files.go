@@ -7,7 +7,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
-	"agentforge/apps/assistant/internal/toolset"
+	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"agentforge/apps/assistant/internal/folder"
-	"agentforge/apps/assistant/internal/toolset"
+	"agentforge/internal/toolset"
 	"agentforge/internal/words"
 )
 

@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"agentforge/apps/assistant/internal/toolset"
 	"agentforge/internal/browser"
+	"agentforge/internal/toolset"
 	"agentforge/internal/words"
 )
 
@@ -144,7 +144,7 @@ func (t *tab) nameLocked(control string) (string, error) {
 
 // act uses the browser and returns the page that results.
 func (w *web) act(ctx context.Context, c toolset.Call, do func() (browser.Page, error)) (toolset.Reply, error) {
-	stop := keepAlive(ctx, c)
+	stop := c.KeepAlive(ctx)
 	p, err := do()
 	stop()
 	if err != nil {
@@ -157,20 +157,4 @@ func (w *web) act(ctx context.Context, c toolset.Call, do func() (browser.Page, 
 		lines = append(lines, "Console errors: "+words.Clip(strings.Join(p.Errors, "; "), 1000))
 	}
 	return toolset.Reply{Text: strings.Join(lines, "\n"), Data: p}, nil
-}
-
-// keepAlive reports progress until it is stopped. The browser has a deadline of its own.
-func keepAlive(ctx context.Context, c toolset.Call) (stop func()) {
-	ctx, stop = context.WithCancel(ctx)
-	go func() {
-		for beat := 1; ; beat++ {
-			select {
-			case <-time.After(5 * time.Second):
-				c.Progress(ctx, beat, 0)
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	return stop
 }

@@ -22,7 +22,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 
-	"agentforge/apps/assistant/internal/toolset"
+	"agentforge/internal/toolset"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"unicode"
 
 	"agentforge/apps/assistant/internal/folder"
-	"agentforge/apps/assistant/internal/toolset"
+	"agentforge/internal/toolset"
 	"agentforge/internal/words"
 	"agentforge/mcpx/contract"
 )

@@ -14,7 +14,7 @@ import (
 	"regexp"
 	"strings"
 
-	"agentforge/apps/assistant/internal/toolset"
+	"agentforge/internal/toolset"
 	"agentforge/internal/words"
 )
 

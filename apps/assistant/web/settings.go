@@ -16,9 +16,9 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"agentforge/apps/assistant/internal/toolset"
 	"agentforge/internal/deck"
 	"agentforge/internal/textfile"
+	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
 )
 

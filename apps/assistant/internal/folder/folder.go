@@ -12,7 +12,7 @@ import (
 	"strings"
 	"syscall"
 
-	"agentforge/apps/assistant/internal/toolset"
+	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
 )
 

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
-	"agentforge/apps/assistant/internal/toolset"
+	"agentforge/internal/toolset"
 )
 
 // MaxText is the size of the largest file that is read or written.

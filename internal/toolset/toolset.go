@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"sync"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -59,6 +60,22 @@ func (c Call) Global(name string, data any) (contract.Screen, error) {
 // Progress restarts the call's deadline. A total of 0 means unknown.
 func (c Call) Progress(ctx context.Context, done, total int) {
 	contract.Progress(ctx, c.request, float64(done), float64(total), "")
+}
+
+// KeepAlive reports progress until it is stopped, for work that has a deadline of its own.
+func (c Call) KeepAlive(ctx context.Context) (stop func()) {
+	ctx, stop = context.WithCancel(ctx)
+	go func() {
+		for beat := 1; ; beat++ {
+			select {
+			case <-time.After(5 * time.Second):
+				c.Progress(ctx, beat, 0)
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return stop
 }
 
 // A Reply is text for the model, and data for scripts and the screen. Text from
