@@ -16,9 +16,13 @@ type Date string
 // DateOf returns the day that t falls on, in t's own zone.
 func DateOf(t time.Time) Date { return Date(t.Format(time.DateOnly)) }
 
-// ParseDate reads a date as people and date pickers write it.
+// plain undoes what a keyboard may add: capitals, spaces at the ends, and the wide characters of an IME.
+func plain(text string) string { return strings.ToLower(strings.TrimSpace(width.Narrow.String(text))) }
+
+// ParseDate reads a date as people and date pickers write it. The year must
+// come first, as 01/05 is January in one country and May in another.
 func ParseDate(text string) (Date, error) {
-	t, err := time.Parse("2006-1-2", strings.ReplaceAll(strings.TrimSpace(text), "/", "-"))
+	t, err := time.Parse("2006-1-2", strings.NewReplacer("/", "-", ".", "-", "年", "-", "月", "-", "日", "").Replace(plain(text)))
 	if err != nil {
 		return "", Refuse("“${text}” is not a date. Write it like 2027-01-31.", Vars{"text": text})
 	}
@@ -45,10 +49,15 @@ func (d Date) Monday() Date { return d.Add(-d.Weekday()) }
 func (d Date) At(c Clock, zone *time.Location) time.Time {
 	want := d.utc().Add(time.Duration(c) * time.Minute)
 	t := time.Date(want.Year(), want.Month(), want.Day(), want.Hour(), want.Minute(), 0, 0, zone)
+	start, end := t.ZoneBounds()
 	if DateOf(t) == DateOf(want) && ClockOf(t) == ClockOf(want) {
+		// In an hour that recurs, time.Date may have given the second time round.
+		_, offset := start.Add(-time.Second).Zone()
+		if first := want.Add(-time.Duration(offset) * time.Second).In(zone); first.Before(start) {
+			return first
+		}
 		return t
 	}
-	start, end := t.ZoneBounds()
 	if _, offset := t.Zone(); t.Unix()+int64(offset) < want.Unix() {
 		return end
 	}
@@ -66,11 +75,11 @@ func ClockOf(t time.Time) Clock { return Clock(t.Hour()*60 + t.Minute()) }
 
 func (c Clock) String() string { return fmt.Sprintf("%02d:%02d", c/60, c%60) }
 
-var clockText = regexp.MustCompile(`^(\d{1,2})(?:[:.](\d\d))?\s*(am|pm)?$`)
+var clockText = regexp.MustCompile(`^(\d{1,2})(?:[:.h点](\d\d)(?::00|分)?|[h点])?\s*(?:([ap])\.?m\.?)?$`)
 
 // ParseClock reads 20:30, 20.30, 20 or 8:30 pm.
 func ParseClock(text string) (Clock, error) {
-	m := clockText.FindStringSubmatch(strings.ToLower(strings.TrimSpace(width.Narrow.String(text))))
+	m := clockText.FindStringSubmatch(plain(text))
 	if m != nil {
 		hour, _ := strconv.Atoi(m[1])
 		minute, _ := strconv.Atoi(m[2])
@@ -78,7 +87,7 @@ func ParseClock(text string) (Clock, error) {
 		if m[3] != "" {
 			hour %= 12
 		}
-		if m[3] == "pm" {
+		if m[3] == "p" {
 			hour += 12
 		}
 		if c := Clock(hour*60 + minute); valid && c <= Midnight {
@@ -107,7 +116,7 @@ func (h Hours) String() string {
 
 var (
 	listSeparator  = regexp.MustCompile(`[,;，；、]`)
-	rangeSeparator = regexp.MustCompile(`[-–—~～至到]|\bto\b`)
+	rangeSeparator = regexp.MustCompile(`[-–—－~～至到]|\bto\b`)
 )
 
 // ParseHours reads "16:00-18:00, 19:00-20:00".
@@ -128,6 +137,10 @@ func ParseHours(text string) (Hours, error) {
 		to, err := ParseClock(ends[1])
 		if err != nil {
 			return nil, err
+		}
+		// "4-6pm" does not start at four in the morning.
+		if afternoon, err := ParseClock(ends[0] + "pm"); err == nil && strings.Contains(plain(ends[1]), "p") && afternoon < to {
+			from = afternoon
 		}
 		if to == 0 {
 			to = Midnight
