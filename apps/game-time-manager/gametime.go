@@ -10,12 +10,14 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"time"
 
 	"agentforge/apps/game-time-manager/internal/clock"
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/guard"
+	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/link"
 	"agentforge/apps/game-time-manager/internal/service"
 	"agentforge/internal/home"
@@ -32,6 +34,13 @@ const (
 func Dial(ctx context.Context, _ contract.Env) (io.ReadWriteCloser, error) {
 	h, err := home.Find()
 	if err != nil {
+		return nil, err
+	}
+	if conn, err := link.Connect(ctx, h); err == nil {
+		return conn, nil
+	}
+	// A guard that refuses its store would be waited for, and could not say why.
+	if err := ledger.Check(ctx, dataDir(h)); err != nil && !service.Machine().Installed() {
 		return nil, err
 	}
 	return link.Dial(ctx, h)
@@ -118,6 +127,7 @@ func serve(ctx context.Context, listener net.Listener, config guard.Config) erro
 	defer accepting.Wait()
 	defer listener.Close()
 	config.Scope, config.Read, config.Computer = os.Getenv(games.ScopeVar), clock.Reader(), guard.ThisComputer
+	config.SeesShutdown = config.Service || runtime.GOOS == "linux"
 	g, err := guard.Open(ctx, config)
 	if err != nil {
 		return err

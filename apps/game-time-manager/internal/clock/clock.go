@@ -35,8 +35,9 @@ type Clock struct {
 	// Wary is set by a change of the wall clock, until the parent has answered.
 	Wary bool `json:"wary,omitempty"`
 	// Adrift is set when the computer started with a clock in the past, as with
-	// a flat battery. The time it was off is then learnt when the clock is put right.
-	Adrift bool `json:"adrift,omitempty"`
+	// a flat battery. The time it was off, up to this long, is then learnt when
+	// the clock is put right.
+	Adrift time.Duration `json:"adrift,omitempty"`
 }
 
 // A Step is what happened between two readings.
@@ -45,6 +46,7 @@ type Step struct {
 	// Awake is how long the computer ran. It is zero across a restart or a new sign-in.
 	Awake     time.Duration
 	Restarted bool
+	Booted    time.Duration // after a restart, how long the computer had run before this reading
 	Moved     time.Duration // how far the wall clock was set forward, or back, and not believed
 }
 
@@ -61,6 +63,7 @@ func (c *Clock) Advance(r Reading) Step {
 	case r.Boot != last.Boot || r.Uptime < last.Uptime:
 		step.Restarted = true
 		c.restart(r.Wall)
+		step.Booted = min(r.Awake, c.Now.Sub(before))
 	default:
 		c.run(r.Wall, r.Uptime-last.Uptime)
 		if step.Restarted = r.Login != last.Login; !step.Restarted {
@@ -84,8 +87,8 @@ func (c *Clock) run(wall time.Time, elapsed time.Duration) {
 	case ahead.Abs() <= tolerance:
 		// Drift is followed slowly, so that many small steps add up to nothing.
 		c.Now = c.Now.Add(max(-elapsed/1000, min(ahead, elapsed/1000)))
-	case c.Adrift && ahead > 0 && ahead <= longestOff:
-		c.Now, c.Adrift, c.Wary = wall, false, false
+	case ahead > 0 && ahead <= c.Adrift:
+		c.Now, c.Adrift = wall, 0
 	}
 }
 
@@ -106,14 +109,16 @@ func (c *Clock) restart(wall time.Time) {
 	if c.Wary {
 		longest = longestOffWary
 	}
-	c.Adrift = false
+	c.Adrift = 0
 	for _, guess := range guesses {
 		if off := guess.Sub(c.Now); off >= -tolerance && off <= longest {
 			c.Now = c.Now.Add(max(off, 0))
 			return
 		}
 	}
-	c.Adrift = !c.Wary && wall.Before(c.Now)
+	if wall.Before(c.Now) && (!c.Wary || c.Skew == 0) {
+		c.Adrift = longest
+	}
 }
 
 // Accept takes the parent's word that the wall clock is right.

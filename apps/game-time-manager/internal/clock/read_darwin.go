@@ -11,3 +11,5 @@ func bootID() string {
 	id, _ := unix.Sysctl("kern.bootsessionuuid") // without it, a smaller uptime shows a restart
 	return id
 }
+
+func loginID() string { return "" }

@@ -12,9 +12,9 @@ import (
 
 // Reader returns a function that reads the computer's clocks.
 func Reader() func() Reading {
-	boot := bootID()
+	boot, login := bootID(), loginID()
 	return func() Reading {
-		return Reading{Wall: time.Now(), Uptime: sinceBoot(withSleep), Awake: sinceBoot(withoutSleep), Boot: boot}
+		return Reading{Wall: time.Now(), Uptime: sinceBoot(withSleep), Awake: sinceBoot(withoutSleep), Boot: boot, Login: login}
 	}
 }
 

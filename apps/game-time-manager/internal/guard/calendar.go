@@ -8,7 +8,7 @@ import (
 
 func (c *call) clockOptions(just func(string, func()) func() (change, error)) []option {
 	clock := &c.state.Clock
-	keep := option{"no", c.say("OK", nil), just(c.say("Game Time keeps its own time.", nil), func() { clock.Wary, clock.Adrift = false, false })}
+	keep := option{"no", c.say("OK", nil), just(c.say("Game Time keeps its own time.", nil), func() { clock.Wary, clock.Adrift = false, 0 })}
 	if clock.Skew == 0 {
 		return []option{keep}
 	}

@@ -66,6 +66,8 @@ func (g *Guard) serveTool(run func(*call, json.RawMessage) (any, error), parent,
 		c := g.newCall(ctx, contract.CallOf(req))
 		var result any
 		switch {
+		case !early && g.state.Lost:
+			err = refuse("Game Time's records and their spare copy were both destroyed. Games are blocked until a parent sets it up again.", nil)
 		case !early && !g.ready():
 			err = refuse("Game Time is not set up yet. Open the app, or call gametime/setup.", nil)
 		case parent && !c.isParent:

@@ -25,7 +25,7 @@ func changes[Args any](plan func(*call, Args) (change, error)) handler {
 			}
 			c.commit(ch)
 			r, err := c.parent(ch.then)
-			r.Message, r.text = ch.summary, ""
+			r.Message, r.text = c.done(ch.summary), ""
 			return r, err
 		}).run,
 		preview: answers(func(c *call, args Args) (contract.Preview, error) {
@@ -43,4 +43,12 @@ func (c *call) commit(ch change) {
 	}
 	c.note(ledger.Entry{Kind: ledger.Changed, Text: ch.summary})
 	c.tick(c.ctx, true)
+}
+
+// done words a change that has been made, and says so if it could not be saved.
+func (c *call) done(summary string) string {
+	if c.saveIfDue(c.ctx); c.saves.failing {
+		return c.sentences(summary, c.tell(ledger.Entry{Kind: ledger.Unsaved}))
+	}
+	return summary
 }

@@ -29,7 +29,7 @@ func (c *call) newChild(name, account, preset, secret string, parents pin.Hash) 
 		child.Account, accountErr = service.FindAccount(account)
 	}
 	child.Rules, presetErr = rules.Default().WithPreset(cmp.Or(preset, "simple"))
-	child.PIN, pinErr = childPIN(secret, parents)
+	child.PIN, pinErr = c.childPIN(secret, parents)
 	return child, cmp.Or(nameErr, accountErr, presetErr, pinErr)
 }
 

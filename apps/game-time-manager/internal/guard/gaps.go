@@ -16,6 +16,8 @@ const (
 	// A game's use of these excuses is reported once it passes this much in a day.
 	lockedPlayAlert = 30 * time.Minute
 	appMissingAlert = 2 * time.Minute
+	// A computer may take up to lateStart to get as far as starting the guard.
+	lateStart = 10 * time.Minute
 	// An app that has been gone for appGrace is started again, and is back within appReturn.
 	appGrace  = 6 * time.Second
 	appReturn = 30 * time.Second
@@ -36,7 +38,10 @@ func (g *Guard) resume(ctx context.Context, trouble ledger.Kind) {
 	step := g.state.Clock.Advance(g.config.Read())
 	upgraded := g.takeOver(step)
 	g.noteStep(step, !step.Restarted && !upgraded && g.state.Keeper == keeper)
-	g.state.Keeper = keeper
+	if step.Restarted && g.ready() {
+		g.noteRestart(step, g.state.Keeper == keeper)
+	}
+	g.state.Keeper, g.state.Running = keeper, true
 	if trouble != "" {
 		g.alert(ledger.Entry{Kind: trouble})
 	}
@@ -63,17 +68,35 @@ func (g *Guard) noteStep(step clock.Step, stopped bool) {
 		g.state.Clock.Accept()
 		return
 	}
-	switch {
-	case stopped:
+	if stopped {
 		g.alert(ledger.Entry{Kind: ledger.Stopped, Length: step.Awake})
-	case step.Restarted:
-		g.note(ledger.Entry{Kind: ledger.Off, Length: step.Elapsed})
 	}
 	if slept := step.Elapsed - step.Awake; !step.Restarted && slept > gapAfter {
 		g.note(ledger.Entry{Kind: ledger.Asleep, Length: slept})
 	}
 	if step.Moved != 0 {
 		g.alert(ledger.Entry{Kind: ledger.ClockMoved, Length: step.Moved})
+	}
+}
+
+// noteRestart accounts for the time over a restart of the computer, which would
+// otherwise hide that the guard had been ended before it, or kept from starting after it.
+func (g *Guard) noteRestart(step clock.Step, sameKeeper bool) {
+	var late time.Duration
+	if step.Booted > lateStart {
+		late = step.Booted
+	}
+	if sameKeeper && g.state.Running && g.config.SeesShutdown {
+		g.alert(ledger.Entry{Kind: ledger.Cut, Length: step.Elapsed - late})
+	} else {
+		g.note(ledger.Entry{Kind: ledger.Off, Length: step.Elapsed - late})
+	}
+	switch e := (ledger.Entry{Kind: ledger.Late, Length: late}); {
+	case late == 0:
+	case sameKeeper && g.config.Service:
+		g.alert(e)
+	default:
+		g.note(e) // an account's guard waits for its sign-in, which may be any time
 	}
 }
 

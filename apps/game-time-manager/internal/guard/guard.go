@@ -19,6 +19,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/clock"
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/ledger"
+	"agentforge/apps/game-time-manager/internal/pin"
 	"agentforge/apps/game-time-manager/internal/service"
 	"agentforge/internal/deck"
 )
@@ -32,9 +33,12 @@ type Config struct {
 	Spare string // the spare copy of the state
 	// Service is true for the machine's guard, and false for one account's own.
 	Service bool
-	Scope   string // see [games.ScopeVar]
-	Log     *slog.Logger
-	Read    func() clock.Reading
+	// SeesShutdown is true where the OS lets the guard end in order before it shuts down.
+	SeesShutdown bool
+	Scope        string // see [games.ScopeVar]
+	PINCost      pin.Cost
+	Log          *slog.Logger
+	Read         func() clock.Reading
 	// Computer returns the view of the processes in a scope.
 	Computer func(scope string) Computer
 	// RestartApp starts the window's process again. The service leaves it nil.
@@ -73,7 +77,9 @@ func Open(ctx context.Context, config Config) (*Guard, error) {
 		return nil, err
 	}
 	var trouble ledger.Kind
-	g.store, g.state, trouble = ledger.Open(ctx, config.Dir, config.Spare)
+	if g.store, g.state, trouble, err = ledger.Open(ctx, config.Dir, config.Spare); err != nil {
+		return nil, err
+	}
 	g.setZone(cmp.Or(g.state.Family.Zone, clock.LocalZone()))
 	if g.ready() {
 		config.Scope = g.state.Family.Scope
@@ -110,6 +116,7 @@ func (g *Guard) Close(ctx context.Context) error {
 	if !g.config.Service && service.Machine().Installed() {
 		g.state.Keeper = keeperService // so that a later return to this copy is not taken for tampering
 	}
+	g.state.Running = false
 	g.save(ctx, true)
 	return g.store.Close()
 }

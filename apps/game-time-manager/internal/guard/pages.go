@@ -173,21 +173,12 @@ func (c *call) gamePage(name string) (vars, error) {
 }
 
 func (c *call) addPage() (vars, error) {
+	now, err := c.running(none{})
 	var running []vars
-	accounts := c.accounts()
-	if !slices.Contains(accounts, c.from.account) {
-		accounts = append(accounts, c.from.account)
+	for _, p := range now.Programs[:min(len(now.Programs), 40)] {
+		running = append(running, vars{"title": p.Name, "path": p.Path})
 	}
-	for _, account := range accounts {
-		processes, err := c.computer.Running(account)
-		if err != nil {
-			return nil, err
-		}
-		for _, p := range processes {
-			running = append(running, vars{"title": p.Name(), "path": p.Path})
-		}
-	}
-	return vars{"running": running[:min(len(running), 40)]}, nil
+	return vars{"running": running}, err
 }
 
 func (c *call) familyPage() vars {

@@ -73,14 +73,14 @@ func (c *call) lock(none) (reply, error) {
 
 func (c *call) renewRecoveryCode() string {
 	code := pin.NewRecoveryCode()
-	c.state.Family.Recovery = pin.New(pin.PlainCode(code))
+	c.state.Family.Recovery = pin.New(pin.PlainCode(code), c.config.PINCost)
 	c.changed()
 	return code
 }
 
 // setPIN also ends parent mode elsewhere, since whoever knew the old PIN may be in it.
 func (c *call) setPIN(secret string) {
-	c.state.Family.PIN, c.state.Tries = pin.New(secret), pin.Tries{}
+	c.state.Family.PIN, c.state.Tries = pin.New(secret, c.config.PINCost), pin.Tries{}
 	for v := range c.visitors {
 		if v != c.from && v.token != "" {
 			v.endParentMode()
@@ -125,7 +125,7 @@ func (c *call) setChildPIN(args struct{ Child, PIN string }) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	hash, err := childPIN(args.PIN, c.state.Family.PIN)
+	hash, err := c.childPIN(args.PIN, c.state.Family.PIN)
 	if err != nil {
 		return reply{}, err
 	}
@@ -140,7 +140,7 @@ func (c *call) setChildPIN(args struct{ Child, PIN string }) (reply, error) {
 }
 
 // childPIN hashes a child's PIN, which may be empty for none.
-func childPIN(secret string, parents pin.Hash) (pin.Hash, error) {
+func (c *call) childPIN(secret string, parents pin.Hash) (pin.Hash, error) {
 	if pin.Plain(secret) == "" {
 		return pin.Hash{}, nil
 	}
@@ -150,13 +150,13 @@ func childPIN(secret string, parents pin.Hash) (pin.Hash, error) {
 	if parents.Matches(secret) {
 		return pin.Hash{}, refuse("A child's PIN must differ from the parent PIN.", nil)
 	}
-	return pin.New(secret), nil
+	return pin.New(secret, c.config.PINCost), nil
 }
 
 // confirm records a change that has no preview, and returns its words.
 func (c *call) confirm(summary string) reply {
 	c.note(ledger.Entry{Kind: ledger.Changed, Text: summary})
-	return message(summary)
+	return message(c.done(summary))
 }
 
 func minutes(n int) time.Duration { return time.Duration(n) * time.Minute }

@@ -29,7 +29,7 @@ func (c *call) setup(args setupArgs) (secretReply, error) {
 	if err := checkNewPIN(args.PIN); err != nil {
 		return secretReply{}, err
 	}
-	parents := pin.New(args.PIN)
+	parents := pin.New(args.PIN, c.config.PINCost)
 	child, err := c.newChild(args.Child, "", args.Preset, args.ChildPIN, parents)
 	if err != nil {
 		return secretReply{}, err
@@ -53,7 +53,7 @@ func (c *call) setup(args setupArgs) (secretReply, error) {
 		r.Token = c.beginParentMode() // the parent has only just typed the PIN
 	}
 	r.reply, err = c.home(homeArgs{})
-	r.Message, r.text = c.sentences(c.say("Game Time is ready for ${name}.", vars{"name": child.Name}), c.describeRules(child.Rules)), ""
+	r.Message, r.text = c.done(c.sentences(c.say("Game Time is ready for ${name}.", vars{"name": child.Name}), c.describeRules(child.Rules))), ""
 	return r, err
 }
 

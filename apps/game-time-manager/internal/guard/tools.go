@@ -35,6 +35,7 @@ func handlers() map[string]handler {
 
 		"parent":   answers((*call).parent),
 		"overview": answers((*call).overview),
+		"running":  answers((*call).running),
 
 		"grant":            changes((*call).grant),
 		"set_rules":        changes((*call).setRules),

@@ -32,6 +32,8 @@ type State struct {
 	Keeper string `json:"keeper,omitempty"`
 	// HandedOver is set by a guard that stops for an upgrade, which explains a short gap.
 	HandedOver bool `json:"handed_over,omitempty"`
+	// Running is cleared only when the guard ends in order.
+	Running bool `json:"running,omitempty"`
 	// Lost is set from when a set-up was found destroyed until there is a new one.
 	Lost bool `json:"lost,omitempty"`
 }
@@ -139,6 +141,8 @@ const (
 	Off     Kind = "off" // the computer was, for Length
 	Asleep  Kind = "asleep"
 	Stopped Kind = "stopped" // the guard was, for Length, while the computer ran
+	Cut     Kind = "cut"     // the guard ended without warning Length ago, and the computer has restarted since
+	Late    Kind = "late"    // the computer ran for Length before the guard started
 
 	ClockMoved Kind = "clock_moved" // by Length, which is negative for backwards
 	AppEnded   Kind = "app_ended"   // without the PIN, and was restarted

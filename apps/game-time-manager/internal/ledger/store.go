@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	driver "modernc.org/sqlite"
@@ -22,6 +24,8 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+const fileName = "ledger.db"
+
 // A power cut can lose the database's last saves. More than this is an older file put in its place.
 const lostInPowerCut = 5 * time.Minute
 
@@ -33,35 +37,53 @@ type Store struct {
 	unsaved     History
 }
 
-// Open returns the store in dir and the newest good state. It does not fail:
-// whatever went wrong is in trouble, and [Store.Save] keeps trying.
-func Open(ctx context.Context, dir, spare string) (s *Store, state *State, trouble Kind) {
-	s = &Store{path: filepath.Join(dir, "ledger.db"), spare: spare}
-	_, missing := os.Stat(s.path)
-	saved, err := s.load(ctx)
-	if isDamage(err) {
+// Open returns the store in dir and the newest good state. It fails only for a
+// newer release's store, which it leaves as it is. Whatever else went wrong is
+// in trouble, and [Store.Save] keeps trying.
+func Open(ctx context.Context, dir, spare string) (s *Store, state *State, trouble Kind, err error) {
+	s = &Store{path: filepath.Join(dir, fileName), spare: spare}
+	// Nothing is created before the first save, so any remnant shows that there was a set-up.
+	files, _ := os.ReadDir(dir)
+	used := slices.ContainsFunc(files, func(f fs.DirEntry) bool { return strings.HasPrefix(f.Name(), fileName) })
+	saved, loadErr := s.load(ctx)
+	if errors.Is(loadErr, sqlite.ErrNewer) {
+		return nil, nil, "", loadErr
+	} else if isDamage(loadErr) {
 		s.setAside()
 	}
 	kept, spareErr := readSpare(spare)
 	switch {
 	case saved != nil && (kept == nil || kept.Seq <= saved.Seq):
-		return s, saved, ""
-	case kept == nil && errors.Is(spareErr, fs.ErrNotExist) && !isDamage(err) && (err == nil || missing != nil):
-		return s, new(State), ""
+		return s, saved, "", nil
+	case !used && errors.Is(spareErr, fs.ErrNotExist):
+		return s, new(State), "", nil
 	case kept == nil:
-		return s, &State{Lost: true}, Lost
-	case missing != nil:
+		return s, &State{Lost: true}, Lost, nil
+	case errors.Is(loadErr, errMissing):
 		trouble = Deleted
-	case isDamage(err) || err == nil && saved == nil:
+	case isDamage(loadErr):
 		trouble = Damaged
-	case err == nil && kept.Clock.Now.Sub(saved.Clock.Now) > lostInPowerCut:
+	case loadErr == nil && kept.Clock.Now.Sub(saved.Clock.Now) > lostInPowerCut:
 		trouble = Replaced
 	}
 	s.RecordUsage(kept)
-	return s, kept, trouble
+	return s, kept, trouble, nil
 }
 
-var errDamaged = errors.New("the database is damaged")
+// Check returns the error that [Open] would, and creates nothing.
+func Check(ctx context.Context, dir string) error {
+	s := &Store{path: filepath.Join(dir, fileName)}
+	defer s.Close()
+	if _, err := s.load(ctx); errors.Is(err, sqlite.ErrNewer) {
+		return err
+	}
+	return nil
+}
+
+var (
+	errMissing = errors.New("there is no database")
+	errDamaged = errors.New("the database is damaged")
+)
 
 func isDamage(err error) bool {
 	if e, ok := errors.AsType[*driver.Error](err); ok {
@@ -79,8 +101,10 @@ func (s *Store) open(ctx context.Context) (err error) {
 	return err
 }
 
-// load returns nil if nothing has been saved.
 func (s *Store) load(ctx context.Context) (*State, error) {
+	if _, err := os.Stat(s.path); errors.Is(err, fs.ErrNotExist) {
+		return nil, errMissing
+	}
 	if err := s.open(ctx); err != nil {
 		return nil, err
 	}
@@ -90,10 +114,7 @@ func (s *Store) load(ctx context.Context) (*State, error) {
 	}
 	err := s.db.QueryRowContext(ctx, "SELECT json FROM state").Scan(&text)
 	state := new(State)
-	switch {
-	case check == "ok" && errors.Is(err, sql.ErrNoRows):
-		return nil, nil
-	case check != "ok" || err != nil || json.Unmarshal([]byte(text), state) != nil:
+	if check != "ok" || err != nil || json.Unmarshal([]byte(text), state) != nil {
 		return nil, errDamaged
 	}
 	return state, nil

@@ -2,6 +2,7 @@
 package pin
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/subtle"
 	"runtime/debug"
@@ -20,15 +21,20 @@ const (
 
 // A Hash can check a secret but not reveal it. The zero Hash matches nothing.
 type Hash struct {
-	Salt   []byte `json:"salt"`
-	Key    []byte `json:"key"`
+	Salt []byte `json:"salt"`
+	Key  []byte `json:"key"`
+	Cost
+}
+
+// A Cost is the work of one try. The zero Cost is the standard one: two passes over 19 MiB.
+type Cost struct {
 	Passes uint32 `json:"passes"`
 	KiB    uint32 `json:"kib"`
 }
 
 // New hashes a secret with argon2id.
-func New(secret string) Hash {
-	h := Hash{Salt: make([]byte, 16), Passes: 2, KiB: 19 << 10}
+func New(secret string, cost Cost) Hash {
+	h := Hash{Salt: make([]byte, 16), Cost: cmp.Or(cost, Cost{Passes: 2, KiB: 19 << 10})}
 	rand.Read(h.Salt)
 	h.Key = h.derive(secret)
 	return h
@@ -43,8 +49,9 @@ func (h Hash) Matches(secret string) bool {
 }
 
 func (h Hash) derive(secret string) []byte {
-	// The guard stays resident, and should not keep the hash's memory with it.
-	defer debug.FreeOSMemory()
+	if h.KiB > 1<<10 {
+		defer debug.FreeOSMemory() // the guard stays resident, and should not keep that much
+	}
 	return argon2.IDKey([]byte(Plain(secret)), h.Salt, h.Passes, h.KiB, 1, 32)
 }
 
