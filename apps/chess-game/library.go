@@ -87,7 +87,7 @@ func (c call) openGame(ctx context.Context, args openArgs) (answer, error) {
 	case err != nil:
 		return answer{}, err
 	case args.Ply != nil:
-		t.Back = max(0, t.game.Len()-*args.Ply)
+		t.Back = max(0, t.game.Len()-max(0, *args.Ply))
 	case t.saved.Imported():
 		t.Back = t.game.Len()
 	default:

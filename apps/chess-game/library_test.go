@@ -1,0 +1,92 @@
+package chess
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"agentforge/apps/chess-game/internal/shareddata"
+)
+
+const threeGames = `[White "*Ann*"]
+[Black "Bo"]
+1. e4 e5 2. Nf3 1-0
+
+[White "Cy"]
+[Black "Di"]
+1. e4 e5 2. Ke3 0-1
+
+[White "Ed"]
+[Black "Flo"]
+1. d4 *
+`
+
+func TestGoodGamesLoadAndReplayWithoutDisturbingTheCurrentOne(t *testing.T) {
+	p := newPlayer(t)
+	current := p.play("c4")
+	loaded := p.do("import_pgn", args{"path": writeFile(t, "games.pgn", threeGames)})
+	if string(loaded.Games) != "2" || p.do("show_board", nil).FEN != current.FEN {
+		t.Errorf("loaded %s", loaded.Games)
+	}
+	p.expect(loaded.Message, "Game 2 (Cy – Di), line 7: 2. Ke3 can't be played")
+	p.expect(string(loaded.Cards.Global), `\\*Ann\\*`)
+	p.expect(p.do("import_pgn", args{"text": threeGames}).Message, "2, of which 0 new")
+	p.expect(p.do("list_games", args{"query": "FLO"}).text, "has 1 games", "Game 3: Ed – Flo")
+
+	p.expect(p.do("open_game", args{"game": 2}).FEN, "PPPPPPPP/RNBQKBNR w")
+	p.expect(p.do("open_game", args{"ply": 2}).FEN, "4p3/4P3/8/PPPP1PPP/RNBQKBNR w")
+	p.refused("move", args{"move": "Nf3"}, "replay")
+	p.do("delete_game", args{"game": 2})
+	p.expect(p.do("show_board", nil).text, "White to move")
+	if back := p.do("open_game", args{"game": 1}); back.FEN != current.FEN {
+		t.Errorf("the game came back as %s", back.FEN)
+	}
+}
+
+func TestFilesThatCannotBeLoadedSayWhy(t *testing.T) {
+	p := newPlayer(t)
+	for path, why := range map[string]string{
+		filepath.Join(t.TempDir(), "no.pgn"): "There is no file",
+		t.TempDir():                          "is not a file",
+		writeFile(t, "empty.pgn", "\n"):      "the file is empty",
+		writeFile(t, "all.pgn.zst", "x"):     "Unpack it first",
+		writeFile(t, "letter.pgn", "Dear"):   "Game 1, line 1: 1. Dear can't be played",
+
+		writeFile(t, "huge.pgn", strings.Repeat(" ", maxPGN+1)): "limit of 2048 KiB",
+	} {
+		p.refused("import_pgn", args{"path": path}, why)
+	}
+}
+
+func TestAGameFromAPositionIsSavedAndLoadedAgain(t *testing.T) {
+	p := newPlayer(t)
+	p.do("new_game", args{"color": "both", "fen": "6k1/p4ppp/8/8/8/8/8/3RK3 b - - 4 30"})
+	mate := p.play("a6 Rd8")
+	p.expect(p.do("export_pgn", nil).PGN, `[FEN "6k1/p4ppp/8/8/8/8/8/3RK3 b - - 4 30"]`, "30... a6 31. Rd8# 1-0")
+	path := filepath.Join(t.TempDir(), "mate")
+	p.expect(p.do("preview_save_pgn", args{"path": path}).text, path+".pgn")
+	p.do("save_pgn", args{"path": path})
+	p.refused("save_pgn", args{"path": path}, "already exists")
+	p.do("save_pgn", args{"path": path, "overwrite": true})
+	p.do("import_pgn", args{"path": path + ".pgn"})
+	if again := p.do("open_game", args{"game": 2, "ply": 99}); again.FEN != mate.FEN {
+		t.Errorf("it came back as %s", again.FEN)
+	}
+}
+
+func TestRealFilesAreTheSameGamesAfterExport(t *testing.T) {
+	folder := shareddata.Path(t, "pgn")
+	names, err := os.ReadDir(folder)
+	must(t, err)
+	p := newPlayer(t)
+	for _, name := range names {
+		if strings.HasPrefix(name.Name(), "morphy") {
+			continue // package pgn takes its 211 games there and back
+		}
+		if loaded := p.do("import_pgn", args{"path": filepath.Join(folder, name.Name())}); loaded.Added == 0 || loaded.Problems != nil {
+			t.Errorf("%s: %s", name.Name(), loaded.Message)
+		}
+	}
+	p.expect(p.do("import_pgn", args{"text": p.do("export_pgn", args{"all": true}).PGN}).Message, "of which 0 new.")
+}
