@@ -12,6 +12,7 @@ import (
 	"agentforge/apps/chess-game/internal/coach"
 	"agentforge/apps/chess-game/internal/engine"
 	"agentforge/apps/chess-game/internal/opponent"
+	"agentforge/apps/chess-game/internal/pgn"
 	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
 	"agentforge/mcpx/contract"
@@ -39,7 +40,9 @@ type board struct {
 	Next     *next    `json:"next,omitempty"`
 	Hint     *hint    `json:"hint,omitempty"`
 	Reviewed bool     `json:"reviewed,omitempty"`
-	Summary  string   `json:"summary"` // for the model
+	Practice bool     `json:"can_practise,omitempty"` // mistakes are waiting as puzzles
+	PlayOn   bool     `json:"can_play_on,omitempty"`  // a new game could start from the last step
+	Summary  string   `json:"summary"`                // for the model
 
 	Ending     rules.Ending  `json:"ending,omitzero"`
 	Opening    rules.Opening `json:"opening,omitzero"`
@@ -53,7 +56,7 @@ type step struct {
 	SAN    string `json:"san,omitempty"`
 	UCI    string `json:"uci,omitempty"`
 
-	// From a review.
+	// From a review. A replay's comments are otherwise its annotator's.
 	Evaluation *evaluation    `json:"evaluation,omitempty"`
 	Severity   coach.Severity `json:"severity,omitempty"`
 	Better     string         `json:"better,omitempty"`
@@ -141,16 +144,29 @@ func (c call) describeGame(ctx context.Context, b *board, t table) error {
 	b.Elo, b.Ending, b.Opening = t.saved.Elo, t.saved.Ending, t.shown().Opening()
 	b.Status, b.CanClaim = c.say(status(t)), !b.Over && t.game.Claim() != ""
 	if t.saved.Imported() {
-		b.Mode = "replay"
+		b.Mode, b.PlayOn = "replay", !t.game.Ending().Over()
+		addComments(b.Steps, t.saved.PGN)
 	}
 	if review := t.saved.Review; review != nil {
 		c.annotate(b, *review)
-		b.Evaluation = b.Steps[b.Ply].Evaluation
-		return nil
+		progress, err := c.store.Progress(ctx)
+		b.Evaluation, b.Practice = b.Steps[b.Ply].Evaluation, progress.Mistakes > 0
+		return err
 	}
 	line, err := coach.Judge(ctx, opponent.AnalyseBuiltin, t.shown(), glanceNodes)
 	b.Evaluation = evaluate(line.Score)
 	return err
+}
+
+// addComments gives each step of an imported game what its annotator said.
+func addComments(steps []step, text string) {
+	const most = 600
+	for g := range pgn.Read(text) {
+		steps[0].Comment = phrase.Shorten(g.Line.Comment.Prose(), most)
+		for i, m := range g.Line.Moves[:min(len(g.Line.Moves), len(steps)-1)] {
+			steps[i+1].Comment = phrase.Shorten(m.Comment.Prose(), most)
+		}
+	}
 }
 
 func status(t table) phrase.Phrase {

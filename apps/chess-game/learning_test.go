@@ -26,7 +26,7 @@ func TestAReviewedMistakeComesBackAsAPuzzle(t *testing.T) {
 	review := p.do("review", nil)
 	p.expect(review.text, "The costliest was 3... Nf6", "It allowed: 4. Qxf7#")
 	p.expect(string(review.Cards.Global), "Chart.Line", "was a blunder")
-	if shown := review.Board.Steps[review.Board.Ply]; shown.SAN != "Nf6" || shown.Better == "" {
+	if shown := review.Board.Steps[review.Board.Ply]; shown.SAN != "Nf6" || shown.Better == "" || !review.Board.Practice {
 		t.Errorf("the board shows %+v", shown)
 	}
 
@@ -37,7 +37,9 @@ func TestAReviewedMistakeComesBackAsAPuzzle(t *testing.T) {
 	other := map[bool]string{true: "Qe7", false: "g6"}[review.Board.Steps[6].Better == "g7g6"]
 	p.expect(p.play(other).text, "Well done") // not the engine's move, but as good
 	p.refused("puzzle", args{"source": "mistakes"}, "No mistakes are waiting")
-	p.expect(p.do("open_game", nil).text, "Checkmate. White wins.")
+	if back := p.do("open_game", nil).Board; back.Status != "Checkmate. White wins." || back.Practice {
+		t.Errorf("the game came back as %+v", back)
+	}
 }
 
 func TestLichessPuzzlesMoveTheRatingOnce(t *testing.T) {

@@ -49,13 +49,28 @@ func TestFilesThatCannotBeLoadedSayWhy(t *testing.T) {
 	for path, why := range map[string]string{
 		filepath.Join(t.TempDir(), "no.pgn"): "There is no file",
 		t.TempDir():                          "is not a file",
-		writeFile(t, "empty.pgn", "\n"):      "the file is empty",
+		writeFile(t, "empty.pgn", "\n"):      "holds no games",
 		writeFile(t, "all.pgn.zst", "x"):     "Unpack it first",
 		writeFile(t, "letter.pgn", "Dear"):   "Game 1, line 1: 1. Dear can't be played",
 
-		writeFile(t, "huge.pgn", strings.Repeat(" ", maxPGN+1)): "limit of 2048 KiB",
+		writeFile(t, "huge.pgn", strings.Repeat(" ", maxPGN+1)): "limit of 2 MiB",
 	} {
 		p.refused("import_pgn", args{"path": path}, why)
+	}
+	p.refused("import_pgn", args{"text": strings.Repeat(" ", maxPGN+1)}, "limit of 2 MiB")
+	p.refused("import_pgn", args{"text": "e4 " + strings.Repeat("(", maxPGN-3)}, "out of place")
+	p.refused("import_puzzles", args{"path": writeFile(t, "letter.csv", "Dear Ann,")}, "holds no Lichess puzzles")
+	p.expect(p.do("import_pgn", args{"text": "e4 * " + strings.Repeat("x * ", 5000)}).Message, "Reading stopped after 1000 problems")
+}
+
+func TestAnOldProgramsFileKeepsItsNamesAndComments(t *testing.T) {
+	p := newPlayer(t)
+	path := writeFile(t, "old.pgn", "[White \"M\xfcller\"]\r[Black \"Bo\"]\r{First.} 1. e4 {[%clk 0:03:00] Tr\xe8s bien} *\r")
+	t.Setenv("HOME", filepath.Dir(path))
+	p.expect(p.do("import_pgn", args{"path": `"~/old.pgn"`}).Message, "read as Latin-1")
+	b := p.do("open_game", args{"game": 1}).Board
+	if b.Title != "Müller – Bo" || b.Steps[0].Comment != "First." || b.Steps[1].Comment != "Très bien" || !b.PlayOn {
+		t.Errorf("got %+v", b)
 	}
 }
 

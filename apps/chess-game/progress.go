@@ -20,10 +20,15 @@ func (c call) home(ctx context.Context, _ none) (a answer, err error) {
 	if err != nil {
 		return a, err
 	}
+	progress, err := c.store.Progress(ctx)
+	if err != nil {
+		return a, err
+	}
 	card := struct {
 		Elo, Diagram, Title string
 		Game                int64
-	}{Elo: strconv.Itoa(nearestLevel(suggestedElo(played)).Elo)}
+		Puzzles             int
+	}{Elo: strconv.Itoa(nearestLevel(suggestedElo(played)).Elo), Puzzles: progress.Mistakes + progress.Imported}
 	if i := slices.IndexFunc(played, store.Game.Live); i >= 0 {
 		card.Game, card.Title = played[i].ID, c.gameTitle(played[i])
 		a.facts = fmt.Sprintf("Game %d is unfinished.", card.Game)

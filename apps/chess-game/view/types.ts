@@ -35,6 +35,8 @@ export interface Board {
   next?: { tool: string; arguments: Arguments };
   hint?: { steps: string[]; revealed: number; uci: string };
   reviewed?: boolean;
+  can_practise?: boolean;
+  can_play_on?: boolean;
   summary: string;
   opening?: { eco: string; name: string };
   evaluation?: Evaluation;

@@ -67,7 +67,7 @@ func TestAnnotationsAreKept(t *testing.T) {
 {Before.} 1. e4!? $14 e5 {to the end} (1... c5 (1... e6 2. d4) 2. -- d6) 2. Nf3
 Nc6 3. Bc4 Bc5 4. O-O +- 1/2-1/2
 `
-	for _, text := range []string{in, want} {
+	for _, text := range []string{in, want, strings.ReplaceAll(in, "\n", "\r"), strings.ReplaceAll(in, "\n", "\r\n")} {
 		if games, problems := readAll(text); len(games) != 1 || games[0].String() != want {
 			t.Errorf("got %v, %q", games, problems)
 		}
@@ -101,6 +101,7 @@ func TestABadGameIsNamedAndTheOthersLoad(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add("[Event \"x\"]\n1. e4! {hi} (1. d4 $2 -- 2. c4) e5 1-0")
+	f.Add("[FEN \"4k3/P7/8/8/8/8/8/4K3 w\"]\r1.a8=Q+ ;one\r{[%clk 0:01]} () Kd7 *")
 	f.Fuzz(func(t *testing.T, text string) {
 		games, _ := readAll(text)
 		for _, g := range games {

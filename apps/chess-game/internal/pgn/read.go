@@ -8,6 +8,7 @@ package pgn
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,7 +41,7 @@ type Tag struct{ Name, Value string }
 
 // A Line is a run of moves: the game itself, or a variation.
 type Line struct {
-	Comment string // before the first move
+	Comment Comment // before the first move
 	Moves   []Move
 }
 
@@ -49,8 +50,18 @@ type Move struct {
 	Number   string // "12. " or "12... "
 	SAN, UCI string
 	Glyphs   []string
-	Comment  string
+	Comment  Comment
 	Instead  []Line
+}
+
+// A Comment is an annotator's words.
+type Comment []string
+
+var command = regexp.MustCompile(`\[%[^\]]*\]`)
+
+// Prose leaves out what is meant for programs, such as [%clk 0:03:00].
+func (c Comment) Prose() string {
+	return strings.Join(strings.Fields(command.ReplaceAllString(strings.Join(c, " "), "")), " ")
 }
 
 // Tag returns a header's value, or "" if it is absent or unknown.
@@ -225,9 +236,5 @@ func (l *Line) comment(text string) {
 	if len(l.Moves) > 0 {
 		to = &l.last().Comment
 	}
-	text = strings.Join(strings.Fields(strings.ReplaceAll(text, "}", ")")), " ")
-	if *to != "" && text != "" {
-		*to += " "
-	}
-	*to += text
+	*to = append(*to, strings.Fields(strings.ReplaceAll(text, "}", ")"))...)
 }

@@ -30,11 +30,12 @@ var (
 	tagPair   = regexp.MustCompile(`^\[\s*(\w+)\s*"((?:\\.|[^\\\n])*?)"\s*\]`)
 	numbering = regexp.MustCompile(`^(\d*[.…]+|\d+$|e\.p\.$)`)
 	glyphs    = regexp.MustCompile(`^(\$\d+|[!?]{1,2}|[-+=/±∓∞⩲⩱]{1,3})$`)
+	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	unescape  = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
 	results   = map[string]string{"1-0": "1-0", "0-1": "0-1", "1/2-1/2": "1/2-1/2", "½-½": "1/2-1/2", "*": "*"}
 )
 
-const space = " \t\r\n\u00a0\ufeff\x1a" // files joined together keep their byte order marks
+const space = " \t\n\u00a0\ufeff\x1a" // files joined together keep their byte order marks
 
 // A scanner splits PGN into tokens. It always looks one token ahead.
 type scanner struct {
@@ -44,7 +45,7 @@ type scanner struct {
 }
 
 func newScanner(text string) *scanner {
-	s := &scanner{rest: text, line: 1}
+	s := &scanner{rest: lineEnds.Replace(text), line: 1}
 	s.take()
 	return s
 }

@@ -53,7 +53,7 @@ func (g Game) String() string {
 }
 
 func (l Line) words() []string {
-	out := commentWords(l.Comment)
+	out := l.Comment.words()
 	interrupted := true
 	for _, m := range l.Moves {
 		word := m.SAN
@@ -64,16 +64,16 @@ func (l Line) words() []string {
 		if len(glyphs) > 0 && strings.Trim(glyphs[0], "!?") == "" && m.SAN != nullMove {
 			word, glyphs = word+glyphs[0], glyphs[1:]
 		}
-		out = append(out, slices.Concat([]string{word}, glyphs, commentWords(m.Comment))...)
+		out = append(out, slices.Concat([]string{word}, glyphs, m.Comment.words())...)
 		for _, variation := range m.Instead {
 			out = append(out, enclose("(", variation.words(), ")")...)
 		}
-		interrupted = m.Comment != "" || len(m.Instead) > 0
+		interrupted = len(m.Comment) > 0 || len(m.Instead) > 0
 	}
 	return out
 }
 
-func commentWords(text string) []string { return enclose("{", strings.Fields(text), "}") }
+func (c Comment) words() []string { return enclose("{", slices.Clone(c), "}") }
 
 func enclose(left string, words []string, right string) []string {
 	if len(words) > 0 {

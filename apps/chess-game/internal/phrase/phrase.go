@@ -44,8 +44,10 @@ func (p Phrase) In(d *deck.Deck, language string) string {
 func (p Phrase) Error() string { return p.In(new(deck.Deck), "en") }
 
 // Excerpt shortens a user's text for quoting in a sentence.
-func Excerpt(text string) string {
-	const most = 40
+func Excerpt(text string) string { return Shorten(text, 40) }
+
+// Shorten cuts text to a number of characters, and marks the cut.
+func Shorten(text string, most int) string {
 	if runes := []rune(text); len(runes) > most {
 		return string(runes[:most]) + "…"
 	}

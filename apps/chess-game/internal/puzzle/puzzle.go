@@ -3,8 +3,6 @@
 package puzzle
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -23,14 +21,14 @@ import (
 
 // A Puzzle is a position and the moves that solve it, in UCI notation.
 type Puzzle struct {
-	ID  string
-	FEN string
+	ID  string `json:"id,omitempty"`
+	FEN string `json:"fen"`
 	// Moves starts with the opponent's move that sets the puzzle, except in a
 	// puzzle made from the learner's own mistake.
-	Moves  []string
-	Rating int
-	Themes string // separated by spaces
-	Played string // the learner's mistake, if it is one
+	Moves  []string `json:"moves,omitempty"`
+	Rating int      `json:"rating,omitempty"`
+	Themes string   `json:"themes,omitempty"` // separated by spaces
+	Played string   `json:"played,omitempty"` // the learner's mistake, if it is one
 }
 
 // FirstRating is where a learner's puzzle rating starts.
@@ -48,46 +46,59 @@ func Rate(learner, puzzle int, solved bool) int {
 
 // maxBytes bounds how much of a file is read. The whole database is over a
 // gigabyte, and its first rows are as varied as the rest.
-const maxBytes = 64 << 20
+const maxBytes = 8 << 20
 
 // Read yields each row's puzzle, or an error that names the line.
 func Read(file io.Reader) iter.Seq2[Puzzle, error] {
 	return func(yield func(Puzzle, error) bool) {
-		text := bufio.NewReader(transform.NewReader(io.LimitReader(file, maxBytes), unicode.BOMOverride(transform.Nop)))
-		rows := csv.NewReader(text)
-		rows.Comma, rows.FieldsPerRecord, rows.LazyQuotes = separator(text), -1, true
-		columns := []string{"puzzleid", "fen", "moves", "rating", "", "", "", "themes"} // older files have no header
-		for {
-			row, err := rows.Read()
-			if err != nil {
-				if !errors.Is(err, io.EOF) {
-					yield(Puzzle{}, err)
-				}
-				return
-			}
-			if names := asHeader(row); slices.Contains(names, "fen") {
-				columns = names
-				continue
-			}
-			if strings.TrimSpace(strings.Join(row, "")) == "" {
-				continue
-			}
-			p, err := parse(columns, row)
-			if line, _ := rows.FieldPos(0); err != nil {
-				err = phrase.New("Line ${line}: ${why}", "line", line, "why", err)
-			}
-			if !yield(p, err) {
-				return
-			}
+		data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxBytes))
+		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+		if len(data) == maxBytes {
+			text = text[:strings.LastIndex(text, "\n")+1]
+			err = phrase.New("Only the first ${size} MiB of a file are read.", "size", maxBytes>>20)
+		}
+		if readRows(text, yield) && err != nil {
+			yield(Puzzle{}, err)
+		}
+	}
+}
+
+// readRows reports whether yield took every row.
+func readRows(text string, yield func(Puzzle, error) bool) bool {
+	const titleLines = 10
+	rows := csv.NewReader(strings.NewReader(text))
+	rows.Comma, rows.FieldsPerRecord, rows.LazyQuotes = separator(text), -1, true
+	columns := []string{"puzzleid", "fen", "moves", "rating", "", "", "", "themes"} // older files have no header
+	for begun := false; ; {
+		row, err := rows.Read()
+		if err != nil {
+			return errors.Is(err, io.EOF) || yield(Puzzle{}, err)
+		}
+		if names := asHeader(row); slices.Contains(names, "fen") {
+			columns, begun = names, true
+			continue
+		}
+		line, _ := rows.FieldPos(0)
+		cells := strings.TrimSpace(strings.Join(row, ""))
+		if title := !begun && line <= titleLines && strings.Count(cells, "/") < 7; title || cells == "" {
+			continue
+		}
+		begun = true
+		p, err := parse(columns, row)
+		if err != nil {
+			err = phrase.New("Line ${line}: ${why}", "line", line, "why", err)
+		}
+		if !yield(p, err) {
+			return false
 		}
 	}
 }
 
 // separator allows for a spreadsheet having saved the file.
-func separator(text *bufio.Reader) rune {
-	head, _ := text.Peek(2048) // a shorter file is fine
+func separator(text string) rune {
+	head := text[:min(len(text), 2048)]
 	return slices.MaxFunc([]rune{',', ';', '\t', '|'}, func(a, b rune) int {
-		return bytes.Count(head, []byte{byte(a)}) - bytes.Count(head, []byte{byte(b)})
+		return strings.Count(head, string(a)) - strings.Count(head, string(b))
 	})
 }
 
@@ -106,12 +117,15 @@ func parse(columns, row []string) (Puzzle, error) {
 		}
 		return ""
 	}
-	p := Puzzle{ID: cell("puzzleid"), FEN: cell("fen"), Moves: strings.Fields(strings.ToLower(cell("moves"))), Themes: cell("themes")}
+	p := Puzzle{
+		ID: cell("puzzleid"), FEN: cell("fen"), Moves: strings.Fields(strings.ToLower(cell("moves"))),
+		Themes: strings.Join(strings.Fields(cell("themes")), " "),
+	}
 	if p.ID == "" || p.FEN == "" || len(p.Moves) == 0 {
 		return p, phrase.New("A Lichess puzzle needs the columns PuzzleId, FEN, Moves and Rating.")
 	}
-	var err error
-	if p.Rating, err = strconv.Atoi(cell("rating")); err != nil || p.Rating < 1 || p.Rating > 4000 {
+	rating, err := strconv.ParseFloat(cell("rating"), 64) // a spreadsheet may write 633.0
+	if p.Rating = int(rating); err != nil || float64(p.Rating) != rating || rating < 1 || rating > 4000 {
 		return p, phrase.New("The rating “${rating}” is not a whole number from 1 to 4000.", "rating", phrase.Excerpt(cell("rating")))
 	}
 	if len(p.Moves)%2 == 1 || len(p.Moves) > 60 {

@@ -27,11 +27,15 @@ func readAll(text string) (puzzles []Puzzle, problems []string) {
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := []Puzzle{{ID: "a1", FEN: fen, Moves: []string{"a7a6", "d1d8"}, Rating: 600, Themes: "mate mateIn1"}}
 	for name, text := range map[string]string{
-		"as published":  header + row,
-		"no header":     row,
-		"from Excel":    "\ufeff" + strings.NewReplacer(",", ";", "\n", "\r\n").Replace(header+",,,\n"+row+"\n"),
-		"tabs":          strings.ReplaceAll(strings.ToUpper(header)+row, ",", "\t"),
-		"other columns": "Themes, Rating, Moves, FEN, Puzzle Id\nmate mateIn1, 600, a7a6 d1d8, " + fen + ", a1",
+		"as published":    header + row,
+		"no header":       row,
+		"from Excel":      "\ufeff" + strings.NewReplacer(",", ";", "\n", "\r\n").Replace(header+",,,\n"+row+"\n"),
+		"tabs":            strings.ReplaceAll(strings.ToUpper(header)+row, ",", "\t"),
+		"from an old Mac": strings.ReplaceAll(header+row, "\n", "\r"),
+		"under a title":   "sep=,\nMy puzzles, 25/12/2026\n\n" + header + row,
+		"as decimals":     header + strings.Replace(row, "600", "600.0", 1),
+		"from a web page": header + strings.ReplaceAll(row, " ", "\u00a0"),
+		"other columns":   "Themes, Rating, Moves, FEN, Puzzle Id\nmate mateIn1, 600, a7a6 d1d8, " + fen + ", a1",
 	} {
 		if got, problems := readAll(text); problems != nil || !cmp.Equal(got, want) {
 			t.Errorf("%s: %v, %q", name, got, problems)
@@ -43,6 +47,8 @@ func TestABadRowIsNamedAndTheOthersLoad(t *testing.T) {
 	for bad, want := range map[string]string{
 		strings.Replace(row, "d1d8", "d1e8", 1): "Line 2: The move 2. d1e8 is not legal",
 		strings.Replace(row, "600", "hard", 1):  "“hard” is not a whole number",
+		strings.Replace(row, "600", "1.234", 1): "“1.234” is not a whole number",
+		strings.Replace(row, "600", "NaN", 1):   "“NaN” is not a whole number",
 		strings.Replace(row, "6k1", "7k1", 1):   "rank 8 has 9 squares",
 		strings.Replace(row, " d1d8", "", 1):    "in pairs",
 		"hello\n":                               "needs the columns",
@@ -50,6 +56,13 @@ func TestABadRowIsNamedAndTheOthersLoad(t *testing.T) {
 		if got, problems := readAll(header + bad + row); len(got) != 1 || len(problems) != 1 || !strings.Contains(problems[0], want) {
 			t.Errorf("%q: %v, %q", bad, got, problems)
 		}
+	}
+}
+
+func TestReadingStopsAtTheLimitAndSaysSo(t *testing.T) {
+	got, problems := readAll(header + row + strings.Repeat("x", maxBytes) + "\n" + row)
+	if len(got) != 1 || !cmp.Equal(problems, []string{"Only the first 8 MiB of a file are read."}) {
+		t.Errorf("got %v, %.200q", got, problems)
 	}
 }
 

@@ -176,14 +176,15 @@
         button(sure ? "sure" : "resign", resign2)
       ] });
     }
+    const last = board.steps.length - 1;
     const mistakes = board.steps.flatMap((step, i) => step.severity ? [i] : []);
     const mistake = mistakes.find((i) => i > ply) ?? mistakes[0];
     const rematch = board.elo ? { elo: board.elo, color: board.bottom } : { color: "both" };
     return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)("div", { class: "actions", children: [
-      !board.reviewed && tool("review", "review", {}, true),
+      !board.reviewed && last > 0 && tool("review", "review", {}, true),
       mistake !== void 0 && button("nextMistake", () => session2.browse(mistake), true),
-      mistake !== void 0 && tool("practise", "puzzle", { source: "mistakes" }),
-      ply < board.steps.length - 1 && tool("playOn", "new_game", { fen: board.steps[ply]?.fen }),
+      board.can_practise && tool("practise", "puzzle", { source: "mistakes" }),
+      (ply < last || board.can_play_on) && tool("playOn", "new_game", { fen: board.steps[ply]?.fen }),
       board.mode === "game" && !board.reviewed && tool("takeBack", "take_back"),
       board.mode === "game" && tool("newGame", "new_game", rematch)
     ] });
