@@ -24,11 +24,12 @@ func fill(t *testing.T, card string, data any) (*Deck, string) {
 }
 
 func TestTemplates(t *testing.T) {
-	data := Vars{"name": `*[x](y)* "${unit}"`, "unit": "min", "n": 90, "none": []int{}, "rows": []Vars{{"name": "a"}, {"name": "b"}}}
+	data := Vars{"name": `*[x](y)* "${unit}"`, "unit": "min", "move": "50. Qb7", "n": 90, "none": []int{}, "rows": []Vars{{"name": "a"}, {"name": "b"}}}
 	for card, want := range map[string]string{
 		`{"value":"${n}","gone":"${absent}"}`:                    `{"value":90}`,
 		`{"type":"TextBlock","text":"${n}"}`:                     `{"text":"90","type":"TextBlock"}`,
 		`{"type":"TextBlock","text":"Hello ${name}"}`:            `{"text":"你好，\\*\\[x\\](y)\\* \"$\\{unit}\"","type":"TextBlock"}`,
+		`{"type":"TextBlock","text":"${move}"}`:                  `{"text":"50\\. Qb7","type":"TextBlock"}`,
 		`{"title":"${name}"}`:                                    `{"title":"*[x](y)* \"${unit}\""}`,
 		`{"l":[{"$data":"${rows}","$include":"row"}]}`:           `{"l":[{"row":"a/min"},{"row":"b/min"}]}`,
 		`{"l":[{"$when":"${none}"},{"$when":"${!none}","a":1}]}`: `{"l":[{"a":1}]}`,

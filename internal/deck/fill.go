@@ -117,6 +117,9 @@ func (f filler) object(node map[string]any, s scope, isFact bool) []any {
 // markup matches what Markdown or a card's {{DATE()}} would act on.
 var markup = regexp.MustCompile("[\\\\`*_~\\[\\]<>&{]|(?m)^[#+-]")
 
+// numbered matches the start of a line that Markdown would make a list item.
+var numbered = regexp.MustCompile(`(?m)^(\d+)([.)]\s)`)
+
 func interpolate(template string, s scope, markdown bool) string {
 	return placeholder.ReplaceAllStringFunc(template, func(match string) string {
 		var text string
@@ -128,7 +131,7 @@ func interpolate(template string, s scope, markdown bool) string {
 			text = fmt.Sprint(v)
 		}
 		if markdown {
-			return markup.ReplaceAllString(text, `\$0`)
+			return numbered.ReplaceAllString(markup.ReplaceAllString(text, `\$0`), `$1\$2`)
 		}
 		return text
 	})
