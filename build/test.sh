@@ -46,8 +46,10 @@ checksums() {
 }
 
 # The race detector needs cgo, though the product does not.
+# The chess engine is arithmetic on one goroutine, which the detector would only make ten times slower.
 check_go() {
-  go list -tags $tags ./... | grep -vx agentforge/e2e | CGO_ENABLED=1 xargs go test -tags $tags -race
+  go list -tags $tags ./... | grep -vx agentforge/e2e | CGO_ENABLED=1 xargs go test -tags $tags -race \
+    -gcflags=agentforge/apps/chess-game/internal/engine=-race=false
 }
 
 # These mostly wait for the real clock, so more run at once than there are cores.

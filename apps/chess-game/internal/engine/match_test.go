@@ -1,8 +1,3 @@
-//go:build !race
-
-// A match is one goroutine doing arithmetic: the race detector would find
-// nothing in it and make it ten times slower.
-
 package engine
 
 import (
