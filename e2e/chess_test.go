@@ -38,7 +38,7 @@ func followHint(board windowtest.Page) (uci string) {
 	board.Click("Hint")
 	board.Click("Which piece?")
 	board.Wait(`document.querySelector(".marker.hinted") && !document.querySelector(".arrow")`)
-	board.Click("Show the move")
+	board.Click("Which move?")
 	board.Wait(`document.querySelector(".arrow")`)
 	board.Eval(`document.querySelector(".arrow").dataset.arrow`, &uci)
 	if strings.Contains(board.Text(), "promote to queen") {

@@ -104,7 +104,7 @@ func (c call) review(ctx context.Context, args gameArgs) (a reviewAnswer, err er
 	verdict := phrase.New("The engine found no mistakes to learn from.")
 	if len(worst) > 0 {
 		t.Back = t.game.Len() - worst[0].Ply - 1
-		verdict = phrase.New("Moves to learn from: ${count}. The costliest was ${move}; ${better} was better.",
+		verdict = phrase.New("Moves to learn from: ${count}. The costliest was “${move}”; ${better} was better.",
 			"count", len(worst), "move", worst[0].Played, "better", worst[0].Better)
 	}
 	if a.answer, err = c.put(ctx, t, verdict); err != nil || c.fromBoard() {

@@ -28,6 +28,7 @@ type exported struct {
 	PGN   string `json:"pgn,omitempty"`
 	Games int    `json:"games"`
 	Game  int64  `json:"game,omitempty"`
+	Title string `json:"title,omitempty"`
 	Path  string `json:"path,omitempty"`
 }
 
@@ -38,7 +39,7 @@ func (c call) export(ctx context.Context, args exportArgs) (a exported, err erro
 	} else {
 		var t table
 		if t, err = c.gameTable(ctx, args.Game); err == nil && t.Game != 0 {
-			games, a.Game, a.FEN = []store.Game{t.saved}, t.Game, t.shown().FEN()
+			games, a.Game, a.Title, a.FEN = []store.Game{t.saved}, t.Game, c.gameTitle(t.saved), t.shown().FEN()
 		}
 	}
 	if err != nil {

@@ -24,7 +24,7 @@ func TestAReviewedMistakeComesBackAsAPuzzle(t *testing.T) {
 	p.do("new_game", args{"color": "both"})
 	p.play("e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7")
 	review := p.do("review", nil)
-	p.expect(review.text, "The costliest was 3... Nf6", "It allowed: 4. Qxf7#")
+	p.expect(review.text, "The costliest was “3... Nf6”", "It allowed: 4. Qxf7#")
 	p.expect(string(review.Cards.Global), "Chart.Line", "was a blunder")
 	if shown := review.Board.Steps[review.Board.Ply]; shown.SAN != "Nf6" || shown.Better == "" || !review.Board.Practice {
 		t.Errorf("the board shows %+v", shown)

@@ -79,8 +79,8 @@ type openArgs struct {
 	Ply  *int  `json:"ply"`
 }
 
-// openGame shows a game at a ply. A game of the learner's opens at its end, and
-// an imported one at its start.
+// openGame shows a game at a ply. A game of the learner's opens at its end, an
+// imported one at its start, and the current one where it was left.
 func (c call) openGame(ctx context.Context, args openArgs) (answer, error) {
 	t, err := c.gameTable(ctx, args.Game)
 	switch {
@@ -88,6 +88,7 @@ func (c call) openGame(ctx context.Context, args openArgs) (answer, error) {
 		return answer{}, err
 	case args.Ply != nil:
 		t.Back = max(0, t.game.Len()-max(0, *args.Ply))
+	case args.Game == 0:
 	case t.saved.Imported():
 		t.Back = t.game.Len()
 	default:

@@ -37,6 +37,8 @@ func TestGoodGamesLoadAndReplayWithoutDisturbingTheCurrentOne(t *testing.T) {
 	p.expect(p.do("open_game", args{"game": 2}).FEN, "PPPPPPPP/RNBQKBNR w")
 	p.expect(p.do("open_game", args{"ply": 2}).FEN, "4p3/4P3/8/PPPP1PPP/RNBQKBNR w")
 	p.refused("move", args{"move": "Nf3"}, "replay")
+	p.do("lesson", nil)
+	p.expect(p.do("open_game", nil).text, "Showing half-move 2 of 3")
 	p.do("delete_game", args{"game": 2})
 	p.expect(p.do("show_board", nil).text, "White to move")
 	if back := p.do("open_game", args{"game": 1}); back.FEN != current.FEN {

@@ -88,7 +88,8 @@ func browse(t *testing.T, address string) browser {
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
-		chromedp.WindowSize(900, 760), chromedp.WSURLReadTimeout(time.Minute), chromedp.Flag("no-sandbox", os.Getuid() == 0))...)
+		chromedp.WindowSize(900, 760), chromedp.WSURLReadTimeout(time.Minute), chromedp.Flag("no-sandbox", os.Getuid() == 0),
+		chromedp.Flag("force-prefers-reduced-motion", true))...)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
@@ -136,6 +137,35 @@ func (b browser) drag(from, to string) {
 		chromedp.MouseEvent("mouseReleased", x2, y2, left...))
 }
 
+// accessible runs axe-core on what is showing, in both themes.
+func (b browser) accessible(stop string) {
+	b.t.Helper()
+	axe, err := os.ReadFile("../../node_modules/axe-core/axe.min.js")
+	if err != nil {
+		b.t.Logf("%s is not checked by axe-core until `npm ci` has run", stop)
+		return
+	}
+	b.wait(`!document.querySelector("[aria-busy=true]")`)
+	_, err = chromedp.Run(b.ctx, chromedp.Evaluate[bool](`if (!window.axe) {`+string(axe)+`
+		}
+		window.found = undefined;
+		(async () => {
+			const all = [];
+			for (const theme of ["dark", "light"]) {
+				document.documentElement.dataset.theme = theme;
+				const serious = (await axe.run()).violations.filter((v) => ["serious", "critical"].includes(v.impact));
+				all.push(...serious.flatMap((v) => v.nodes.map((node) => [theme, v.id, node.html].join(": "))));
+			}
+			window.found = all;
+		})();
+		true`))
+	must(b.t, err)
+	b.wait("window.found")
+	if found, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]string]("window.found")); err != nil || len(found) > 0 {
+		b.t.Errorf("%s: %q, %v", stop, found, err)
+	}
+}
+
 func square(name string) string { return ".square[data-square=" + name + "]" }
 
 // settled waits until a piece is drawn on a square and the board takes moves again.
@@ -159,6 +189,8 @@ func TestTheBoardByDragClickAndKeyboard(t *testing.T) {
 
 	b.drag("f1", "a6") // not a rook's move: it goes back
 	b.drag("b7", "b8")
+	b.see(".promotion")
+	b.accessible("the choice of promotion")
 	b.click(".promotion [aria-label=rook]")
 	b.settled("wr", "b8")
 	b.see("[data-square=e8] .marker.check")
@@ -166,6 +198,7 @@ func TestTheBoardByDragClickAndKeyboard(t *testing.T) {
 	b.click("input")
 	b.run(chromedp.KeyEvent("king to d8\r"))
 	b.wait(`document.querySelector(".notice.bad")?.textContent.includes("rook on b8 would attack")`)
+	b.accessible("a refused move")
 	p.play("Kd7") // as a model in another host would
 	b.settled("bk", "d7")
 
@@ -180,4 +213,18 @@ func TestTheBoardByDragClickAndKeyboard(t *testing.T) {
 	b.click(".moves button")
 	b.see("[data-playable=false] [data-piece=bp][data-square=h7]")
 	b.see(".bar[data-bottom=b]")
+
+	b.wait(`document.querySelector(".moves button[aria-current=true]").textContent === "O-O"`)
+	for p.do("show_board", nil).Board.Ply != 1 { // the page tells the server once the user has stopped
+		must(t, b.ctx.Err())
+		time.Sleep(50 * time.Millisecond)
+	}
+	p.do("new_game", args{"color": "both", "fen": "6k1/5ppp/8/8/8/8/8/R3K3 b"})
+	p.play("Kh8 Ra8")
+	p.do("review", nil)
+	b.see(".graph circle")
+	b.accessible("a review")
+	p.do("lesson", nil)
+	b.see("[data-mode=lesson]")
+	b.accessible("a lesson")
 }

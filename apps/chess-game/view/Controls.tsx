@@ -7,11 +7,11 @@ import { t, type Word } from "./words";
 export function Actions({ session, board }: Parts) {
   const { ply, busy, revealed } = session.state;
   const [sure, setSure] = useState(false);
-  const button = (word: Word, onClick: () => void, main = false) => (
+  const button = (word: Word, onClick: () => void, main = false, spent = false) => (
     <button
       type="button"
       class={main ? "main" : undefined}
-      aria-disabled={busy}
+      aria-disabled={busy || spent}
       onClick={onClick}
       onBlur={() => setSure(false)}
     >
@@ -20,7 +20,8 @@ export function Actions({ session, board }: Parts) {
   );
   const tool = (word: Word, name: string, args: Arguments = {}, main = false) =>
     button(word, () => session.call(name, args), main);
-  const hint = button((["hint", "hintPiece"] as const)[revealed] ?? "hintMove", () => session.hint());
+  const nextHint = (["hint", "hintPiece", "hintMove"] as const)[revealed];
+  const hint = button(nextHint ?? "hint", () => session.hint(), false, !nextHint);
 
   if (isExercise(board)) {
     return (

@@ -143,9 +143,10 @@ func solve(b *testing.B, reply func(rules.Game) (rules.Game, error)) {
 			}
 		}
 		b.ReportMetric(float64(len(puzzles)), "puzzles")
-		b.ReportMetric(float64(solved), "solved")
+		b.ReportMetric(100*float64(solved)/float64(len(puzzles)), "%solved")
 		b.ReportMetric(float64(slowest.Milliseconds()), "slowest-ms")
 	}
+	b.ReportMetric(0, "ns/op")
 }
 
 // BenchmarkLevels times each level's answer in forty of the same positions.
@@ -157,13 +158,14 @@ func BenchmarkLevels(b *testing.B) {
 			for b.Loop() {
 				for _, p := range puzzles {
 					began := time.Now()
-					if _, err := New(Builtin).Reply(b.Context(), game(b, p.FEN), level.Elo, 1); err != nil {
+					if _, err := New(Builtin).Reply(b.Context(), game(b, p.FEN, p.Moves[0]), level.Elo, 1); err != nil {
 						b.Fatal(err)
 					}
 					slowest = max(slowest, time.Since(began))
 				}
 			}
-			b.ReportMetric(float64(slowest.Milliseconds()), "slowest-ms")
+			b.ReportMetric(float64(slowest.Microseconds())/1000, "slowest-ms")
+			b.ReportMetric(0, "ns/op")
 		})
 	}
 }

@@ -113,14 +113,11 @@ func asHeader(row []string) []string {
 func parse(columns, row []string) (Puzzle, error) {
 	cell := func(name string) string {
 		if i := slices.Index(columns, name); i >= 0 && i < len(row) {
-			return strings.TrimSpace(row[i])
+			return strings.Join(strings.Fields(row[i]), " ")
 		}
 		return ""
 	}
-	p := Puzzle{
-		ID: cell("puzzleid"), FEN: cell("fen"), Moves: strings.Fields(strings.ToLower(cell("moves"))),
-		Themes: strings.Join(strings.Fields(cell("themes")), " "),
-	}
+	p := Puzzle{ID: cell("puzzleid"), FEN: cell("fen"), Moves: strings.Fields(strings.ToLower(cell("moves"))), Themes: cell("themes")}
 	if p.ID == "" || p.FEN == "" || len(p.Moves) == 0 {
 		return p, phrase.New("A Lichess puzzle needs the columns PuzzleId, FEN, Moves and Rating.")
 	}

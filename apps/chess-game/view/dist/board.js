@@ -64,7 +64,7 @@
       thinking: "Thinking…",
       hint: "Hint",
       hintPiece: "Which piece?",
-      hintMove: "Show the move",
+      hintMove: "Which move?",
       takeBack: "Take back",
       offerDraw: "Offer draw",
       claimDraw: "Claim draw",
@@ -104,7 +104,7 @@
       thinking: "思考中…",
       hint: "提示",
       hintPiece: "哪个棋子？",
-      hintMove: "显示着法",
+      hintMove: "怎么走？",
       takeBack: "悔棋",
       offerDraw: "提和",
       claimDraw: "要求和棋",
@@ -143,19 +143,20 @@
   function Actions({ session: session2, board }) {
     const { ply, busy, revealed } = session2.state;
     const [sure, setSure] = (0, import_hooks.useState)(false);
-    const button = (word, onClick, main = false) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)(
+    const button = (word, onClick, main = false, spent = false) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)(
       "button",
       {
         type: "button",
         class: main ? "main" : void 0,
-        "aria-disabled": busy,
+        "aria-disabled": busy || spent,
         onClick,
         onBlur: () => setSure(false),
         children: t(word)
       }
     );
     const tool = (word, name, args = {}, main = false) => button(word, () => session2.call(name, args), main);
-    const hint = button(["hint", "hintPiece"][revealed] ?? "hintMove", () => session2.hint());
+    const nextHint = ["hint", "hintPiece", "hintMove"][revealed];
+    const hint = button(nextHint ?? "hint", () => session2.hint(), false, !nextHint);
     if (isExercise(board)) {
       return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)("div", { class: "actions", children: [
         !board.over && hint,
