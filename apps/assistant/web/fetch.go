@@ -111,7 +111,7 @@ func readable(u *url.URL, contentType string, body []byte) (p page, err error) {
 // article returns a page's main text as Markdown, or all of it if no part stands out.
 func article(u *url.URL, body []byte) (title, text string, err error) {
 	doc, err := html.Parse(bytes.NewReader(body))
-	if err != nil {
+	if err != nil { // such as nesting past the parser's limit
 		return "", "", err
 	}
 	parser := readability.NewParser()
