@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -144,7 +145,7 @@ func TestMemoriesAreLearntRecalledEditedAndForgotten(t *testing.T) {
 	}
 	all, err := b.Memories(t.Context(), "")
 	b.must(err)
-	equal(t, "the task's memory", all[0], memory.Entry{ID: all[0].ID, Situation: "Shelve Emma", Action: "books/add", Expected: "Done.", Frequency: 2})
+	equal(t, "the task's memory", all[0], memory.Entry{ID: all[0].ID, Situation: "Shelve Emma", Action: "Adding a book", Expected: "Done.", Frequency: 2})
 
 	b.must(b.Switch(t.Context(), 0))
 	b.say("给我推荐一本小说", done)
@@ -221,4 +222,19 @@ func TestRetrievalPutsTheEvidenceOfALongChatIntoASmallRequest(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestATaskLongerThanWhatIsLoadedContinuesAfterARestart(t *testing.T) {
+	b := newBench(t, openManifest+"[agent]\nmax_steps = 1")
+	script := b.withSummaries(llmtest.Fail(400, "no"))
+	script(use("home", `{}`), done)
+	b.begin("catalogue the attic")
+	task := b.ended().Task
+	step := []event.Event{{Kind: event.KindReply, Reply: &event.Reply{}}, {Kind: event.KindEnd, End: &event.End{Reason: event.Limit}}}
+	b.must(b.seated().conversation.append(task, slices.Repeat(step, recentEvents/2)...))
+
+	b.reopen()
+	b.must(b.Resume(t.Context()))
+	equal(t, "the task", b.ended().Task, task)
+	equal(t, "the user's words are sent", b.lastTurnRequest().Contains("catalogue the attic"), true)
 }

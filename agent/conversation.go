@@ -33,6 +33,7 @@ type conversation struct {
 	work        map[*work]bool
 	turn        *work
 	progress    []Progress
+	undoable    int64             // as in [State]
 	summarising chan struct{}     // closed when the summaries that are being written are done
 	presses     int               // how many there have been, so that a late screen can tell that it is stale
 	embedded    map[string]bool   // the servers whose own page has been offered
@@ -70,6 +71,7 @@ func (a *Agent) openConversation(ctx context.Context, who owner, id int64) (*con
 		c.close()
 		return nil, err
 	}
+	c.offerUndo()
 	return c, nil
 }
 
@@ -81,7 +83,20 @@ func (c *conversation) load(ctx context.Context, s *store.Store) error {
 	for _, e := range standing {
 		c.scene.apply(e)
 	}
-	c.scene.recent, err = s.Events(ctx, c.scene.id, 0, recentEvents)
+	if c.scene.recent, err = s.Events(ctx, c.scene.id, 0, recentEvents); err != nil {
+		return err
+	}
+	if _, ok := c.scene.lastSaid(); ok || len(c.scene.recent) < recentEvents {
+		return nil
+	}
+	// A long task began before these, and cannot go on without the user's words.
+	said, err := s.Event(ctx, c.scene.id, c.scene.task())
+	if err == nil && opensTurn(said.Event) {
+		c.scene.recent = slices.Insert(c.scene.recent, 0, said.Event)
+	}
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
 	return err
 }
 
@@ -188,6 +203,7 @@ func (c *conversation) publish(events ...event.Event) { c.agent.feed.update(c, e
 func (c *conversation) describe(s *State) {
 	s.Conversation, s.Busy, s.Progress = c.scene.id, c.turn != nil, c.progress
 	s.Global, s.Assist, s.Panels, s.Plan = c.scene.global, c.scene.assist, c.scene.panels, c.scene.plan
+	s.Undoable = c.undoable
 	s.Variables = c.scene.values(c.agent.kit.Load().app.Variables)
 }
 

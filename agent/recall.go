@@ -135,13 +135,13 @@ func (t *turn) remember(ctx context.Context, e memory.Entry) (string, error) {
 
 // learn keeps what a finished task did, if it did more than talk.
 func (t *turn) learn(ctx context.Context) {
-	var used []string
-	for _, a := range t.history {
-		if !a.host && a.outcome == event.OK && !slices.Contains(used, a.tool) {
-			used = append(used, a.tool)
+	now := t.conversation.now()
+	var used []string // as titles, since the user reads their memories
+	for _, title := range now.steps(t.task) {
+		if !slices.Contains(used, title) {
+			used = append(used, title)
 		}
 	}
-	now := t.conversation.now()
 	if said, ok := now.lastSaid(); ok && len(used) > 0 && t.kit.app.Agent.Memory {
 		const most = 300
 		e := memory.Entry{Situation: words.Clip(said.Text, most), Action: words.Clip(strings.Join(used, ", "), most), Expected: words.Clip(t.answer, most)}

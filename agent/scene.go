@@ -110,6 +110,17 @@ func (s *scene) lastSaid() (event.Event, bool) {
 	return event.Event{}, false
 }
 
+// task returns the task that the model last worked on, which is the number of
+// the event that began it, or 0.
+func (s *scene) task() int64 {
+	for _, e := range slices.Backward(s.recent) {
+		if e.Kind == event.KindReply {
+			return e.Task
+		}
+	}
+	return 0
+}
+
 func opensTurn(e event.Event) bool { return e.Kind == event.KindUser && e.Source != event.Button }
 
 // unfinished returns the calls that have no result, and whether a turn has no end.

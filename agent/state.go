@@ -44,6 +44,9 @@ type State struct {
 	Progress     []Progress      `json:"progress,omitempty"`
 	Questions    []Question      `json:"questions,omitempty"` // oldest first
 	Workspace    string          `json:"workspace,omitempty"` // the folder the user chose
+	// Undoable is the task whose changes Undo would take back: 0 if there is
+	// none, and -1 if it is not in this conversation.
+	Undoable int64 `json:"undoable,omitempty"`
 	// Problem says why the app cannot do its job just now, in the user's words.
 	Problem string `json:"problem,omitempty"`
 	Tray    Tray   `json:"tray"`

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"agentforge/agent/event"
 	"agentforge/internal/words"
@@ -30,11 +29,14 @@ func (a *Agent) step(ctx context.Context, k *kit, conv *conversation, task int64
 	if err := conv.append(task, event.Event{Kind: event.KindCall, Call: &entry}); err != nil {
 		return Result{}, err
 	}
-	c.owner, c.task = conv.owner.id, fmt.Sprint(conv.now().id, "/", task)
+	c.owner, c.task = conv.owner.id, undoKey(conv.now().id, task)
 	progress, done := conv.report(id)
 	c.progress = progress
 	result := a.gate(ctx, k, c)
 	done()
+	if result.change == event.Undoable {
+		conv.offerUndo()
+	}
 
 	outcome := resultEvent(entry, result)
 	if result.Outcome != event.OK && !result.declined {

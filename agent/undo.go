@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -13,6 +14,26 @@ import (
 
 func (a *Agent) journal(k *kit, owner string) undo.Journal {
 	return undo.Journal{DB: a.store.DB(), Owner: owner, Keep: k.app.Agent.UndoTasks}
+}
+
+// undoKey names a conversation's task in the journal.
+func undoKey(conversation, task int64) string { return fmt.Sprint(conversation, "/", task) }
+
+// offerUndo tells the front end which task Undo would take back.
+func (c *conversation) offerUndo() {
+	a := c.agent
+	key, err := a.journal(a.kit.Load(), c.owner.id).Latest(context.WithoutCancel(c.life))
+	a.warn("find what can be undone", err)
+	c.try(func() {
+		var conversation, task int64
+		if _, err := fmt.Sscanf(key, "%d/%d", &conversation, &task); key != "" && (err != nil || conversation != c.scene.id) {
+			task = -1
+		}
+		if c.undoable != task {
+			c.undoable = task
+			c.publish()
+		}
+	})
 }
 
 // snapshot keeps the paths that a call will change, and returns what to run
@@ -49,6 +70,7 @@ func (a *Agent) Undo(ctx context.Context) (string, error) {
 	if a.State().Busy {
 		return "", a.fail(stillWorking, nil)
 	}
+	defer s.conversation.offerUndo()
 	rollback, err := a.journal(a.kit.Load(), s.conversation.owner.id).Last(ctx)
 	if errors.Is(err, undo.ErrNothing) {
 		return "", a.fail("There is nothing to undo.", nil)

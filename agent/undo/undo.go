@@ -21,6 +21,10 @@ type Journal struct {
 	Keep  int // how many tasks can be taken back
 }
 
+// meddled stands for the digest of a path that someone edited between two of a
+// task's changes. No file has it, so undoing the task always asks first.
+const meddled = "meddled"
+
 // Before records paths, and all that is inside them, ahead of a change. A path
 // keeps the state that it had when its task first touched it.
 func (j Journal) Before(ctx context.Context, task string, paths []string) error {
@@ -30,8 +34,8 @@ func (j Journal) Before(ctx context.Context, task string, paths []string) error 
 	}
 	return sqlite.Tx(ctx, j.DB, func(tx *sql.Tx) error {
 		for _, f := range files {
-			if _, err := tx.Exec(`INSERT INTO snapshots (owner, task, path, mode, content) VALUES (?, ?, ?, ?, ?)
-				ON CONFLICT DO UPDATE SET after = NULL`, j.Owner, task, f.path, f.mode, f.content); err != nil {
+			if _, err := tx.Exec(`INSERT INTO snapshots (owner, task, path, mode, content) VALUES (?1, ?2, ?3, ?4, ?5)
+				ON CONFLICT DO UPDATE SET after = iif(after != ?6, ?7, NULL)`, j.Owner, task, f.path, f.mode, f.content, f.digest(), meddled); err != nil {
 				return err
 			}
 		}
@@ -59,12 +63,18 @@ func (j Journal) After(ctx context.Context, task string, paths []string) error {
 	return sqlite.Tx(ctx, j.DB, func(tx *sql.Tx) error {
 		for _, path := range append(known, now...) {
 			if _, err := tx.Exec(`INSERT INTO snapshots (owner, task, path, after) VALUES (?1, ?2, ?3, ?4)
-				ON CONFLICT DO UPDATE SET after = ?4`, j.Owner, task, path, digestOf(path)); err != nil {
+				ON CONFLICT DO UPDATE SET after = ?4 WHERE after IS NOT ?5`, j.Owner, task, path, digestOf(path), meddled); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// Latest returns the last task that has snapshots, or "".
+func (j Journal) Latest(ctx context.Context) (task string, err error) {
+	err = j.DB.QueryRowContext(ctx, `SELECT coalesce((SELECT task FROM snapshots WHERE owner = ? ORDER BY id DESC LIMIT 1), '')`, j.Owner).Scan(&task)
+	return task, err
 }
 
 // A Rollback takes back one task.
