@@ -103,8 +103,8 @@ func (a *Agent) gate(ctx context.Context, k *kit, c call) (result Result) {
 	}
 	c.args = args
 	preview, err := a.preview(ctx, k, c)
-	if err != nil {
-		return refused(err.Error())
+	if err != nil { // the tool has found that it cannot do this; nobody has forbidden it
+		return Result{Outcome: event.Failed, Text: err.Error()}
 	}
 	if !a.approve(ctx, k, c, preview) {
 		return declined()

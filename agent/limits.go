@@ -18,7 +18,6 @@ import (
 type attempt struct {
 	tool, args, result string
 	outcome            event.Outcome
-	host               bool // it was one of the host's own tools
 }
 
 // maxRepeats is how often in a turn the same call may give the same result.

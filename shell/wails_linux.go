@@ -2,6 +2,7 @@ package shell
 
 import (
 	"context"
+	"os"
 	"sync/atomic"
 	"unsafe"
 
@@ -20,6 +21,7 @@ type native struct {
 	connect         func(widget unsafe.Pointer, signal string, handler, data, free uintptr, flags int32) uint64
 	newChooser      func(title string, parent unsafe.Pointer, action int32, accept, cancel *byte) uintptr
 	confirmReplace  func(chooser uintptr, on int32)
+	startIn         func(chooser uintptr, folder string)
 	suggestName     func(chooser uintptr, name string)
 	runDialog       func(dialog uintptr) int32
 	hideDialog      func(dialog uintptr)
@@ -46,6 +48,7 @@ func loadNative() native {
 		"gtk_file_chooser_native_new":                    &n.newChooser,
 		"gtk_file_chooser_set_do_overwrite_confirmation": &n.confirmReplace,
 		"gtk_file_chooser_set_current_name":              &n.suggestName,
+		"gtk_file_chooser_set_current_folder":            &n.startIn,
 		"gtk_native_dialog_run":                          &n.runDialog,
 		"gtk_native_dialog_hide":                         &n.hideDialog,
 		"gtk_file_chooser_get_filename":                  &n.chosenPath,
@@ -96,6 +99,10 @@ func (d *wails) PickPath(ctx context.Context, mode pickMode, title, fileName str
 		}
 		chooser, open := d.newChooser(title, parent, action, nil, nil), true
 		defer d.release(chooser)
+		// It would start in Recent, which is often empty and accepts no typed folder.
+		if home, err := os.UserHomeDir(); err == nil {
+			d.startIn(chooser, home)
+		}
 		if mode == pickSave {
 			d.confirmReplace(chooser, 1)
 			d.suggestName(chooser, fileName)

@@ -2023,6 +2023,9 @@ function plainArguments({ args }) {
     ([, value]) => typeof value === "number" || typeof value === "string" && /^[^[{\n].{0,200}$/.test(value)
   ).map(([name, value]) => [name.replaceAll("_", " "), String(value)]);
 }
+function subjectOf(call2) {
+  return plainArguments(call2).find(([name]) => ["path", "url", "query"].includes(name))?.[1];
+}
 
 // ui/src/conversation/Step.tsx
 import { Fragment as Fragment6, jsx as jsx21, jsxs as jsxs16 } from "./vendor/preact.js";
@@ -2031,10 +2034,12 @@ function StepLine({ step, live, progress, dev }) {
   const [open, setOpen] = useState8(false);
   const outcome = step.result?.outcome ?? (live ? "running" : "interrupted");
   const title = step.call.title || t("step.untitled");
+  const subject = subjectOf(step.call);
   return /* @__PURE__ */ jsxs16("div", { class: "step", "data-outcome": outcome, children: [
     /* @__PURE__ */ jsxs16("button", { type: "button", class: "step-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
       outcome === "running" ? /* @__PURE__ */ jsx21(Spinner, {}) : /* @__PURE__ */ jsx21(Icon, { name: outcomeIcons[outcome], size: 16 }),
       /* @__PURE__ */ jsx21("span", { class: "step-title", children: title }),
+      subject && /* @__PURE__ */ jsx21("span", { class: "step-subject", children: subject }),
       outcome !== "ok" && outcome !== "running" && /* @__PURE__ */ jsx21(Badge, { children: t(`step.${outcome}`) }),
       step.result?.change === "permanent" && /* @__PURE__ */ jsx21(Badge, { children: t("undo.impossible") }),
       /* @__PURE__ */ jsx21(Icon, { name: open ? "chevron-down" : "chevron-right", size: 14 })

@@ -4,7 +4,7 @@ import { Badge, Callout, Meter } from "../controls/Notes";
 import { safeImage } from "../images";
 import type { Progress, ToolResult } from "../protocol";
 import { t } from "../words";
-import { plainArguments, plainOutcome, type Step } from "./entries";
+import { plainArguments, plainOutcome, type Step, subjectOf } from "./entries";
 
 const outcomeIcons = { ok: "check", failed: "circle-alert", refused: "ban", interrupted: "circle-stop" };
 
@@ -20,11 +20,13 @@ export function StepLine({ step, live, progress, dev }: StepProps) {
   const [open, setOpen] = useState(false);
   const outcome = step.result?.outcome ?? (live ? "running" : "interrupted");
   const title = step.call.title || t("step.untitled");
+  const subject = subjectOf(step.call);
   return (
     <div class="step" data-outcome={outcome}>
       <button type="button" class="step-line" aria-expanded={open} onClick={() => setOpen(!open)}>
         {outcome === "running" ? <Spinner /> : <Icon name={outcomeIcons[outcome]} size={16} />}
         <span class="step-title">{title}</span>
+        {subject && <span class="step-subject">{subject}</span>}
         {outcome !== "ok" && outcome !== "running" && <Badge>{t(`step.${outcome}`)}</Badge>}
         {step.result?.change === "permanent" && <Badge>{t("undo.impossible")}</Badge>}
         <Icon name={open ? "chevron-down" : "chevron-right"} size={14} />

@@ -70,3 +70,8 @@ export function plainArguments({ args }: ToolCall): [string, string][] {
     )
     .map(([name, value]) => [name.replaceAll("_", " "), String(value)]);
 }
+
+/** The file, address or search that a call is about, which tells one step from the next. */
+export function subjectOf(call: ToolCall): string | undefined {
+  return plainArguments(call).find(([name]) => ["path", "url", "query"].includes(name))?.[1];
+}
