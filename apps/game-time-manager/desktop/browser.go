@@ -5,8 +5,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -33,35 +31,6 @@ type browser struct {
 	mu      sync.Mutex
 	running *chromedp.Browser
 	quit    func()
-}
-
-func findBrowser() string {
-	for _, name := range browsersOn(runtime.GOOS, os.Getenv) {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	return ""
-}
-
-func browsersOn(goos string, getenv func(string) string) []string {
-	switch goos {
-	case "windows":
-		var paths []string
-		for _, program := range []string{`Google\Chrome\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
-			for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"} {
-				paths = append(paths, getenv(root)+`\`+program)
-			}
-		}
-		return paths
-	case "darwin":
-		var paths []string
-		for _, name := range []string{"Google Chrome", "Microsoft Edge", "Chromium"} {
-			paths = append(paths, filepath.Join("/Applications", name+".app", "Contents", "MacOS", name))
-		}
-		return paths
-	}
-	return []string{"google-chrome", "chromium", "chromium-browser", "microsoft-edge"}
 }
 
 // live returns the running browser, or nil once the user has closed it.

@@ -16,6 +16,7 @@ import (
 
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/link"
+	chrome "agentforge/internal/browser"
 	"agentforge/internal/deck"
 	"agentforge/internal/home"
 	"agentforge/mcpx/contract"
@@ -61,10 +62,11 @@ func open(env contract.Env, h home.Home, dial func(context.Context) (net.Conn, e
 	if err != nil {
 		return nil, err
 	}
+	program, _ := chrome.Find() // with none, the parent's view says so
 	return &desktop{
 		env: env, home: h, deck: words,
 		guard:   &guard{dial: dial},
-		browser: &browser{program: findBrowser(), profile: filepath.Join(env.DataDir, "browser")},
+		browser: &browser{program: program, profile: filepath.Join(env.DataDir, "browser")},
 		screen:  &screen{},
 		alerts:  &alerts{dir: env.DataDir},
 	}, nil
