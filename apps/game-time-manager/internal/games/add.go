@@ -2,7 +2,6 @@ package games
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -11,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"agentforge/apps/game-time-manager/internal/rules"
 )
 
 // FromPath describes a game that a parent adds by its program, or by the
@@ -18,14 +19,14 @@ import (
 func FromPath(name, path string) (Game, error) {
 	path = strings.Trim(strings.TrimSpace(path), `"`) // Explorer's "Copy as path" adds quotes
 	if !filepath.IsAbs(path) {
-		return Game{}, fmt.Errorf("%q is not a full path; browse to the game's program, or pick it from what is running", path)
+		return Game{}, rules.Refuse("“${path}” is not a full path. Browse to the game's program, or pick it from what is running.", rules.Vars{"path": path})
 	}
 	path = filepath.Clean(path)
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Game{}, fmt.Errorf("%s does not exist; browse to the game's program, or pick it from what is running", path)
+		return Game{}, rules.Refuse("${path} does not exist. Browse to the game's program, or pick it from what is running.", rules.Vars{"path": path})
 	} else if err != nil {
-		return Game{}, fmt.Errorf("cannot read the game's program: %w", err)
+		return Game{}, rules.Refuse("The game's program cannot be read (${why}).", rules.Vars{"why": err.Error()})
 	}
 	if name = strings.TrimSpace(name); name == "" {
 		name = title(path)
@@ -48,7 +49,7 @@ func FromPath(name, path string) (Game, error) {
 
 func (g Game) inFolder(dir string) (Game, error) {
 	if tooWide(dir) {
-		return Game{}, fmt.Errorf("%s holds much more than one game; choose the game's own folder or its program", dir)
+		return Game{}, rules.Refuse("${path} holds much more than one game. Choose the game's own folder or its program.", rules.Vars{"path": dir})
 	}
 	g.Folders = []string{dir}
 	if strings.HasSuffix(dir, ".app") {
@@ -62,15 +63,15 @@ func checkProgram(path string, info fs.FileInfo) error {
 	runnable := ext == ".exe" || ext == ".jar" || info.Mode()&0o111 != 0
 	switch {
 	case ext == ".lnk" || ext == ".url" || ext == ".desktop":
-		return fmt.Errorf("%s is a shortcut; start the game, then pick it from what is running", path)
+		return rules.Refuse("${path} is a shortcut. Start the game, then pick it from what is running.", rules.Vars{"path": path})
 	case !info.Mode().IsRegular() || !runnable:
-		return fmt.Errorf("%s is not a program; start the game, then pick it from what is running", path)
+		return rules.Refuse("${path} is not a program. Start the game, then pick it from what is running.", rules.Vars{"path": path})
 	case slices.Contains(c.Launchers, name):
-		return fmt.Errorf("%s is a launcher, which is not play; add the games it starts instead", path)
+		return rules.Refuse("${path} is a launcher, which is not play. Add the games it starts instead.", rules.Vars{"path": path})
 	case slices.Contains(c.Browsers, name):
-		return fmt.Errorf("%s is a web browser, and closing it would close homework too; add the game's web address instead", path)
+		return rules.Refuse("${path} is a web browser, and closing it would close homework too. Add the game's web address instead.", rules.Vars{"path": path})
 	case slices.Contains(c.Everyday, name) || isInterpreter(name) || isWine(name):
-		return fmt.Errorf("%s is used for much else than games; start the game, then pick it from what is running", path)
+		return rules.Refuse("${path} is used for much else than games. Start the game, then pick it from what is running.", rules.Vars{"path": path})
 	}
 	return nil
 }
@@ -95,7 +96,7 @@ func FromURL(name, address string) (Game, error) {
 	}
 	u, err := url.Parse(address)
 	if err != nil || u.Hostname() == "" || u.User != nil || u.Scheme != "http" && u.Scheme != "https" {
-		return Game{}, fmt.Errorf("%q is not a web address; copy it from the browser's address bar", address)
+		return Game{}, rules.Refuse("“${address}” is not a web address. Copy it from the browser's address bar.", rules.Vars{"address": address})
 	}
 	host := strings.TrimPrefix(strings.ToLower(u.Host), "www.")
 	if name = strings.TrimSpace(name); name == "" {
