@@ -36,6 +36,7 @@ func main() {
 			"chess":    chess.Builtin(),
 		},
 		Guard:       cli.Guard{Run: gametime.Run, Service: gametime.Service, Install: gametime.Install, Uninstall: gametime.Uninstall},
+		Keeper:      gametime.Keeper,
 		ScratchVars: gametime.ScratchVars(),
 	}.Main())
 }

@@ -31,6 +31,8 @@ type Config struct {
 	Builtins map[string]contract.Builtin
 	Catalog  apps.Catalog // where the app that [lock] names is found
 	Log      *slog.Logger
+	// Keeper names a built-in app, and its role, once that has been set up to keep the others.
+	Keeper func(home.Home) (app, role string)
 
 	Workspace string // the folder that servers may work in
 	Dev       bool

@@ -94,7 +94,7 @@ func declined() Result {
 func (a *Agent) gate(ctx context.Context, k *kit, c call) (result Result) {
 	defer a.audit(ctx, &c, &result, time.Now())
 
-	if why := a.refuse(k, c); why != "" {
+	if why := cmp.Or(a.keptFrom(k, c.role), a.refuse(k, c)); why != "" {
 		return refused(why)
 	}
 	args, err := a.conform(k, c)
@@ -196,7 +196,7 @@ func (a *Agent) run(ctx context.Context, k *kit, c call) Result {
 func (a *Agent) meta(k *kit, c call) map[string]any {
 	meta := map[string]any{contract.LanguageKey: k.language, contract.CallerKey: string(c.caller)}
 	if c.role.token != "" && c.role.server == c.tool.Server {
-		meta[contract.TokenKey] = c.role.token
+		meta[contract.TokenKey], meta[contract.AppsKey] = c.role.token, a.otherApps(k)
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()

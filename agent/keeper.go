@@ -3,24 +3,64 @@ package agent
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"agentforge/apps"
 	"agentforge/internal/deck"
+	"agentforge/internal/settings"
 )
 
-// The [lock] table of settings.toml names one app as the keeper of the others.
-// They open the keeper beside themselves, to check its secret and to learn from
-// its status who is at the keyboard.
+// One app can be the keeper of the others: see [Config.Keeper], and the [lock]
+// table of settings.toml. They open the keeper beside themselves, to check its
+// secret and to learn from its status who is at the keyboard and what they may use.
 
 // keeperRole is the name of the keeper's role in the other apps.
 const keeperRole = "@keeper"
 
-// locked reports whether another app is this one's keeper.
-func (k *kit) locked() bool { return k.settings.Lock.App != "" && k.settings.Lock.App != k.app.ID }
+// lockIn returns the lock in force. The settings can narrow a built-in keeper's
+// but not remove it, since whoever it restrains can edit that file.
+func (a *Agent) lockIn(s *settings.Settings) settings.Lock {
+	if a.config.Keeper != nil {
+		if app, role := a.config.Keeper(a.config.Home); app != "" && (app != s.Lock.App || role != s.Lock.Role) {
+			return settings.Lock{App: app, Role: role, Open: []string{"*"}, Chat: []string{"*"}}
+		}
+	}
+	return s.Lock
+}
 
-func (k *kit) lockAllows(list []string, id string) bool {
-	return k.settings.Lock.App == "" || id == k.settings.Lock.App || apps.Match(list, id)
+// locked reports whether another app is this one's keeper.
+func (k *kit) locked() bool { return k.lock.App != "" && k.lock.App != k.app.ID }
+
+// allows reports whether one of the lock's lists, and the keeper, leave this app
+// to whoever is at the keyboard. A keeper that cannot be reached allows nothing.
+func (k *kit) allows(list []string, keeper report) bool {
+	return !k.locked() || keeper.Unguarded ||
+		keeper.err == nil && apps.Match(list, k.app.ID) && (keeper.Apps == nil || slices.Contains(keeper.Apps, k.app.ID))
+}
+
+// keptFrom returns why r may not use the app now, or "". The person can change,
+// or the keeper's role run out, long after the app has opened.
+func (a *Agent) keptFrom(k *kit, r role) string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.keeper == nil || r.borrowed || k.allows(k.lock.Open, a.status.keeper) {
+		return ""
+	}
+	return a.say("${app} is locked. Open it again when someone can unlock it.", deck.Vars{"app": k.translate(k.app.Name)})
+}
+
+// otherApps names every app but this one, by id.
+func (a *Agent) otherApps(k *kit) map[string]any {
+	names := make(map[string]any)
+	all, _ := a.config.Catalog.List() // one that does not load cannot be opened either
+	for _, app := range all {
+		if app.ID != k.app.ID {
+			names[app.ID] = app.Translate(k.language, app.Name)
+		}
+	}
+	return names
 }
 
 // admit reports whether the app may open, asking for the keeper's secret if it must.
@@ -32,12 +72,13 @@ func (a *Agent) admit(ctx context.Context, k *kit) bool {
 		a.bar(err)
 		return false
 	}
-	if k.lockAllows(k.settings.Lock.Open, k.app.ID) || a.keeperUnguarded() {
+	why := a.keptFrom(k, role{})
+	if why == "" {
 		return true
 	}
 	r, err := a.proveKeeper(ctx, k)
 	if err != nil {
-		a.bar(a.fail("${app} is locked. Open it again when someone can unlock it.", deck.Vars{"app": k.translate(k.app.Name)}))
+		a.bar(errors.New(why))
 		return false
 	}
 	a.mu.Lock()
@@ -58,7 +99,7 @@ func (a *Agent) openKeeper(ctx context.Context, k *kit) (*Agent, error) {
 	if a.keeper != nil {
 		return a.keeper, nil
 	}
-	app, err := a.config.Catalog.Find(k.settings.Lock.App)
+	app, err := a.config.Catalog.Find(k.lock.App)
 	if err != nil {
 		return nil, fmt.Errorf("[lock] in %s: %w", a.config.Home.Settings(), err)
 	}
@@ -81,9 +122,9 @@ func (a *Agent) proveKeeper(ctx context.Context, k *kit) (role, error) {
 		return role{}, err
 	}
 	theirs := keeper.kit.Load()
-	r := theirs.role(k.settings.Lock.Role)
+	r := theirs.role(k.lock.Role)
 	if !r.guarded() {
-		return role{}, fmt.Errorf("[lock] in %s: %s has no role %q with an unlock tool", a.config.Home.Settings(), theirs.app.ID, k.settings.Lock.Role)
+		return role{}, fmt.Errorf("[lock] in %s: %s has no role %q with an unlock tool", a.config.Home.Settings(), theirs.app.ID, k.lock.Role)
 	}
 	r, err = keeper.prove(ctx, theirs, r, a.config.Secret)
 	return a.borrow(k, r), err
@@ -101,7 +142,7 @@ func (a *Agent) borrow(k *kit, r role) role {
 func (a *Agent) MayConfigure(ctx context.Context) error {
 	k := a.kit.Load()
 	if !k.locked() {
-		return a.require(ctx, cmp.Or(k.settings.Lock.Role, k.app.Tray.QuitRole))
+		return a.require(ctx, cmp.Or(k.lock.Role, k.app.Tray.QuitRole))
 	}
 	if _, err := a.openKeeper(ctx, k); err != nil || a.keeperUnguarded() {
 		return err

@@ -16,6 +16,7 @@ import (
 type kit struct {
 	app      *apps.App
 	settings *settings.Settings
+	lock     settings.Lock
 	language string
 	models   *llm.Models
 	skills   []skill.Skill
@@ -26,7 +27,7 @@ type kit struct {
 
 // newKit takes over the servers of old if nothing about them has changed.
 func (a *Agent) newKit(app *apps.App, s *settings.Settings, old *servers) (*kit, error) {
-	k := &kit{app: app, settings: s, language: s.Lang(), models: llm.New(s, a.log)}
+	k := &kit{app: app, settings: s, lock: a.lockIn(s), language: s.Lang(), models: llm.New(s, a.log)}
 	var err error
 	if k.skills, err = skill.LoadAll(app.FS); err != nil {
 		a.log.Warn("some skills were not loaded", "error", err)

@@ -83,7 +83,7 @@ func (a *Agent) unlockableLocked(k *kit) (roles []Role) {
 		}
 	}
 	if a.keeper != nil && !a.seat.role.borrowed && !a.status.keeper.Unguarded {
-		roles = append(roles, a.borrow(k, a.keeper.kit.Load().role(k.settings.Lock.Role)).view())
+		roles = append(roles, a.borrow(k, a.keeper.kit.Load().role(k.lock.Role)).view())
 	}
 	return roles
 }

@@ -63,6 +63,7 @@ func (a *Agent) take(into *report, text string, err error) {
 	before, role := *into, a.seat.role
 	if into.err = err; err == nil {
 		into.Status = parseStatus(text)
+		into.Unguarded = into.Unguarded || into.Exempt && into == &a.status.keeper
 	}
 	ended := before.Session != "" && into.Session != before.Session && role.guarded()
 	seated := a.seat.conversation != nil
@@ -97,7 +98,7 @@ func parseStatus(text string) contract.Status {
 func (a *Agent) chatLocked(k *kit, r role) Chat {
 	own, keeper := a.status.own, a.status.keeper
 	forbidden := a.barred != nil || own.NoChat || own.err != nil && k.app.Tray.QuitRole != "" ||
-		keeper.NoChat || keeper.err != nil || k.locked() && !keeper.Unguarded && !k.lockAllows(k.settings.Lock.Chat, k.app.ID)
+		keeper.NoChat || !k.allows(k.lock.Open, keeper) || !k.allows(k.lock.Chat, keeper)
 	switch {
 	case k.models.Ready(k.model(r)) != nil:
 		return ChatNoModel

@@ -28,9 +28,10 @@ type Conversation struct {
 	ID      int64     `json:"id"`
 	Title   string    `json:"title"`
 	Updated time.Time `json:"updated"`
-	// Owner is the owner's name. It is set only on someone else's conversation.
-	Owner   string `json:"owner,omitempty"`
-	Snippet string `json:"snippet,omitempty"` // what matched the search
+	// ReadOnly marks someone else's conversation, and Owner is then their name.
+	ReadOnly bool   `json:"read_only,omitempty"`
+	Owner    string `json:"owner,omitempty"`
+	Snippet  string `json:"snippet,omitempty"` // what matched the search
 }
 
 // Create starts an empty conversation that belongs to owner.
@@ -87,8 +88,10 @@ func (s *Store) List(ctx context.Context, reader, owner, query string) ([]Conver
 		match   event.Event
 	}
 	rows, err := sqlite.Rows(ctx, s.db,
-		func(r *row) []any { return []any{&r.ID, &r.Title, &r.updated, &r.Owner, sqlite.JSON(&r.match)} },
-		`SELECT id, title, updated, iif(owner = ?1, '', owner_name), body
+		func(r *row) []any {
+			return []any{&r.ID, &r.Title, &r.updated, &r.ReadOnly, &r.Owner, sqlite.JSON(&r.match)}
+		},
+		`SELECT id, title, updated, owner != ?1, iif(owner = ?1, '', owner_name), body
 		FROM conversations JOIN (`+matches+`) ON id = conversation
 		WHERE ?2 IN (owner, '*') AND title != '' ORDER BY updated DESC, id DESC LIMIT 500`,
 		reader, owner, words.All(query))

@@ -52,6 +52,18 @@ func ScratchVars() []string { return []string{games.ScopeVar, service.DirVar} }
 
 func dataDir(h home.Home) string { return filepath.Join(h.AppData(appID), "gametime") }
 
+// The spare copy is kept away from the database, so that one deletion does not take both.
+func spareFile(h home.Home) string { return filepath.Join(h.Config, "guard.json") }
+
+// Keeper names this app and the parent's role once a family has set it up. From
+// then on the other apps ask the guard who is there. It starts nothing.
+func Keeper(h home.Home) (app, role string) {
+	if _, err := os.Stat(spareFile(h)); err == nil || service.Machine().Installed() {
+		return appID, "parent"
+	}
+	return "", ""
+}
+
 // Install makes the guard a system service, which takes over the set-up in h.
 func Install(ctx context.Context, h home.Home, _ *slog.Logger) error {
 	return service.Install(ctx, dataDir(h))
@@ -102,8 +114,7 @@ func Run(ctx context.Context, h home.Home, log *slog.Logger) error {
 	}()
 	err = serve(ctx, door, guard.Config{
 		Dir: dataDir(h), Log: log,
-		// It is kept away from the database, so that one deletion does not take both.
-		Spare:      filepath.Join(h.Config, "guard.json"),
+		Spare:      spareFile(h),
 		RestartApp: func() error { return link.StartSelf("run", appID, "--hidden") },
 	})
 	if errors.Is(context.Cause(ctx), release.ErrReplaced) {

@@ -47,6 +47,8 @@ const (
 	// ChatKey is absent unless the user can talk to a model. Its value changes
 	// each time they do, and says nothing of what was said.
 	ChatKey = "agentforge/chat"
+	// AppsKey comes with the token. It names the other apps, by id, for choosing [Status.Apps].
+	AppsKey = "agentforge/apps"
 )
 
 // NoTurnYet is the value of [ChatKey] until the user first talks to a model after the app opens.
@@ -75,18 +77,27 @@ type Call struct {
 	Language string
 	Caller   Caller
 	Chat     string
+	Apps     map[string]string
 }
 
 // CallOf reads the host's keys from a request.
 func CallOf(req mcp.CallToolRequest) Call {
+	var meta map[string]any
+	if req.Params.Meta != nil {
+		meta = req.Params.Meta.AdditionalFields
+	}
 	get := func(key string) string {
-		if req.Params.Meta == nil {
-			return ""
-		}
-		s, _ := req.Params.Meta.AdditionalFields[key].(string)
+		s, _ := meta[key].(string)
 		return s
 	}
-	return Call{Token: get(TokenKey), Language: get(LanguageKey), Caller: Caller(get(CallerKey)), Chat: get(ChatKey)}
+	call := Call{Token: get(TokenKey), Language: get(LanguageKey), Caller: Caller(get(CallerKey)), Chat: get(ChatKey)}
+	if apps, ok := meta[AppsKey].(map[string]any); ok {
+		call.Apps = make(map[string]string)
+		for id, name := range apps {
+			call.Apps[id], _ = name.(string)
+		}
+	}
+	return call
 }
 
 // Screen is the part of a structured result that is for the user. Embed it in
@@ -133,6 +144,11 @@ type Status struct {
 	PersonName string `json:"person_name,omitempty"`
 	// NoChat keeps an unguarded role from talking to a model.
 	NoChat bool `json:"no_chat,omitempty"`
+	// Apps, from the app that keeps the others, are the ids of those that the
+	// person may use without its secret. Nil is all of them.
+	Apps []string `json:"apps,omitzero"`
+	// Exempt, from that app, says that it has no say over this OS account.
+	Exempt bool `json:"exempt,omitempty"`
 	// Attention raises the window each time it takes a new, non-empty value.
 	Attention string `json:"attention,omitempty"`
 	// Session ends any unlocked role each time it changes.

@@ -27,6 +27,7 @@ type Program struct {
 	DefaultApp string // unless settings.toml names another
 	Servers    map[string]contract.Builtin
 	Guard      Guard
+	Keeper     func(home.Home) (app, role string) // see [agent.Config]
 	// ScratchVars keep the built-in servers away from the real machine during an
 	// eval, which sets each of these variables to a path of its own.
 	ScratchVars []string

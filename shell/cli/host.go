@@ -98,6 +98,7 @@ func (h *host) config(app *apps.App) agent.Config {
 		Builtins: h.Servers,
 		Log:      h.log,
 		Catalog:  h.catalog,
+		Keeper:   h.Keeper,
 	}
 }
 

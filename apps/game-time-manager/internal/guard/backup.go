@@ -44,6 +44,7 @@ type savedChild struct {
 	Name    string      `json:"name"`
 	Account string      `json:"account"`
 	NoChat  bool        `json:"no_chat"`
+	Apps    []string    `json:"apps,omitzero"`
 	Rules   rules.Rules `json:"rules"`
 }
 
@@ -55,7 +56,7 @@ func (c *call) backup(args pathArgs) (savedReply, error) {
 	}
 	b := backup{Format: backupFormat, Made: c.now(), Zone: f.Zone, Games: f.Games, Names: f.Names, Ignored: f.Ignored, History: h}
 	for _, child := range f.Children {
-		b.Children = append(b.Children, savedChild{child.ID, child.Name, child.Account, child.NoChat, child.Rules})
+		b.Children = append(b.Children, savedChild{child.ID, child.Name, child.Account, child.NoChat, child.Apps, child.Rules})
 	}
 	data, err := json.Marshal(b)
 	if err != nil {
@@ -102,6 +103,14 @@ func (c *call) readBackup(path string) (b backup, err error) {
 
 // sound is false for what no guard could have written, such as negative use.
 func (b backup) sound() bool {
+	ids, names := map[string]bool{"": true}, map[string]bool{}
+	for _, child := range b.Children {
+		name := strings.ToLower(oneLine(child.Name))
+		if ids[child.ID] || names[name] {
+			return false
+		}
+		ids[child.ID], names[name] = true, true
+	}
 	_, isZone := clock.Zone(b.Zone)
 	return isZone && len(b.Children) > 0 && !slices.ContainsFunc(b.History.Days, func(d ledger.Day) bool {
 		t := d.Tally
@@ -170,7 +179,7 @@ func (c *call) adopt(b backup, ids map[string]string, days []ledger.Day) {
 			}
 			f.Children = append(f.Children, child)
 		}
-		child.Rules, child.NoChat = saved.Rules, saved.NoChat
+		child.Rules, child.NoChat, child.Apps = saved.Rules, saved.NoChat, saved.Apps
 	}
 	for _, d := range days {
 		if d.Date >= rules.DateOf(c.now()).Add(-daysKept) {

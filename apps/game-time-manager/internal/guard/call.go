@@ -25,7 +25,8 @@ type call struct {
 	from     *visitor
 	caller   contract.Caller
 	isParent bool
-	chat     string // see [contract.ChatKey]
+	chat     string            // see [contract.ChatKey]
+	apps     map[string]string // see [contract.AppsKey]
 }
 
 // A handler runs a tool. Its result is the structured content.
@@ -85,7 +86,7 @@ func (g *Guard) newCall(ctx context.Context, meta contract.Call) *call {
 	v, _ := ctx.Value(visitorKey{}).(*visitor)
 	seat := g.seat(v.account)
 	seat.language = cmp.Or(meta.Language, seat.language)
-	c := &call{Guard: g, voice: g.voice(seat.language), ctx: ctx, from: v, caller: meta.Caller, chat: meta.Chat}
+	c := &call{Guard: g, voice: g.voice(seat.language), ctx: ctx, from: v, caller: meta.Caller, chat: meta.Chat, apps: meta.Apps}
 	c.isParent = v.token != "" && subtle.ConstantTimeCompare([]byte(meta.Token), []byte(v.token)) == 1
 	// The host's own refreshes do not show that a parent is still there.
 	if c.isParent && c.caller != contract.Host {

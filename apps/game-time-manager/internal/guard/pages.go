@@ -47,9 +47,9 @@ func (c *call) parent(p page) (reply, error) {
 	case "family", "new_child":
 		data, tab = c.familyPage(), "family"
 	case "child":
-		data, tab = vars{"accounts": c.accountChoices(), "account": child.Account, "chat": fmt.Sprint(!child.NoChat)}, "family"
+		data, tab = vars{"accounts": c.accountChoices(), "account": child.Account, "chat": fmt.Sprint(!child.NoChat), "apps": c.appChoices(child)}, "family"
 	case "protection":
-		data = vars{"checks": c.protection(), "service": c.config.Service}
+		data = vars{"checks": c.protection(), "service": c.config.Service, "model": c.chat != "", "leaves": c.leaves()}
 	default:
 		err = refuse("There is no page called “${name}”.", vars{"name": name})
 	}

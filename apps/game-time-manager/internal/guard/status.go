@@ -6,6 +6,7 @@ import (
 
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/rules"
+	"agentforge/mcpx/contract"
 )
 
 // standing is the time left, or why there is none.
@@ -69,6 +70,9 @@ func (c *call) status(args forChild) (statusReply, error) {
 	child, err := c.whose(args.Child)
 	if err != nil {
 		return statusReply{}, err
+	}
+	if c.caller == contract.Model && !c.isParent && child != c.player(c.from.account) {
+		return statusReply{}, refuse("You can see only your own figures.", nil)
 	}
 	now, today := c.now(), rules.DateOf(c.now())
 	v := rules.Decide(child.Rules, child.Usage, "", now)

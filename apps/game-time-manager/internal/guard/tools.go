@@ -50,6 +50,7 @@ func handlers() map[string]handler {
 		"remove_game":      changes((*call).removeGame),
 		"add_child":        changes((*call).addChild),
 		"edit_child":       changes((*call).editChild),
+		"set_apps":         changes((*call).setApps),
 		"remove_child":     changes((*call).removeChild),
 		"set_family":       changes((*call).setFamily),
 		"answer":           changes((*call).answer),

@@ -62,12 +62,8 @@ func (g *Guard) readStatus(ctx context.Context, _ mcp.ReadResourceRequest) ([]mc
 		Session:      v.session,
 		Unguarded:    !g.ready(),
 		Autostart:    g.state.Family.Autostart,
-		// Until a child is chosen, nobody's permission to chat applies.
-		NoChat: len(g.childrenOn(v.account)) > 0,
 	}
-	if child := g.player(v.account); child != nil {
-		status.Person, status.PersonName, status.NoChat = child.ID, child.Name, child.NoChat
-	}
+	g.identify(v.account, &status)
 	v.shown = g.glance(v)
 	text, err := json.Marshal(struct {
 		contract.Status

@@ -66,6 +66,7 @@ type Child struct {
 	PIN     pin.Hash      `json:"pin,omitzero"`
 	Tries   pin.Tries     `json:"tries,omitzero"`
 	NoChat  bool          `json:"no_chat,omitempty"`
+	Apps    []string      `json:"apps,omitzero"` // the other apps that they may use; nil is all
 	Rules   rules.Rules   `json:"rules"`
 	Usage   rules.Usage   `json:"usage"`
 	Quiz    quiz.Progress `json:"quiz,omitzero"`
