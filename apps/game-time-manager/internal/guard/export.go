@@ -30,27 +30,51 @@ type savedReply struct {
 
 func allTime() period { return period{first: "0000-01-01", last: "9999-12-31"} }
 
-// filesPage offers the spreadsheet, the weekly page, backup and restore.
-func (c *call) filesPage(args struct{ Back int }) (reply, error) {
-	week, err := periodOf("week", rules.DateOf(c.now()), args.Back)
+// filesPage offers the weekly page, the spreadsheet, backup and restore. Only the
+// one that is Open asks for its path, as a card can have one input of that name.
+func (c *call) filesPage(args struct {
+	Open string
+	Back int
+}) (reply, error) {
+	today := rules.DateOf(c.now())
+	week, err := periodOf("week", today, args.Back)
 	if err != nil {
 		return reply{}, err
 	}
-	dir := ""
-	if u, err := user.LookupId(c.from.account); err == nil {
-		dir = u.HomeDir
+	var rows []vars
+	add := func(tool, icon, file, what, about, button string) vars {
+		row := vars{
+			"tool": tool, "open": tool == args.Open, "icon": icon, "mode": "open",
+			"what": c.say(what, nil), "about": c.say(about, vars{"week": c.periodName(week)}), "button": c.say(button, nil),
+		}
+		if file != "" {
+			row["mode"], row["file"], row["path"] = "save", file, filepath.Join(documentsOf(c.from.account), file)
+		}
+		rows = append(rows, row)
+		return row
 	}
-	if _, err := os.Stat(filepath.Join(dir, "Documents")); err == nil {
-		dir = filepath.Join(dir, "Documents")
-	}
+	add("print_week", "printer", "game-time-week-"+string(week.first)+".html", phrase("Weekly page"),
+		phrase("${week}, for every child. It opens in your browser, ready to print."), phrase("Save and open"))["data"] = vars{"back": args.Back}
+	add("export_csv", "table", "game-time.csv", phrase("Spreadsheet"), phrase("All the history, as a CSV file."), phrase("Save the spreadsheet"))
+	add("backup", "archive", "game-time-backup-"+string(today)+".json", phrase("Backup"), phrase("The rules, games and history. It holds no PIN."), phrase("Save a backup"))
+	add("restore", "history", "", phrase("Restore"),
+		phrase("Brings back a backup's rules and games, and adds its history. The PINs stay as they are."), phrase("Restore a backup"))
 	data := c.frame("reports", &ledger.Child{})
-	maps.Copy(data, vars{
-		"back": args.Back, "week": c.periodName(week),
-		"page":   filepath.Join(dir, "game-time-week-"+string(week.first)+".html"),
-		"sheet":  filepath.Join(dir, "game-time.csv"),
-		"backup": filepath.Join(dir, "game-time-backup-"+string(rules.DateOf(c.now()))+".json"),
-	})
+	data["files"], data["back"] = rows, args.Back
 	return c.show("report_files", data)
+}
+
+// documentsOf returns an account's Documents folder, or else its home.
+func documentsOf(account string) string {
+	u, err := user.LookupId(account)
+	if err != nil {
+		return ""
+	}
+	documents := filepath.Join(u.HomeDir, "Documents")
+	if _, err := os.Stat(documents); err != nil {
+		return u.HomeDir
+	}
+	return documents
 }
 
 func (c *call) exportCSV(args pathArgs) (savedReply, error) {

@@ -105,6 +105,8 @@ func (s sitting) verdictOn(turn quiz.Turn) string {
 	switch {
 	case turn.Minutes > 0:
 		return s.say("Right! You earned ${length}.", vars{"length": s.minutes(turn.Minutes)})
+	case turn.Right && turn.Helped:
+		return s.say("Right! You had help, so that one was practice.", nil)
 	case turn.Right:
 		return s.say("Right!", nil)
 	case turn.Typed == "":
