@@ -121,6 +121,13 @@ func (g *Guard) watchForGaps(game *sighting, length time.Duration) {
 	}
 }
 
+// parentLeft notes the end of parent mode in the app, which may be the parent quitting it.
+func (g *Guard) parentLeft(v *visitor) {
+	if v.window {
+		g.seat(v.account).parentSeen = g.now()
+	}
+}
+
 // watchApp starts the app again if it ended without the PIN. That is reported
 // only once it is back: if it cannot come back, the user has signed out.
 func (g *Guard) watchApp(account string, s *seat) {

@@ -44,7 +44,7 @@ type seat struct {
 	lockedPlay, appMissing time.Duration
 
 	appSeen, appRestarted time.Time // zero unless the app should be running
-	parentSeen            time.Time // the last use of the parent's token
+	parentSeen            time.Time // when parent mode last ended in the app
 }
 
 // A closing is the last game that the guard closed, for the child's card.

@@ -66,7 +66,8 @@ func (c *call) unlock(args struct{ Secret string }) (secretReply, error) {
 // lock leaves the session as it is: the host has locked already, and may have unlocked again.
 func (c *call) lock(none) (reply, error) {
 	if c.isParent {
-		c.from.token, c.seat(c.from.account).parentSeen = "", c.now()
+		c.from.token = ""
+		c.parentLeft(c.from)
 	}
 	return reply{text: "Locked."}, nil
 }

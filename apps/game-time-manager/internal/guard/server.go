@@ -38,7 +38,7 @@ func (g *Guard) Serve(ctx context.Context, conn io.ReadWriter, account string) e
 		g.mu.Lock()
 		defer g.mu.Unlock()
 		if v.token != "" {
-			g.seat(account).parentSeen = g.now()
+			g.parentLeft(v)
 		}
 		delete(g.visitors, v)
 	}()
