@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// deltaPause holds a reply's text back, so that the page redraws it about
-	// 30 times a second however fast the model writes.
-	deltaPause = time.Second / 30
+	// gather holds an update back for those that follow it. A press and its
+	// answer are then one redraw, and so are the words of a fast model.
+	gather = 12 * time.Millisecond
 	// pollLimit ends a quiet request before a webview gives up on it.
 	pollLimit = 25 * time.Second
 	// maxBacklog bounds what a hung page can cost. Past it the feed ends, and
@@ -77,34 +77,28 @@ func (f *feed) follows(after int64) bool {
 func (f *feed) next(ctx context.Context, after int64) []agent.Update {
 	ctx, cancel := context.WithTimeout(ctx, pollLimit)
 	defer cancel()
-	var pause <-chan time.Time
-	for {
-		text, other, wake := f.acknowledge(after)
-		if other {
-			return f.take()
-		}
-		if text && pause == nil {
-			pause = time.After(deltaPause)
-		}
+	if wake := f.acknowledge(after); wake != nil {
 		select {
 		case <-wake:
-		case <-pause:
-			return f.take()
 		case <-ctx.Done():
 			return f.take()
 		}
 	}
+	if after > 0 { // nothing is gained by keeping the first screen waiting
+		time.Sleep(gather)
+	}
+	return f.take()
 }
 
-// acknowledge forgets what the page has seen, and says what kinds of update remain.
-func (f *feed) acknowledge(after int64) (text, other bool, wake <-chan struct{}) {
+// acknowledge forgets what the page has seen. If that leaves nothing, it returns what to wait on.
+func (f *feed) acknowledge(after int64) (wake <-chan struct{}) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.pending = slices.DeleteFunc(f.pending, func(u agent.Update) bool { return u.N <= after })
-	for _, u := range f.pending {
-		text, other = text || u.Delta != "", other || u.Delta == ""
+	if len(f.pending) > 0 || f.lost {
+		return nil
 	}
-	return text, other || f.lost, f.wake
+	return f.wake
 }
 
 func (f *feed) take() []agent.Update {

@@ -109,6 +109,8 @@ func (d *wails) OpenWindow(f frame) window {
 		DisableResize:   !f.Resizable,
 		DevToolsEnabled: f.Devtools,
 		KeyBindings:     keys,
+		// Cards need no GPU. Without its driver the window starts sooner and is smaller.
+		Linux: application.LinuxWindow{WebviewGpuPolicy: application.WebviewGpuPolicyNever},
 		// On Linux the default gives any frame the camera without asking.
 		Permissions: map[application.PermissionType]application.Permission{
 			application.PermissionCamera:        application.PermissionDeny,

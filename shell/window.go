@@ -3,6 +3,7 @@ package shell
 import (
 	"context"
 	"net/http"
+	"runtime/debug"
 
 	"agentforge/agent"
 	"agentforge/assets"
@@ -89,6 +90,7 @@ func (h *host) leave(ctx context.Context, s *showing) {
 	}
 	h.agent.Lock(ctx)
 	h.hide(s)
+	debug.FreeOSMemory() // in the tray, too little is allocated for a collection to come soon
 }
 
 // loaded brings the page back should any other document ever take the top

@@ -794,6 +794,7 @@ function svgInline(state, silent) {
 }
 function markdown(text2) {
   const html = md.render(text2).replace(/<(t[hd]) style="text-align:(\w+)"/g, '<$1 align="$2"');
+  if (/^<p>[^<]*<\/p>\n$/.test(html)) return html;
   return DOMPurify.sanitize(html, {
     USE_PROFILES: { html: true },
     FORBID_ATTR: ["style"],

@@ -67,6 +67,8 @@ function svgInline(state: StateInline, silent: boolean): boolean {
 export function markdown(text: string): string {
   // The page's content policy refuses style attributes, which is how tables come aligned.
   const html = md.render(text).replace(/<(t[hd]) style="text-align:(\w+)"/g, '<$1 align="$2"');
+  // Most of a card's texts have no markup, and sanitising makes a new document for each.
+  if (/^<p>[^<]*<\/p>\n$/.test(html)) return html;
   return DOMPurify.sanitize(html, {
     USE_PROFILES: { html: true },
     FORBID_ATTR: ["style"],

@@ -40,7 +40,7 @@ const (
 	// and Wine rewrites its arguments just after the start.
 	youngScans = 3
 	// After that, only its program is checked, once in this many scans.
-	probeEvery = 2
+	probeEvery = 4
 	// Kernel threads and other accounts' processes show no program, and seldom come to.
 	probeUnseenEvery = 16
 	// A full read now and then catches an exec into the same interpreter.
