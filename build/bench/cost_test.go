@@ -1,0 +1,108 @@
+//go:build linux
+
+package bench
+
+import (
+	"image"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
+)
+
+// BenchmarkStart starts each program in turn from nothing: Game Time also starts its guard.
+func BenchmarkStart(b *testing.B) {
+	const rounds = 9
+	d := newFamily(b)
+	s := d.screen()
+	programs := [2]func() *exec.Cmd{func() *exec.Cmd { return d.Command("agentforge") }, d.chromium()}
+	var buttons [2]image.Point
+	for i, program := range programs { // which also fills the caches
+		d.start(program())
+		s.findButton()
+		time.Sleep(time.Second)
+		buttons[i] = s.findButton()
+		d.clear()
+	}
+	var took [2][]float64
+	for round := range rounds {
+		for i, program := range programs {
+			d.Until("an empty screen", func() bool { return !s.hasButton(buttons[i]) })
+			began := time.Now()
+			d.start(program())
+			s.waitButton(buttons[i])
+			took[i] = append(took[i], time.Since(began).Seconds()*1000)
+			if round == 0 {
+				d.cpuTime()
+			}
+			d.clear()
+		}
+	}
+	b.Logf("ms: %.0f; Chromium: %.0f", took[0], took[1])
+	ours, baseline := percentile(took[0], 50), percentile(took[1], 50)
+	b.ReportMetric(ours, "ms")
+	b.ReportMetric(baseline, "baseline-ms")
+	b.ReportMetric(ours/baseline, "×")
+}
+
+func BenchmarkMemory(b *testing.B) {
+	d := newFamily(b)
+	s := d.screen()
+	settled := func(when string) float64 {
+		time.Sleep(settle)
+		return d.megabytes(when, "Pss")
+	}
+	d.start(d.chromium()())
+	s.findButton()
+	baseline := settled("baseline")
+	b.ReportMetric(baseline, "baseline-MB")
+	report := func(when string) {
+		ours := settled(when)
+		b.ReportMetric(ours, when+"-MB")
+		b.ReportMetric(ours/baseline, when+"-×")
+	}
+	d.clear()
+
+	d.start(d.Command("agentforge"))
+	s.findButton()
+	report("open")
+	d.closeWindow()
+	report("closed")
+	d.clear()
+
+	d.startHidden()
+	report("hidden")
+}
+
+func (d *desk) startHidden() {
+	d.start(d.Command("agentforge", "run", "--hidden"))
+	d.Until("the time left in the tray", func() bool { return strings.Contains(d.tray.Tooltip(), "Mia") })
+}
+
+// BenchmarkTrayCPU is host and guard together, after the window has been closed.
+func BenchmarkTrayCPU(b *testing.B) {
+	const processes, span = 400, 40 * time.Second
+	d := newFamily(b)
+	pids, err := process.Pids()
+	d.check(err)
+	for range processes - len(pids) {
+		d.start(d.Command("sleep", "600"))
+	}
+	d.daemons = d.Processes()
+	d.start(d.Command("agentforge"))
+	d.screen().findButton()
+	d.closeWindow()
+	time.Sleep(settle)
+
+	running := names(d.running())
+	before, began := d.cpuTime(), time.Now()
+	time.Sleep(span)
+	b.ReportMetric(100*(d.cpuTime()-before).Seconds()/time.Since(began).Seconds(), "%core")
+	b.ReportMetric(float64(max(processes, len(pids))), "processes")
+	if now := names(d.running()); !slices.Equal(running, now) {
+		b.Errorf("the time of a process is missing: %v became %v", running, now)
+	}
+}
