@@ -11,9 +11,11 @@ import (
 )
 
 const (
-	// gather holds an update back for those that follow it. A press and its
-	// answer are then one redraw, and so are the words of a fast model.
+	// gather holds an event back for those that follow it, so that a press and
+	// its answer are one redraw.
 	gather = 12 * time.Millisecond
+	// textEvery merges the words of a fast model to one update for each frame.
+	textEvery = time.Second / 60
 	// pollLimit ends a quiet request before a webview gives up on it.
 	pollLimit = 25 * time.Second
 	// maxBacklog bounds what a hung page can cost. Past it the feed ends, and
@@ -28,8 +30,9 @@ type feed struct {
 
 	mu      sync.Mutex
 	pending []agent.Update
-	last    int64         // the number of the newest update
-	sent    int64         // updates up to this one must not change
+	last    int64 // the number of the newest update
+	sent    int64 // updates up to this one must not change
+	sentAt  time.Time
 	wake    chan struct{} // closed and replaced at each update
 	lost    bool          // the backlog was too long
 }
@@ -85,9 +88,18 @@ func (f *feed) next(ctx context.Context, after int64) []agent.Update {
 		}
 	}
 	if after > 0 { // nothing is gained by keeping the first screen waiting
-		time.Sleep(gather)
+		time.Sleep(f.pause())
 	}
 	return f.take()
+}
+
+func (f *feed) pause() time.Duration {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if len(f.pending) > 0 && f.pending[0].Delta != "" {
+		return textEvery - time.Since(f.sentAt)
+	}
+	return gather
 }
 
 // acknowledge forgets what the page has seen. If that leaves nothing, it returns what to wait on.
@@ -104,6 +116,6 @@ func (f *feed) acknowledge(after int64) (wake <-chan struct{}) {
 func (f *feed) take() []agent.Update {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.sent = f.last
+	f.sent, f.sentAt = f.last, time.Now()
 	return append([]agent.Update{}, f.pending...)
 }

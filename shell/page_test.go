@@ -177,7 +177,7 @@ func TestUpdatesAreKeptUntilAcknowledged(t *testing.T) {
 	})
 }
 
-func TestFastTextArrivesWholeAboutThirtyTimesASecond(t *testing.T) {
+func TestFastTextArrivesWholeAboutOnceAFrame(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		v := visit(t, nil)
 		v.poll(t, 0)
@@ -192,7 +192,7 @@ func TestFastTextArrivesWholeAboutThirtyTimesASecond(t *testing.T) {
 			got := v.poll(t, seen)
 			seen, letters = seen+len(got), letters+strings.Count(fmt.Sprint(got), "x")
 		}
-		if letters != 1000 || seen < 25 || seen > 35 {
+		if letters != 1000 || seen < 55 || seen > 65 {
 			t.Errorf("%d letters came in %d updates", letters, seen)
 		}
 	})
