@@ -71,10 +71,13 @@ type evaluation struct {
 
 func evaluate(score engine.Score) *evaluation {
 	e := evaluation{fmt.Sprintf("%+.1f", float64(score/10)/10), int(math.Round(coach.Chance(score)))}
-	if score == engine.Mate || score == -engine.Mate {
+	switch {
+	case score == engine.Mate || score == -engine.Mate:
 		e.Text = "#"
-	} else if moves := score.MateIn(); moves != 0 {
-		e.Text = fmt.Sprint("#", moves)
+	case score.MateIn() != 0:
+		e.Text = fmt.Sprint("#", score.MateIn())
+	case max(score, -score) >= 1000: // the bar has room for four characters
+		e.Text = fmt.Sprintf("%+d", score/100)
 	}
 	return &e
 }

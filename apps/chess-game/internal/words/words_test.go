@@ -133,7 +133,10 @@ func TestEveryLegalMoveIsReadBack(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"Nf3", "0-0", "马f3", "take d5 with the knight", "e8=Q", "a1a1", "\xff", "pawn e8 king", "with"} {
+	for _, seed := range []string{
+		"Nf3", "0-0", "马f3", "take d5 with the knight", "e8=Q", "a1a1", "\xff", "pawn e8 king", "with",
+		"Ｎｆ３！", "♘×f7+", "1... e.p.", "a takes", "x", "h8 promote to a king", "用象吃象", "王翼王车易位", "e1e1", "Ka1b2c3", "d5 takes d6 en passant",
+	} {
 		f.Add(seed)
 	}
 	var positions []*chess.Position
@@ -145,6 +148,9 @@ func FuzzParse(f *testing.F) {
 			moves, err := Parse(pos, text)
 			if (err == nil) == (len(moves) == 0) || err != nil && err.Error() == "" {
 				t.Fatalf("%q gave %v and %v", text, moves, err)
+			}
+			if m, err := ParseSAN(pos, text); err == nil && len(text) <= maxLength && (len(moves) != 1 || moves[0].String() != m.String()) {
+				t.Fatalf("%q is %s in a file, but %v when typed", text, m, moves)
 			}
 			for _, m := range moves {
 				if _, legal := rules.Find(pos, m.String()); !legal {
