@@ -79,10 +79,20 @@ func (t *team) review(ctx context.Context, job event.Job) error {
 func (t *team) judge(ctx context.Context, job event.Job, f findings, answer *event.Message) error {
 	answer.Kind, answer.Topic, answer.Body = ChangeRequest, "behaviour", "The reviewer reached no verdict. Check the work against each criterion."
 	decided, extra := false, t.host.Tools(t.config.Review)
+	trying := false
+	defer func() {
+		if trying {
+			t.trial.Unlock()
+		}
+	}()
 	take := func(ctx context.Context, c llm.Call) (string, error) {
 		args, err := decode[struct{ Kind, Request string }](c)
 		switch {
 		case c.Broken == "" && slices.ContainsFunc(extra, func(tool llm.Tool) bool { return tool.Name == c.Name }):
+			if !trying {
+				t.trial.Lock()
+				trying = true
+			}
 			text, _, err := t.host.Call(ctx, Call{Tool: c.Name, Args: c.Args, Acts: true})
 			return text, err
 		case err != nil:

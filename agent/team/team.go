@@ -58,6 +58,9 @@ type team struct {
 	host   Host
 	config apps.Team
 	locks  locks
+	// trial is held by a reviewer from their first use of a review tool to their
+	// verdict: such tools keep state, like a browser's one tab.
+	trial sync.Mutex
 
 	mu  sync.Mutex
 	run event.Run

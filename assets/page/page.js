@@ -387,6 +387,7 @@ var en_default = {
   "usage.tokens": "{n} tokens",
   "usage.turn": "Last turn",
   "workspace.choose": "Choose a folder",
+  "workspace.none": "No folder",
   "workspace.text": "Only the files in that folder can be read or changed.",
   "workspace.title": "Choose a folder to work in"
 };
@@ -574,6 +575,7 @@ var zh_default = {
   "usage.tokens": "{n} 词元",
   "usage.turn": "上一轮",
   "workspace.choose": "选择文件夹",
+  "workspace.none": "未选文件夹",
   "workspace.text": "只能读取或更改该文件夹中的文件。",
   "workspace.title": "选择要处理的文件夹"
 };
@@ -3007,8 +3009,8 @@ function Transcript({ page, state }) {
     ] })
   ] });
 }
-function Welcome({ state: { app, chat, workspace, person, role } }) {
-  if (app.needs_workspace && !workspace) {
+function Welcome({ state: { app, chat, workspace, global, person, role } }) {
+  if (app.needs_workspace && !workspace && !global) {
     return /* @__PURE__ */ jsx34(Empty, { icon: "folder-open", title: t("workspace.title"), text: t("workspace.text"), children: /* @__PURE__ */ jsx34(Button, { look: "primary", onClick: chooseWorkspace, children: t("workspace.choose") }) });
   }
   const title = person && !role.guarded ? t("chat.helloName", { name: person }) : t("chat.hello");
@@ -3447,9 +3449,9 @@ function TopBar({ state }) {
       /* @__PURE__ */ jsx39("span", { children: state.app.name }),
       /* @__PURE__ */ jsx39(Icon, { name: "chevron-down", size: 15 })
     ] }) }),
-    state.workspace && /* @__PURE__ */ jsxs32("button", { type: "button", class: "button quiet folder", title: state.workspace, onClick: chooseWorkspace, children: [
+    (state.workspace || state.app.needs_workspace) && /* @__PURE__ */ jsxs32("button", { type: "button", class: "button quiet folder", title: state.workspace, onClick: chooseWorkspace, children: [
       /* @__PURE__ */ jsx39(Icon, { name: "folder-open", size: 16 }),
-      /* @__PURE__ */ jsx39("span", { children: state.workspace.split(/[\\/]/).findLast(Boolean) ?? state.workspace })
+      /* @__PURE__ */ jsx39("span", { children: state.workspace?.split(/[\\/]/).findLast(Boolean) ?? state.workspace ?? t("workspace.none") })
     ] }),
     /* @__PURE__ */ jsx39("span", { class: "grow" }),
     /* @__PURE__ */ jsx39(RoleChip, { state }),

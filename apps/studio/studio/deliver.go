@@ -16,17 +16,17 @@ import (
 	"agentforge/apps"
 	"agentforge/apps/studio/internal/blueprint"
 	"agentforge/apps/studio/internal/site"
-	"agentforge/internal/deck"
+	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
 )
 
-func (r request) lastBuild() (version, error) {
-	p, err := r.current()
+func (s *studio) lastBuild() (version, error) {
+	p, err := s.current()
 	if err != nil {
 		return version{}, err
 	}
 	if p.built == nil {
-		return version{}, errors.New(r.say("Nothing has been built yet. Press “Build it” first.", nil))
+		return version{}, say("Nothing has been built yet. Press “Build it” first.")
 	}
 	return *p.built, nil
 }
@@ -37,17 +37,17 @@ type exported struct {
 }
 
 // export writes the last good build into a new folder, so it overwrites nothing.
-func (*studio) export(_ context.Context, r request, args struct{ Folder string }) (reply, error) {
-	v, err := r.lastBuild()
+func (s *studio) export(_ context.Context, c toolset.Call, args struct{ Folder string }) (toolset.Reply, error) {
+	v, err := s.lastBuild()
 	if err != nil {
-		return reply{}, err
+		return toolset.Reply{}, err
 	}
 	if info, err := os.Stat(args.Folder); err != nil || !info.IsDir() || !filepath.IsAbs(args.Folder) {
-		return reply{}, errors.New(r.say("${folder} is not a folder. Give the whole path of one that exists.", deck.Vars{"folder": args.Folder}))
+		return toolset.Reply{}, say("${folder} is not a folder. Give the whole path of one that exists.", "folder", args.Folder)
 	}
 	dir, err := newFolder(args.Folder, apps.Slug(v.Blueprint.Brief.ProjectTitle))
 	if err != nil {
-		return reply{}, err
+		return toolset.Reply{}, err
 	}
 	if v.Blueprint.Brief.Kind == blueprint.App {
 		err = unpack(dir, v.Files)
@@ -56,8 +56,8 @@ func (*studio) export(_ context.Context, r request, args struct{ Folder string }
 		project, projectErr := site.Project(v.Blueprint, v.Files)
 		err = errors.Join(buildErr, projectErr, unpack(filepath.Join(dir, "site"), static), unpack(filepath.Join(dir, "project"), project))
 	}
-	said := r.say("Exported to ${folder}", deck.Vars{"folder": dir})
-	return reply{said, exported{dir, contract.Screen{Message: said}}}, err
+	said := c.Tell(say("Exported to ${folder}", "folder", dir))
+	return toolset.Reply{Text: said, Data: exported{dir, contract.Screen{Message: said}}}, err
 }
 
 func newFolder(parent, name string) (string, error) {
@@ -71,33 +71,33 @@ func newFolder(parent, name string) (string, error) {
 }
 
 // install installs the app that was built, and opens it in a process of its own.
-func (s *studio) install(ctx context.Context, r request, _ struct{}) (reply, error) {
-	v, err := r.lastBuild()
+func (s *studio) install(ctx context.Context, c toolset.Call, _ struct{}) (toolset.Reply, error) {
+	v, err := s.lastBuild()
 	if err != nil {
-		return reply{}, err
+		return toolset.Reply{}, err
 	}
 	var manifest struct{ Name string }
 	if _, err := toml.Decode(v.Files[apps.ManifestFile], &manifest); err != nil || manifest.Name == "" {
-		return reply{}, errors.New("this project is not an app; export it instead")
+		return toolset.Reply{}, errors.New("this project is not an app; export it instead")
 	}
 	id := apps.Slug(manifest.Name)
-	if err := s.claim(ctx, r, id); err != nil {
-		return reply{}, err
+	if err := s.claim(ctx, id); err != nil {
+		return toolset.Reply{}, err
 	}
 	if _, err := s.onFolder(ctx, v.Files, "install"); err != nil {
-		return reply{}, err
+		return toolset.Reply{}, err
 	}
 	window := exec.Command(s.program, "run", id) // it outlives this call, and the studio
 	if err := window.Start(); err != nil {
-		return reply{}, err
+		return toolset.Reply{}, err
 	}
 	go window.Wait() //nolint:errcheck // only to reap it
-	said := r.say("${name} is installed, and is opening.", deck.Vars{"name": manifest.Name})
-	return reply{said, contract.Screen{Message: said}}, nil
+	said := c.Tell(say("${name} is installed, and is opening.", "name", manifest.Name))
+	return toolset.Reply{Text: said, Data: contract.Screen{Message: said}}, nil
 }
 
 // claim makes id the current project's, unless another app has it: installing would replace that one.
-func (s *studio) claim(ctx context.Context, r request, id string) error {
+func (s *studio) claim(ctx context.Context, id string) error {
 	_, err := s.edit(func(p *project) error {
 		if p.Installed == id {
 			return nil
@@ -111,7 +111,7 @@ func (s *studio) claim(ctx context.Context, r request, id string) error {
 			return err
 		}
 		if slices.Contains(installed, struct{ ID string }{id}) {
-			return errors.New(r.say("Another app is already called ${name}. Ask for this one to be renamed.", deck.Vars{"name": id}))
+			return say("Another app is already called ${name}. Ask for this one to be renamed.", "name", id)
 		}
 		p.Installed = id
 		return p.save()

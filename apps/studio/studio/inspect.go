@@ -11,20 +11,21 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"agentforge/apps/studio/internal/blueprint"
 	"agentforge/apps/studio/internal/site"
 	"agentforge/internal/browser"
+	"agentforge/internal/toolset"
 	"agentforge/internal/words"
 )
 
+const skipped = "Skipped, because no Chrome, Edge or Chromium is installed: rendering, console errors, the phone width and the page's controls."
+
 // inspect applies the hard rules to v, and returns what a reviewer should see
 // of the changed files. With none named, it takes the whole.
-func (r request) inspect(ctx context.Context, v version, changed []string) (findings string, err error) {
+func (s *studio) inspect(ctx context.Context, c toolset.Call, v version, changed []string) (findings string, err error) {
 	if v.Blueprint.Brief.Kind == blueprint.App {
-		return r.onFolder(ctx, v.Files, "check")
+		return s.onFolder(ctx, v.Files, "check")
 	}
 	if _, err := site.Build(v.Blueprint, v.Files); err != nil {
 		return "", fmt.Errorf("it does not compile:\n%w", err)
@@ -34,9 +35,10 @@ func (r request) inspect(ctx context.Context, v version, changed []string) (find
 	if err != nil {
 		return "", err
 	}
-	findings, err = r.render(ctx, b, static)
+	defer c.KeepAlive(ctx)() // checks queue for the browser
+	findings, err = s.render(ctx, b, static)
 	if errors.Is(err, browser.ErrNotFound) {
-		return "It compiles. Skipped, because " + err.Error() + ": rendering, console errors, the phone width and the skeleton.", nil
+		return "It compiles. " + skipped, nil
 	}
 	return "It compiles, and renders with no console error at desktop and phone widths.\n" + findings, err
 }
@@ -65,8 +67,8 @@ func narrowed(b blueprint.Blueprint, changed []string) blueprint.Blueprint {
 const maxSkeleton = 6000
 
 // render loads each page at both widths, in a browser that can reach nothing but the site.
-func (r request) render(ctx context.Context, b blueprint.Blueprint, static site.Files) (string, error) {
-	address, withdraw, err := r.preview.offer(func() (site.Files, error) { return static, nil })
+func (s *studio) render(ctx context.Context, b blueprint.Blueprint, static site.Files) (string, error) {
+	address, withdraw, err := s.preview.offer(func() (site.Files, error) { return static, nil })
 	if err != nil {
 		return "", err
 	}
@@ -75,9 +77,8 @@ func (r request) render(ctx context.Context, b blueprint.Blueprint, static site.
 	if err != nil {
 		return "", err
 	}
-	defer keepAlive(r.alive)()
-	r.checking.Lock()
-	defer r.checking.Unlock()
+	s.checking.Lock()
+	defer s.checking.Unlock()
 	chrome, err := browser.Start(browser.Only(served.Host))
 	if err != nil {
 		return "", err
@@ -104,23 +105,6 @@ func (r request) render(ctx context.Context, b blueprint.Blueprint, static site.
 		}
 	}
 	return strings.Join(findings, "\n"), nil
-}
-
-// keepAlive beats until it is stopped. The browser has a deadline of its own, and checks queue for it.
-func keepAlive(beat func()) (stop func()) {
-	ticker, done := time.NewTicker(5*time.Second), make(chan struct{})
-	var beating sync.WaitGroup
-	beating.Go(func() {
-		for {
-			select {
-			case <-ticker.C:
-				beat()
-			case <-done:
-				return
-			}
-		}
-	})
-	return func() { close(done); ticker.Stop(); beating.Wait() }
 }
 
 // onFolder runs one of AgentForge's commands on an app's files.

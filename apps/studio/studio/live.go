@@ -2,14 +2,19 @@ package studio
 
 import (
 	"crypto/sha256"
+	_ "embed"
 	"fmt"
 	"strings"
 	"sync"
 
 	"agentforge/apps/studio/internal/blueprint"
 	"agentforge/apps/studio/internal/site"
+	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
 )
+
+//go:embed live.js
+var reloader string
 
 // live is the preview in the panel. It always shows the current project as it
 // is on disk, so it follows the team's work, and an undo as well.
@@ -21,7 +26,7 @@ type live struct {
 }
 
 // panel returns what opens the preview, or nil if there is no site to show.
-func (s *studio) panel(language string, p *project) (*contract.Webview, error) {
+func (s *studio) panel(c toolset.Call, p *project) (*contract.Webview, error) {
 	if v := p.shown(); v == nil || v.Blueprint.Brief.Kind != blueprint.WebSite {
 		return nil, nil
 	}
@@ -31,7 +36,7 @@ func (s *studio) panel(language string, p *project) (*contract.Webview, error) {
 	if s.live.address == "" {
 		s.live.address, _, err = s.preview.offer(s.liveFiles)
 	}
-	return &contract.Webview{URL: s.live.address, Title: s.deck.Say(language, "Preview", nil)}, err
+	return &contract.Webview{URL: s.live.address, Title: c.Tell(say("Preview"))}, err
 }
 
 func (s *studio) liveFiles() (site.Files, error) {
@@ -51,7 +56,7 @@ func (s *studio) liveFiles() (site.Files, error) {
 			return nil, err
 		}
 		// It goes first, so that it runs even if the site's own code throws.
-		files["site.js"], files["version"] = strings.ReplaceAll(text("live.js"), "VERSION", id)+files["site.js"], id
+		files["site.js"], files["version"] = strings.ReplaceAll(reloader, "VERSION", id)+files["site.js"], id
 		s.live.version, s.live.files = id, files
 	}
 	return s.live.files, nil

@@ -10,11 +10,12 @@ import (
 
 	"agentforge/apps/studio/internal/blueprint"
 	"agentforge/internal/deck"
+	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
 )
 
 // home lists the projects.
-func (s *studio) home(_ context.Context, r request, _ struct{}) (reply, error) {
+func (s *studio) home(_ context.Context, c toolset.Call, _ struct{}) (toolset.Reply, error) {
 	all, damaged := projects(s.root())
 	var rows []deck.Vars
 	lines := []string{"Projects, the current one first:"}
@@ -23,45 +24,46 @@ func (s *studio) home(_ context.Context, r request, _ struct{}) (reply, error) {
 		rows = append(rows, deck.Vars{"id": p.id(), "title": brief.ProjectTitle, "summary": brief.Summary, "app": brief.Kind == blueprint.App, "built": p.built != nil})
 		lines = append(lines, fmt.Sprintf("%s: %s (%s)", p.id(), brief.ProjectTitle, brief.Kind))
 	}
-	card, err := s.deck.Card(r.language, "home", deck.Vars{"projects": rows, "damaged": strings.TrimPrefix(fmt.Sprint(damaged), "<nil>")})
-	screen := contract.Screen{Cards: &contract.Cards{Global: card}}
+	screen, err := c.Global("home", deck.Vars{"projects": rows, "damaged": strings.TrimPrefix(fmt.Sprint(damaged), "<nil>")})
 	if err == nil && len(all) > 0 { // a preview left open has a new address after a restart
-		screen.Webview, err = s.panel(r.language, all[0])
+		screen.Webview, err = s.panel(c, all[0])
 	}
-	return reply{strings.Join(lines, "\n"), screen}, err
+	return toolset.Reply{Text: strings.Join(lines, "\n"), Data: screen}, err
 }
 
 // open makes a project the current one.
-func (s *studio) open(_ context.Context, r request, args struct{ ID string }) (reply, error) {
+func (s *studio) open(_ context.Context, c toolset.Call, args struct{ ID string }) (toolset.Reply, error) {
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	all, err := projects(s.root())
 	i := slices.IndexFunc(all, func(p *project) bool { return p.id() == args.ID })
 	if i < 0 {
-		return reply{}, errors.Join(fmt.Errorf("there is no project %q", args.ID), err)
+		return toolset.Reply{}, errors.Join(fmt.Errorf("there is no project %q", args.ID), err)
 	}
 	if err := all[i].save(); err != nil {
-		return reply{}, err
+		return toolset.Reply{}, err
 	}
-	screen, err := r.projectScreen(all[i])
-	return reply{outline(all[i].Blueprint), screen}, err
+	screen, err := s.projectScreen(c, all[i])
+	return toolset.Reply{Text: outline(all[i].Blueprint), Data: screen}, err
 }
 
-func (r request) showBlueprint(p *project, message string) (reply, error) {
-	card, err := r.deck.Card(r.language, "blueprint", p.card())
-	screen := contract.Screen{Message: message, Cards: &contract.Cards{Global: card}}
-	return reply{outline(p.Blueprint) + "\nThe user sees it as a card.", parsed{p.Blueprint, append([]string{}, p.Repairs...), screen}}, err
+func showBlueprint(c toolset.Call, p *project, message string) (toolset.Reply, error) {
+	screen, err := c.Global("blueprint", p.card())
+	screen.Message = message
+	return toolset.Reply{Text: outline(p.Blueprint) + "\nThe user sees it as a card.", Data: parsed{p.Blueprint, append([]string{}, p.Repairs...), screen}}, err
 }
 
 // projectScreen is a project's blueprint until it is built, and then the build.
-func (r request) projectScreen(p *project) (contract.Screen, error) {
+func (s *studio) projectScreen(c toolset.Call, p *project) (contract.Screen, error) {
 	name := "blueprint"
 	if p.built != nil {
 		name = "built"
 	}
-	card, err := r.deck.Card(r.language, name, p.card())
-	panel, panelErr := r.panel(r.language, p)
-	return contract.Screen{Cards: &contract.Cards{Global: card}, Webview: panel}, errors.Join(err, panelErr)
+	screen, err := c.Global(name, p.card())
+	if err == nil {
+		screen.Webview, err = s.panel(c, p)
+	}
+	return screen, err
 }
 
 func (p *project) card() deck.Vars {

@@ -3,36 +3,23 @@
 package studio
 
 import (
-	"cmp"
-	"context"
 	"embed"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
 	"sync"
 
-	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"agentforge/internal/deck"
+	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
 )
 
-//go:embed cards locales tools *.md live.js
+//go:embed cards locales tools.json
 var files embed.FS
 
-func text(name string) string {
-	data, err := files.ReadFile(name)
-	if err != nil {
-		panic(err)
-	}
-	return string(data)
-}
-
 type studio struct {
-	env  contract.Env
-	deck *deck.Deck
+	dataDir string
 	// program is AgentForge itself, which checks, installs and opens an app for
 	// this server as it would for anyone's.
 	program string
@@ -44,78 +31,36 @@ type studio struct {
 }
 
 // New makes the server.
-func New(env contract.Env) (s *server.MCPServer, stop func() error, err error) {
+func New(env contract.Env) (m *server.MCPServer, stop func() error, err error) {
 	program, err := os.Executable()
 	if err != nil {
 		return nil, nil, err
 	}
-	words, err := deck.Load(files)
+	s := &studio{dataDir: env.DataDir, program: program}
+	m, err = toolset.NewServer("studio", files, env.Language, map[string]toolset.Tool{
+		"home":                        toolset.Run(s.home),
+		"open_project":                toolset.Run(s.open),
+		"parse_blueprint":             toolset.Run(parse),
+		"analyze_project_requirement": toolset.Run(s.analyze),
+		"amend_blueprint":             toolset.Run(s.amend),
+		"begin":                       toolset.Run(s.begin),
+		"read_file":                   toolset.Run(s.read),
+		"write_file":                  toolset.Run(s.write),
+		"check":                       toolset.Run(s.check),
+		"publish":                     toolset.Change(&s.changing, s.publish),
+		"export":                      toolset.Run(s.export),
+		"install_app":                 toolset.Run(s.install),
+	})
 	if err != nil {
 		return nil, nil, err
 	}
-	st := &studio{env: env, deck: words, program: program}
-	return st.server(), st.preview.close, nil
-}
-
-func (s *studio) server() *server.MCPServer {
-	m := server.NewMCPServer("studio", "1.0.0", server.WithRecovery())
 	m.EnableSampling()
-	for name, handler := range map[string]server.ToolHandlerFunc{
-		"home":                        handle(s, s.home),
-		"open_project":                handle(s, s.open),
-		"parse_blueprint":             handle(s, s.parse),
-		"analyze_project_requirement": handle(s, s.analyze),
-		"amend_blueprint":             handle(s, s.amend),
-		"begin":                       handle(s, s.begin),
-		"read_file":                   handle(s, s.read),
-		"write_file":                  handle(s, s.write),
-		"check":                       handle(s, s.check),
-		"preview_publish":             handle(s, s.previewPublish),
-		"publish":                     handle(s, s.publish),
-		"export":                      handle(s, s.export),
-		"install_app":                 handle(s, s.install),
-	} {
-		tool := mcp.Tool{Name: name}
-		if err := json.Unmarshal([]byte(text("tools/"+name+".json")), &tool); err != nil {
-			panic(err)
-		}
-		m.AddTool(tool, handler)
-	}
-	return m
+	return m, s.preview.close, nil
 }
 
-// A request is what a handler knows of its call besides the arguments.
-type request struct {
-	*studio
-	language string
-	alive    func() // restarts the call's deadline
-}
+var say = toolset.Say
 
-func (r request) say(english string, vars deck.Vars) string {
-	return r.deck.Say(r.language, english, vars)
-}
-
-// A reply is text for the model, and data for scripts and the screen.
-type reply struct {
-	text string
-	data any
-}
-
-func handle[Args any](s *studio, run func(context.Context, request, Args) (reply, error)) server.ToolHandlerFunc {
-	return mcp.NewTypedToolHandler(func(ctx context.Context, req mcp.CallToolRequest, args Args) (*mcp.CallToolResult, error) {
-		beats := 0.0
-		r, err := run(ctx, request{s, cmp.Or(contract.CallOf(req).Language, s.env.Language), func() {
-			beats++
-			contract.Progress(ctx, req, beats, 0, "")
-		}}, args)
-		if err != nil {
-			return mcp.NewToolResultError(err.Error()), nil
-		}
-		return mcp.NewToolResultStructured(r.data, r.text), nil
-	})
-}
-
-func (s *studio) root() string { return filepath.Join(s.env.DataDir, "projects") }
+func (s *studio) root() string { return filepath.Join(s.dataDir, "projects") }
 
 func (s *studio) current() (*project, error) {
 	all, err := projects(s.root())

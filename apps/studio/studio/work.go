@@ -2,7 +2,6 @@ package studio
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -13,7 +12,7 @@ import (
 
 	"agentforge/apps/studio/internal/blueprint"
 	"agentforge/apps/studio/internal/site"
-	"agentforge/internal/deck"
+	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
 )
 
@@ -21,10 +20,10 @@ import (
 
 // begin drops what an earlier run left, and returns the brief. Its first
 // paragraph goes to every member, the rest to the planner.
-func (s *studio) begin(context.Context, request, struct{}) (reply, error) {
+func (s *studio) begin(context.Context, toolset.Call, struct{}) (toolset.Reply, error) {
 	p, err := s.edit(func(p *project) error { p.Draft, p.Checked = nil, nil; return p.save() })
 	if err != nil {
-		return reply{}, err
+		return toolset.Reply{}, err
 	}
 	b := p.Blueprint
 	var brief strings.Builder
@@ -44,47 +43,47 @@ func (s *studio) begin(context.Context, request, struct{}) (reply, error) {
 		}
 	}
 	fmt.Fprintf(&brief, "Files that exist: %v", slices.Sorted(maps.Keys(p.with())))
-	return reply{text: brief.String()}, nil
+	return toolset.Reply{Text: brief.String()}, nil
 }
 
-func (s *studio) read(_ context.Context, _ request, args struct{ Path string }) (reply, error) {
+func (s *studio) read(_ context.Context, _ toolset.Call, args struct{ Path string }) (toolset.Reply, error) {
 	p, err := s.current()
 	if err != nil {
-		return reply{}, err
+		return toolset.Reply{}, err
 	}
 	content, ok := p.with(p.Draft)[args.Path]
 	if !ok {
-		return reply{}, fmt.Errorf("the project has no file %s", args.Path)
+		return toolset.Reply{}, fmt.Errorf("the project has no file %s", args.Path)
 	}
-	return reply{content, map[string]string{"content": content}}, nil
+	return toolset.Reply{Text: content, Data: map[string]string{"content": content}}, nil
 }
 
-func (s *studio) write(_ context.Context, _ request, args struct{ Path, Content string }) (reply, error) {
+func (s *studio) write(_ context.Context, _ toolset.Call, args struct{ Path, Content string }) (toolset.Reply, error) {
 	_, err := s.edit(func(p *project) error { return p.write(args.Path, args.Content) })
-	return reply{text: "Written to the draft."}, err
+	return toolset.Reply{Text: "Written to the draft."}, err
 }
 
 // check applies the hard rules to the named files, set among the work that has
 // passed them. Another coder's unfinished draft cannot fail it.
-func (s *studio) check(ctx context.Context, r request, args struct{ Files []string }) (reply, error) {
+func (s *studio) check(ctx context.Context, c toolset.Call, args struct{ Files []string }) (toolset.Reply, error) {
 	p, err := s.current()
 	if err != nil {
-		return reply{}, err
+		return toolset.Reply{}, err
 	}
 	trial := maps.Clone(p.Draft)
 	maps.DeleteFunc(trial, func(path, _ string) bool { return !slices.Contains(args.Files, path) })
-	findings, err := r.inspect(ctx, version{p.Blueprint, p.with(p.Checked, trial)}, args.Files)
+	findings, err := s.inspect(ctx, c, version{p.Blueprint, p.with(p.Checked, trial)}, args.Files)
 	if err != nil {
-		return reply{}, err
+		return toolset.Reply{}, err
 	}
 	if p, err = s.edit(func(p *project) error { p.Checked = merged(p.Checked, trial); return p.save() }); err != nil {
-		return reply{}, err
+		return toolset.Reply{}, err
 	}
-	panel, err := s.panel(r.language, p)
+	panel, err := s.panel(c, p)
 	if panel != nil {
 		findings += "\nTo try it, open " + panel.URL
 	}
-	return reply{findings, contract.Screen{Webview: panel}}, err
+	return toolset.Reply{Text: findings, Data: contract.Screen{Webview: panel}}, err
 }
 
 // next is what publishing would make of a project.
@@ -96,42 +95,41 @@ func (p *project) next() (version, error) {
 	return v, nil
 }
 
-func (s *studio) previewPublish(_ context.Context, r request, _ struct{}) (reply, error) {
+// publish makes the checked work the last good build, if it holds up as a whole.
+func (s *studio) publish(ctx context.Context, c toolset.Call, _ struct{}) (toolset.Plan, error) {
 	p, err := s.current()
 	if err != nil {
-		return reply{}, err
+		return toolset.Plan{}, err
 	}
 	v, err := p.next()
-	preview := contract.Preview{
-		Summary: r.say("Keep this as the new version of ${title}?", deck.Vars{"title": v.Blueprint.Brief.ProjectTitle}),
+	plan := toolset.Plan{
+		Summary: say("Keep this as the new version of ${title}?", "title", v.Blueprint.Brief.ProjectTitle),
 		Paths:   []string{filepath.Join(p.dir, buildFile)},
+		Apply:   func() (toolset.Reply, error) { return s.keep(ctx, c, p, v) },
 	}
 	old := p.with()
 	for _, path := range slices.Sorted(maps.Keys(v.Files)) {
-		preview.Diff += udiff.Unified(path, path, old[path], v.Files[path])
+		plan.Diff += udiff.Unified(path, path, old[path], v.Files[path])
 	}
-	return reply{preview.Summary, preview}, err
+	return plan, err
 }
 
-// publish makes the checked work the last good build, if it holds up as a whole.
-func (s *studio) publish(ctx context.Context, r request, _ struct{}) (reply, error) {
-	p, err := s.edit(func(p *project) error {
-		v, err := p.next()
-		if err != nil {
-			return err
-		}
-		if _, err := r.inspect(ctx, v, nil); err != nil {
-			return errors.Join(errors.New("the last good build is kept, because the whole fails a check:"), err)
-		}
-		if err := p.replace(buildFile, v); err != nil {
-			return err
-		}
-		p.built, p.Draft, p.Checked = &v, nil, nil
-		return p.save()
-	})
+func (s *studio) keep(ctx context.Context, c toolset.Call, p *project, v version) (toolset.Reply, error) {
+	findings, err := s.inspect(ctx, c, v, nil)
 	if err != nil {
-		return reply{}, err
+		return toolset.Reply{}, fmt.Errorf("the last good build is kept, because the whole fails a check: %w", err)
 	}
-	screen, err := r.projectScreen(p)
-	return reply{"The new version is kept, and the user can see it.", screen}, err
+	if err := p.replace(buildFile, v); err != nil {
+		return toolset.Reply{}, err
+	}
+	p.built, p.Draft, p.Checked = &v, nil, nil
+	if err := p.save(); err != nil {
+		return toolset.Reply{}, err
+	}
+	screen, err := s.projectScreen(c, p)
+	report := "The new version is kept, and the user can see it."
+	if strings.HasSuffix(findings, skipped) { // the user is told even if the model forgets to
+		report, screen.Message = report+" "+skipped, c.Tell(say(skipped))
+	}
+	return toolset.Reply{Text: report, Data: screen}, err
 }

@@ -62,8 +62,9 @@ function Transcript({ page, state }: { page: Page; state: State }) {
   );
 }
 
-function Welcome({ state: { app, chat, workspace, person, role } }: { state: State }) {
-  if (app.needs_workspace && !workspace) {
+function Welcome({ state: { app, chat, workspace, global, person, role } }: { state: State }) {
+  // An app that opens with a card has something to do without a folder.
+  if (app.needs_workspace && !workspace && !global) {
     return (
       <Empty icon="folder-open" title={t("workspace.title")} text={t("workspace.text")}>
         <Button look="primary" onClick={chooseWorkspace}>

@@ -17,10 +17,12 @@ export function TopBar({ state }: { state: State }) {
           <Icon name="chevron-down" size={15} />
         </button>
       </h1>
-      {state.workspace && (
+      {(state.workspace || state.app.needs_workspace) && (
         <button type="button" class="button quiet folder" title={state.workspace} onClick={chooseWorkspace}>
           <Icon name="folder-open" size={16} />
-          <span>{state.workspace.split(/[\\/]/).findLast(Boolean) ?? state.workspace}</span>
+          <span>
+            {state.workspace?.split(/[\\/]/).findLast(Boolean) ?? state.workspace ?? t("workspace.none")}
+          </span>
         </button>
       )}
       <span class="grow" />
