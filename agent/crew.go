@@ -25,6 +25,8 @@ const runTeam = "run_team"
 type crew struct {
 	*turn
 	mu sync.Mutex
+	// presented is set once the finish tool has shown a card, which the board then leaves up.
+	presented bool
 }
 
 // unfinishedRun returns this task's run, if it was interrupted.
@@ -104,6 +106,9 @@ func (c *crew) Call(ctx context.Context, tc team.Call) (string, bool, error) {
 	} else {
 		result, err = c.agent.step(ctx, c.kit, c.conversation, c.task, "team_"+rand.Text()[:12], asked)
 	}
+	if tc.Tool == c.kit.app.Team.Finish {
+		c.presented = result.screen.Cards != nil
+	}
 	return result.Text, result.Outcome == event.OK, errors.Join(err, ctx.Err(), asked.tool.missing)
 }
 
@@ -154,7 +159,10 @@ func (c *crew) Accuracy(ctx context.Context, change func(team.Accuracy)) (team.A
 
 func (c *crew) Save(run event.Run) error {
 	conv := c.conversation
-	board := c.agent.board(c.kit, run)
+	var board []event.Event
+	if !c.presented {
+		board = c.agent.board(c.kit, run)
+	}
 	return conv.do(func() error {
 		defer conv.flash(board...)
 		return conv.record(c.task, event.Event{Kind: event.KindRun, Run: &run})

@@ -43,6 +43,9 @@ func (a *Agent) snapshot(ctx context.Context, k *kit, c call, paths []string) (c
 	if len(paths) == 0 {
 		if !c.tool.ReadOnly && c.tool.Server != "" {
 			change = event.Permanent
+			if c.tool.Additive {
+				change = event.Added
+			}
 		}
 		return change, func() {}
 	}

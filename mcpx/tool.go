@@ -28,6 +28,7 @@ type Tool struct {
 	Schema       json.RawMessage `json:"schema"` // always an object
 	OutputSchema json.RawMessage `json:"output_schema,omitempty"`
 	ReadOnly     bool            `json:"read_only,omitempty"`
+	Additive     bool            `json:"additive,omitempty"` // its destructiveHint is false
 	ForModel     bool            `json:"for_model"`
 	ForApp       bool            `json:"for_app"`
 	View         string          `json:"view,omitempty"`    // the ui:// resource that shows its result
@@ -117,6 +118,7 @@ func parseTool(server string, raw json.RawMessage) Tool {
 		Description: field[string](raw, "description"),
 		Schema:      json.RawMessage(`{"type":"object"}`),
 		ReadOnly:    field[bool](hints, "readOnlyHint"),
+		Additive:    !*cmp.Or(field[*bool](hints, "destructiveHint"), new(true)),
 		ForModel:    everyone || slices.Contains(visibility, "model"),
 		ForApp:      everyone || slices.Contains(visibility, "app"),
 		Preview:     field[string](meta, contract.PreviewKey),

@@ -136,6 +136,7 @@ type Change string
 const (
 	Undoable  Change = "undoable"
 	Permanent Change = "permanent"
+	Added     Change = "added" // permanent too, but its server says that it destroys nothing
 )
 
 // An Image came with a result.

@@ -138,7 +138,7 @@ func summary(run event.Run, closing string) string {
 		}
 		lines = append(lines, line)
 	}
-	return strings.TrimSpace(strings.Join(append(lines, closing), "\n"))
+	return strings.TrimSpace(strings.Join(lines, "\n") + "\n\n" + closing)
 }
 
 // decode reads a call's arguments, which are always a JSON object.

@@ -2074,6 +2074,7 @@ function PlainDetail({ step, fallback }) {
       " ",
       value
     ] }, label2)),
+    step.result?.change === "added" && /* @__PURE__ */ jsx21("p", { children: t("undo.impossible") }),
     /* @__PURE__ */ jsx21("p", { class: "step-outcome", children: outcome.length > 800 ? `${outcome.slice(0, 800)}…` : outcome || fallback })
   ] });
 }
@@ -2207,6 +2208,7 @@ function Scroller({ children, first, latest, onNearTop }) {
     settle(true);
   }, [first]);
   useLayoutEffect4(follow, [latest]);
+  useLayoutEffect4(() => settle(true), [children]);
   return /* @__PURE__ */ jsxs18("div", { class: "transcript", children: [
     /* @__PURE__ */ jsx23(
       "div",

@@ -145,7 +145,7 @@ export interface ToolResult {
   message?: string;
   /** data is base64. */
   images?: { mime: string; data: string }[];
-  change?: "undoable" | "permanent";
+  change?: "undoable" | "permanent" | "added";
 }
 
 export interface End {

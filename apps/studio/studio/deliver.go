@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 
 	"github.com/BurntSushi/toml"
 
@@ -102,16 +102,18 @@ func (s *studio) claim(ctx context.Context, id string) error {
 		if p.Installed == id {
 			return nil
 		}
-		var installed []struct{ ID string }
 		list, err := exec.CommandContext(ctx, s.program, "list", "--json").Output()
-		if len(list) > 0 { // a broken app fails the command, and the rest are still listed
-			err = json.Unmarshal(list, &installed)
-		}
-		if err != nil {
+		if len(list) == 0 { // a broken app fails the command, and the rest are still listed
 			return err
 		}
-		if slices.Contains(installed, struct{ ID string }{id}) {
-			return say("Another app is already called ${name}. Ask for this one to be renamed.", "name", id)
+		for line := range bytes.Lines(list) {
+			var app struct{ ID string }
+			if err := json.Unmarshal(line, &app); err != nil {
+				return err
+			}
+			if app.ID == id {
+				return say("Another app is already called ${name}. Ask for this one to be renamed.", "name", id)
+			}
 		}
 		p.Installed = id
 		return p.save()

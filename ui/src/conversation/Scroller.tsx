@@ -47,6 +47,8 @@ export function Scroller({ children, first, latest, onNearTop }: ScrollerProps) 
     settle(true);
   }, [first]);
   useLayoutEffect(follow, [latest]);
+  // Content that shrinks and then grows within one frame would look like the reader scrolling up.
+  useLayoutEffect(() => settle(true), [children]);
 
   return (
     <div class="transcript">

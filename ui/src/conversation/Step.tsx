@@ -71,6 +71,7 @@ function PlainDetail({ step, fallback }: { step: Step; fallback: string }) {
           <span class="step-label">{label}</span> {value}
         </p>
       ))}
+      {step.result?.change === "added" && <p>{t("undo.impossible")}</p>}
       <p class="step-outcome">{outcome.length > 800 ? `${outcome.slice(0, 800)}…` : outcome || fallback}</p>
     </>
   );
