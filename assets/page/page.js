@@ -1472,6 +1472,7 @@ function draw(body, edits, onPress) {
   card.onInputValueChanged = (input) => edits.values.set(input.id ?? "", textOf(input));
   card.onElementVisibilityChanged = ({ id, isVisible }) => id && edits.visible.set(id, isVisible);
   nameInputs(element);
+  markTabs(element);
   card.onInlineCardExpanded = () => nameInputs(element);
   return {
     element,
@@ -1513,6 +1514,13 @@ function textOf(input) {
 }
 function valuesOf(inputs) {
   return Object.fromEntries(inputs.flatMap((input) => input.id ? [[input.id, textOf(input)]] : []));
+}
+function markTabs(card) {
+  for (const tab of card.querySelectorAll(".ac-pushButton[role=tab]")) {
+    tab.parentElement?.setAttribute("role", "tablist");
+    tab.ariaSelected = String(tab.classList.contains("style-positive"));
+    tab.classList.remove("style-positive");
+  }
 }
 function nameInputs(card) {
   for (const input of card.querySelectorAll(
@@ -1614,7 +1622,9 @@ function redraw(box, showing, next, drawWith) {
   }
   if (restore2) return restore2();
   box.scrollTop = 0;
-  if (hadFocus) box.focus({ preventScroll: true });
+  if (!hadFocus) return;
+  const fields = box.querySelectorAll("input, select, textarea");
+  (fields.length === 1 && fields[0]?.matches("[type=text]") ? fields[0] : box).focus({ preventScroll: true });
 }
 function useHold(ref) {
   const [held, setHeld] = useState5(false);

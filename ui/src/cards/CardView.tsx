@@ -104,7 +104,10 @@ function redraw(
 
   if (restore) return restore();
   box.scrollTop = 0;
-  if (hadFocus) box.focus({ preventScroll: true });
+  if (!hadFocus) return;
+  // A card that asks one thing is ready for the answer.
+  const fields = box.querySelectorAll<HTMLElement>("input, select, textarea");
+  (fields.length === 1 && fields[0]?.matches("[type=text]") ? fields[0] : box).focus({ preventScroll: true });
 }
 
 /** True while a redraw would swallow what the user is doing: a click, an open list or a composition. */

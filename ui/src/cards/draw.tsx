@@ -60,6 +60,7 @@ export function draw(body: JsonObject, edits: Edits, onPress: OnPress): DrawnCar
   card.onInputValueChanged = (input) => edits.values.set(input.id ?? "", textOf(input));
   card.onElementVisibilityChanged = ({ id, isVisible }) => id && edits.visible.set(id, isVisible);
   nameInputs(element);
+  markTabs(element);
   card.onInlineCardExpanded = () => nameInputs(element);
 
   return {
@@ -109,6 +110,15 @@ function textOf(input: AC.Input): string {
 
 function valuesOf(inputs: AC.Input[]): Record<string, string> {
   return Object.fromEntries(inputs.flatMap((input) => (input.id ? [[input.id, textOf(input)]] : [])));
+}
+
+// Of a set of actions with the role Tab, the positive one is the tab that is open.
+function markTabs(card: HTMLElement) {
+  for (const tab of card.querySelectorAll(".ac-pushButton[role=tab]")) {
+    tab.parentElement?.setAttribute("role", "tablist");
+    tab.ariaSelected = String(tab.classList.contains("style-positive"));
+    tab.classList.remove("style-positive");
+  }
 }
 
 // Cards from before version 1.3 have no labels, and a screen reader needs something to say.
