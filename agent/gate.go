@@ -238,14 +238,23 @@ func (a *Agent) Call(ctx context.Context, name string, args json.RawMessage) (Re
 		}
 		c.owner = s.conversation.owner.id
 	}
-	if r, ok := k.guardedRoleFor(c.tool.id()); ok && a.config.Secret != "" && c.tool.missing == nil && a.refuse(k, c) != "" {
+	r, guarded := k.guardedRoleFor(c.tool.id())
+	mayUnlock := guarded && a.config.Secret != "" && c.tool.missing == nil
+	unlock := mayUnlock && a.refuse(k, c) != ""
+	var result Result
+	if !unlock {
+		result = a.gate(ctx, k, c)
+		// A server may show the guarded role what it refuses others, and reading twice does no harm.
+		unlock = mayUnlock && c.tool.ReadOnly && result.Outcome == event.Failed
+	}
+	if unlock {
 		var err error
 		if c.role, err = a.prove(ctx, k, r, a.config.Secret); err != nil {
 			return Result{}, err
 		}
 		defer a.revoke(ctx, k, c.role)
+		result = a.gate(ctx, k, c)
 	}
-	result := a.gate(ctx, k, c)
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return result, ctx.Err()
 	}
