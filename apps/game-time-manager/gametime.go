@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"os/user"
 	"path/filepath"
 	"runtime"
 	"sync"
@@ -66,6 +67,12 @@ func Keeper(h home.Home) (app, role string) {
 
 // Install makes the guard a system service, which takes over the set-up in h.
 func Install(ctx context.Context, h home.Home, _ *slog.Logger) error {
+	// On Linux sudo gives root's home, and the set-up is in that of whoever typed it.
+	if _, err := os.Stat(dataDir(h)); err != nil {
+		if u, err := user.LookupId(os.Getenv("SUDO_UID")); err == nil {
+			h = home.At(filepath.Join(u.HomeDir, ".local", "share", "agentforge"))
+		}
+	}
 	return service.Install(ctx, dataDir(h))
 }
 
