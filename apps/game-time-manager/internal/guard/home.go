@@ -165,7 +165,7 @@ func (c *call) childGames(child *ledger.Child) (list []vars) {
 		running := slices.ContainsFunc(c.state.Runs, func(r *ledger.Run) bool { return r.Account == child.Account && r.Game == game.ID })
 		list = append(list, vars{
 			"id": game.ID, "title": game.Name, "icon": gameIcon(game), "note": strings.Join(notes, " · "), "running": running,
-			"button": game.Startable() && !running, "allowed": !c.verdict(child.Account, game.ID).Blocked(),
+			"byHand": !game.Startable() && notes == nil, "button": game.Startable() && !running, "allowed": !c.verdict(child.Account, game.ID).Blocked(),
 		})
 	}
 	return list

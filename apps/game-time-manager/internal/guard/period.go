@@ -45,7 +45,7 @@ func (p period) dates() (all []rules.Date) {
 func (w voice) periodName(p period) string {
 	switch t := p.first.At(0, time.UTC); p.kind {
 	case "day":
-		return w.list([]string{w.weekday(p.first.Weekday()), w.date(p.first)})
+		return w.say("${weekday}, ${date}", vars{"weekday": w.weekday(p.first.Weekday()), "date": w.date(p.first)})
 	case "month":
 		return w.say("${month} ${year}", vars{"month": w.say(t.Month().String(), nil), "year": t.Year()})
 	}

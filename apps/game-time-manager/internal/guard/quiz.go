@@ -119,6 +119,7 @@ func (s sitting) verdictOn(turn quiz.Turn) string {
 func (s sitting) questionCard(hint string) (reply, error) {
 	data := s.turnData(*s.Open)
 	data["number"], data["help"], data["worth"] = s.Round.Answered+1, hint, s.Worth(s.terms)
+	data["chatCosts"] = s.hasTutor() && s.Worth(s.terms) > 0
 	if s.Open.Helped {
 		data["note"] = s.say("You had help with this one, so it is for practice.", nil)
 	} else if owed := s.Owed(s.terms); owed > 0 {
@@ -152,7 +153,7 @@ func (s sitting) turnData(turn quiz.Turn) vars {
 // card adds what every quiz card shows.
 func (s sitting) card(name string, data vars) (reply, error) {
 	limit := s.pupil.Rules.QuizMinutes
-	data["earned"], data["limit"], data["tutor"] = limit-s.terms.Room, limit, s.chat != "" && !s.pupil.NoChat
+	data["earned"], data["limit"], data["tutor"] = limit-s.terms.Room, limit, s.hasTutor()
 	v := rules.Decide(s.pupil.Rules, s.pupil.Usage, "", s.now())
 	switch {
 	case s.terms.Room == 0:

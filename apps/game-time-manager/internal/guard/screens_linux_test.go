@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"agentforge/apps/game-time-manager/internal/quiz"
 	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/internal/deck"
 	"agentforge/internal/home"
@@ -31,8 +32,13 @@ func TestEveryScreen(t *testing.T) {
 			d.Env = append(d.Env, llmtest.New(t).Env()...)
 			v := visitTo{language: look.language, prefix: filepath.Join(*screens, name), small: look.size == "small", d: d}
 			v.words = livedIn(t, d).deck
-			v.App = d.Open()
+			v.open()
 			v.everywhere()
+
+			v.d = windowtest.New(t)
+			v.d.Run("cp", d.Path("agentforge/settings.toml"), v.d.Home)
+			v.open()
+			v.shoot("setup", "Welcome to Game Time")
 		})
 	}
 }
@@ -61,6 +67,11 @@ func livedIn(t *testing.T, d *windowtest.Desktop) *household {
 	h.sleepUntil(today, 15, 40)
 	h.turn("Mia", "minecraft", 24*time.Minute)
 	h.sitQuiz(5, func(n int) bool { return n == 2 })
+	next := &quiz.Turn{Level: 5}
+	for next.Question("en").Figure == "" {
+		next.Seed++
+	}
+	h.named("Mia").Quiz.Open = next
 	h.turn("Leo", "roblox", 30*time.Minute)
 	h.must("request_time", vars{"minutes": 15, "reason": "I tidied my room"})
 	h.sleep(time.Until(h.now()).Abs() - time.Minute)
@@ -104,10 +115,13 @@ func (v *visitTo) shoot(name, text string) {
 	}
 }
 
-func (v *visitTo) everywhere() {
-	if v.small {
+func (v *visitTo) open() {
+	if v.App = v.d.Open(); v.small {
 		v.d.Run("xdotool", "getactivewindow", "windowsize", "480", "400")
 	}
+}
+
+func (v *visitTo) everywhere() {
 	v.shoot("choose", "Who is playing?")
 	v.press("I'm ${name}")
 	v.shoot("child", "Your games")
@@ -141,4 +155,10 @@ func (v *visitTo) everywhere() {
 		v.press(stop[2:]...)
 		v.shoot(stop[0], stop[1])
 	}
+	v.press("Reports", "Print, export or back up")
+	v.Click(v.say("Save and open"))
+	v.Fill(v.say("File"), v.prefix+"-week.html")
+	v.shoot("print", "File")
+	v.Click(v.say("Save and open"))
+	v.WaitText("-week.html")
 }

@@ -16,6 +16,8 @@ var prompts embed.FS
 // tutorRole is the model role that the host is asked to use.
 const tutorRole = "education"
 
+func (s sitting) hasTutor() bool { return s.chat != "" && !s.pupil.NoChat }
+
 // quizHint forfeits the open question's minutes, but only if a hint arrives.
 func (c *call) quizHint(none) (reply, error) {
 	s, err := c.sit()
