@@ -42,15 +42,17 @@ func procSum(pattern string, labels ...string) (sum float64) {
 	return sum
 }
 
-// BenchmarkGuardCost watches the real guard, with the app running in its tray. One
-// turn is a second, so give it -benchtime 60x.
+// BenchmarkGuardCost watches the real guard, alone and then with the app in its
+// tray. One turn is a second, so give it -benchtime 60x.
 func BenchmarkGuardCost(b *testing.B) {
-	for _, state := range []string{"idle", "playing"} {
+	for _, state := range []string{"alone", "idle", "playing"} {
 		b.Run(state, func(b *testing.B) {
 			g := crowded(b)
-			g.Env = append(g.Env, g.display)
-			g.Tray()
-			g.Start("run", "game-time-manager", "--hidden")
+			if state != "alone" {
+				g.Env = append(g.Env, g.display)
+				g.Tray()
+				g.Start("run", "game-time-manager", "--hidden")
+			}
 			if state == "playing" {
 				g.idle(g.game)
 			}
@@ -63,6 +65,7 @@ func BenchmarkGuardCost(b *testing.B) {
 			}
 			b.ReportMetric(100*(cpu()-before)/float64(b.Elapsed()), "%core")
 			b.ReportMetric(procSum(proc+"/smaps_rollup", "Private_Clean:", "Private_Dirty:")*1024/1e6, "private-MB")
+			b.ReportMetric(procSum(proc+"/smaps_rollup", "Anonymous:")*1024/1e6, "anonymous-MB")
 			b.ReportMetric(0, "ns/op")
 		})
 	}
@@ -80,11 +83,11 @@ func BenchmarkGuardSeesANewGame(b *testing.B) {
 				cmd := g.Command("/bin/sh", "-c", script, g.game)
 				in, err := cmd.StdinPipe()
 				g.check(err)
-				// The last game's run ends, and each start falls at another point of the guard's second.
-				pause := 1100*time.Millisecond + time.Duration(n%10)*100*time.Millisecond
+				// The last game's run ends, and each start falls at another point of the guard's tick.
+				pause := 2100*time.Millisecond + time.Duration(n%10)*200*time.Millisecond
 				if name == "by-exec" {
 					g.check(cmd.Start())
-					time.Sleep(4*time.Second + pause) // until the launcher is an old process
+					time.Sleep(6*time.Second + pause) // until the launcher is an old process
 					fmt.Fprintln(in)
 				} else {
 					time.Sleep(pause)

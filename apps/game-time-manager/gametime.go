@@ -28,7 +28,7 @@ import (
 
 const (
 	appID      = "game-time-manager"
-	checkEvery = time.Second
+	checkEvery = 2 * time.Second
 )
 
 // Dial connects a host to the guard, which it starts if that is missing.

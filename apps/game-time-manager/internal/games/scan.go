@@ -37,12 +37,11 @@ const ScopeVar = "AGENTFORGE_TEST_SCOPE"
 
 const (
 	// A new process is read in full this many times, because launchers exec
-	// and Wine rewrites its arguments just after the start.
+	// and Wine rewrites its arguments just after the start. After that, each scan
+	// checks only its program: any less often, an exec would not be seen within 3 s.
 	youngScans = 3
-	// After that, only its program is checked, once in this many scans.
-	probeEvery = 4
 	// Kernel threads and other accounts' processes show no program, and seldom come to.
-	probeUnseenEvery = 16
+	probeUnseenEvery = 8
 	// A full read now and then catches an exec into the same interpreter.
 	rereadEvery = 300
 	// A game in the tray that uses this share of a core is being played.
@@ -52,7 +51,7 @@ const (
 
 // A Scanner follows the running processes. Reading them all costs about sixty
 // times as much as listing them, so it remembers what it has read. It is meant
-// to be called about once a second, from one goroutine.
+// to be called every two seconds, from one goroutine.
 type Scanner struct {
 	scope string
 	known catalogue
@@ -152,7 +151,7 @@ func (s *Scanner) stale(e *entry) bool {
 	case e.exe == "" && turn%probeUnseenEvery != 0:
 		return false
 	}
-	return turn%probeEvery == 0 && probe(e.PID) != e.exe
+	return probe(e.PID) != e.exe
 }
 
 func (s *Scanner) read(pid int, old *entry) *entry {

@@ -110,7 +110,7 @@ func (m *machine) add(name, path string) Game {
 	return g
 }
 
-func TestG7AnOldProcessThatBecomesAGameIsSeenWithinTwoScans(t *testing.T) {
+func TestG7AnOldProcessThatBecomesAGameIsSeenAtTheNextScan(t *testing.T) {
 	m := newMachine(t)
 	game := m.install("Terraria.bin.x86_64", "terraria")
 	c := m.start(exec.Command(m.install("starter", "starter"), "-c", idle+`; exec "$0" -c '`+idle+`'`, game))
@@ -119,7 +119,6 @@ func TestG7AnOldProcessThatBecomesAGameIsSeenWithinTwoScans(t *testing.T) {
 	}
 	fmt.Fprintln(c.in)
 	c.await(t)
-	m.see(c)
 	if p := m.want(c, "terraria"); p.Account != strconv.Itoa(os.Getuid()) || p.Path != game {
 		t.Errorf("got %+v", p)
 	}
@@ -311,7 +310,7 @@ func TestAScopedScannerSeesNobodyElsesGame(t *testing.T) {
 	mine.want(theirs.run(theirs.install("Brawlhalla.exe", "b")), "")
 }
 
-// BenchmarkScan is one second's work for the guard, among at least 400 processes.
+// BenchmarkScan is two seconds' work for the guard, among at least 400 processes.
 func BenchmarkScan(b *testing.B) {
 	m := newMachine(b)
 	program := m.install("program", "p")
@@ -331,5 +330,5 @@ func BenchmarkScan(b *testing.B) {
 	for b.Loop() {
 		m.see(c)
 	}
-	b.ReportMetric(100*(used()-before)/float64(b.N)/float64(time.Second), "%core")
+	b.ReportMetric(100*(used()-before)/float64(b.N)/float64(2*time.Second), "%core")
 }

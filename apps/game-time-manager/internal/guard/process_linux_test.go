@@ -192,7 +192,7 @@ func TestG16WarningsOneGraceAPoliteCloseThenForce(t *testing.T) {
 	r.wait(time.Second)
 
 	again := r.run(path, "trap '' TERM; "+echo)
-	for range 4 {
+	for range 2 {
 		r.wait(tickEvery)
 	}
 	equal(t, "four seconds after a relaunch, ended by", again.endedBy(), "killed")

@@ -6,7 +6,8 @@ import (
 )
 
 const (
-	tickEvery = time.Second
+	// Two ticks find and force a game that was started with no time left, which must take under 5 seconds.
+	tickEvery = 2 * time.Second
 	// A tick never charges more than maxTick, so sleep is free even where no clock tells it from waking.
 	maxTick = 5 * time.Second
 	// A longer time between two ticks is a gap, for the report.
