@@ -32,9 +32,11 @@ type chatCall struct {
 const noSignature = `{"google":{"thought_signature":"skip_thought_signature_validator"}}`
 
 func (x *exchange) openChat(client *openai.Client, r Request, d dialect) (source, error) {
-	request := openai.ChatCompletionRequest{Model: x.name, MaxTokens: r.MaxTokens}
+	request := openai.ChatCompletionRequest{Model: x.name}
 	if d.completionTokens {
-		request.MaxTokens, request.MaxCompletionTokens = 0, r.MaxTokens
+		request.MaxCompletionTokens = r.MaxTokens
+	} else {
+		request.MaxTokens = r.MaxTokens //nolint:staticcheck // DeepSeek and Ollama ignore the newer field
 	}
 	if !x.noUsage {
 		request.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
@@ -50,6 +52,12 @@ func (x *exchange) openChat(client *openai.Client, r Request, d dialect) (source
 	}
 	if len(r.Tools) > 0 {
 		x.patch["tools"] = chatTools(r.Tools)
+	}
+	if d.replySchema != nil {
+		x.patch["response_format"] = openai.ChatCompletionResponseFormat{
+			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: d.replySchema},
+		}
 	}
 	return client.CreateChatCompletionStream(x.ctx, request)
 }

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"encoding/json"
 	"errors"
 	"net/http"
 	"regexp"
@@ -24,6 +25,7 @@ type dialect struct {
 	reasoningKey     bool // a step with calls needs reasoning_content, if only empty
 	lateSystem       bool // a system message may follow others
 	schema           schema.Rules
+	replySchema      json.RawMessage // what the server is to hold the reply to
 }
 
 // OpenAI's models go by name, because they are also met behind other addresses.
@@ -52,6 +54,9 @@ func (t *target) dialect(r Request) dialect {
 		schema:           t.schemaRules(),
 	}
 	d.lateSystem = kind == settings.OpenAI && d.completionTokens
+	if d.text && kind == settings.LlamaCpp && !t.noGrammar {
+		d.replySchema = replySchema(r.Tools, d.schema)
+	}
 
 	picky := len(r.Tools) > 0 && !d.text && toolsNeedNoEffort.MatchString(name)
 	thinks := d.effort != "" && d.effort != openai.ReasoningEffortNone
@@ -87,6 +92,7 @@ func (t *target) schemaRules() schema.Rules {
 type lessons struct {
 	noTools, noImages, noTemperature, noUsage bool
 	needsResponses, completionTokens          bool
+	noGrammar                                 bool // a tool's schema is more than llama.cpp can hold a reply to
 	window                                    int
 }
 
@@ -127,6 +133,8 @@ func (l lessons) with(e *Error, r Request) lessons {
 		l.needsResponses = true
 	case len(r.Tools) > 0 && refusesTools.MatchString(said):
 		l.noTools = true
+	case strings.Contains(said, "failed to parse input"): // it ignores a schema that it cannot compile, then faults the reply
+		l.noGrammar = true
 	case !refused:
 	case strings.Contains(said, "max_completion_tokens"):
 		l.completionTokens = true

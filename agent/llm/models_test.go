@@ -133,8 +133,8 @@ func TestTextArrivesBeforeTheReplyEnds(t *testing.T) {
 func TestStoppingEndsTheRequest(t *testing.T) {
 	fake := llmtest.New(t, llmtest.Hang("Once"), llmtest.Hang("Once"))
 	m := New(fake.Settings(), nil)
-	for chunk := range m.Stream(t.Context(), "", question()) {
-		if chunk.Text != "" {
+	for chunk, err := range m.Stream(t.Context(), "", question()) {
+		if err != nil || chunk.Text != "" {
 			break
 		}
 	}

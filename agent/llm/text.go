@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"agentforge/agent/event"
+	"agentforge/agent/llm/schema"
 	"agentforge/agent/llm/textprotocol"
 )
 
@@ -36,6 +37,14 @@ func asText(messages []Message, tools []Tool) []Message {
 	}
 	out[0].Text = strings.TrimSpace(out[0].Text + "\n\n" + textprotocol.Instructions(offered))
 	return out
+}
+
+func replySchema(tools []Tool, rules schema.Rules) json.RawMessage {
+	offered := make([]textprotocol.Tool, len(tools))
+	for i, t := range tools {
+		offered[i] = textprotocol.Tool{Name: t.Name, Schema: schema.Repair(t.Schema, rules)}
+	}
+	return textprotocol.Schema(offered)
 }
 
 // decodedCalls turns a reply in the text protocol into the calls that a model with tools would have made.

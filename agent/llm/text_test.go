@@ -2,6 +2,7 @@ package llm
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"agentforge/agent/llm/textprotocol"
@@ -24,7 +25,7 @@ func TestModelWithoutToolsWorksThroughText(t *testing.T) {
 	sent := fake.Requests()[1]
 	equal(t, "native tools", len(sent.Tools), 0)
 	holds(t, sent.System(), "Be brief.", weather, "Tells the weather.", `"city"`, "mcp_tools")
-	equal(t, "history", sent.Messages[2].Text, `{"message":"Looking.","mcp_tools":[{"action":"mcp_sky_weather","parameters":{"city":"Oslo"}}]}`)
+	equal(t, "history", sent.Messages[2].Text, `{"mcp_tools":[{"action":"mcp_sky_weather","parameters":{"city":"Oslo"}}],"message":"Looking."}`)
 	equal(t, "result's role", sent.Last().Role, "user")
 	holds(t, sent.Last().Text, weather, "20°")
 }
@@ -36,7 +37,15 @@ func TestLlamaCppIsAskedWhatItsModelCanDo(t *testing.T) {
 	tr := try(t, fake.Settings())
 	tr.reply("", question())
 	holds(t, fake.Requests()[0].System(), weather)
+	holds(t, string(fake.Requests()[0].Body), `"response_format"`, `"action":{"const":"mcp_sky_weather"},"parameters":{"properties":{"city"`)
 	equal(t, "window", tr.Window(""), 2048)
+}
+
+func TestASchemaThatLlamaCppCannotHoldAReplyToIsDropped(t *testing.T) {
+	fake := llmtest.Like(t, settings.LlamaCpp, llmtest.Fail(500, "Failed to parse input at pos 22: Sunny"), llmtest.Say("Sunny"))
+	fake.IgnoreTools()
+	equal(t, "reply", try(t, fake.Settings()).reply("", question()).Text, "Sunny")
+	equal(t, "still held", strings.Contains(string(fake.Requests()[1].Body), "response_format"), false)
 }
 
 func TestTextReplyBecomesHostCalls(t *testing.T) {

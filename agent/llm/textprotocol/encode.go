@@ -27,15 +27,34 @@ func Instructions(tools []Tool) string {
 	return strings.TrimSpace(text.String())
 }
 
+//go:embed reply.schema.json
+var replySchema string
+
+// callSchema is text because the order of its properties is the order that the model writes in.
+const callSchema = `{"type":"object","properties":{"action":{"const":%s},"parameters":%s},"required":["action","parameters"]}`
+
+// Schema describes the reply that [Instructions] asks for, to a server that
+// can hold its model to one. Calls come before the message, because a small
+// model that has already written "Done" sees nothing left to do. There is
+// one at most, because such a model fills a list with copies of its first.
+func Schema(tools []Tool) json.RawMessage {
+	calls := make([]string, len(tools))
+	for i, t := range tools {
+		name, _ := json.Marshal(t.Name) // a string cannot fail
+		calls[i] = fmt.Sprintf(callSchema, name, t.Schema)
+	}
+	return json.RawMessage(strings.Replace(replySchema, `"CALLS"`, strings.Join(calls, ","), 1))
+}
+
 // Encode writes an earlier reply as the model is asked to write its next one.
 func Encode(message string, tools []Use) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(struct {
+		Tools   []Use  `json:"mcp_tools"`
 		Message string `json:"message"`
-		Tools   []Use  `json:"mcp_tools,omitempty"`
-	}{message, tools})
+	}{append([]Use{}, tools...), message})
 	if err != nil {
 		return message
 	}

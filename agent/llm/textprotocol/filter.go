@@ -1,6 +1,9 @@
 package textprotocol
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Filter passes on the part of a growing reply that is surely prose. What it
 // has passed is always the start of the Message that [Decode] will return.
@@ -19,8 +22,7 @@ func (f *Filter) Write(delta string) string {
 	if !f.begun {
 		body := unfence(f.held)
 		f.stopped = strings.HasPrefix(body, "{") || strings.HasPrefix(body, Mark)
-		// A byte order mark or a fence may still be arriving.
-		if f.stopped || strings.HasPrefix(Mark, body) || strings.HasPrefix("```", body) || strings.HasPrefix("\ufeff", body) {
+		if f.stopped || mayBecome(body, Mark, fence, byteOrderMark) {
 			return ""
 		}
 		f.begun = true
@@ -32,4 +34,8 @@ func (f *Filter) Write(delta string) string {
 	prose = strings.TrimRight(prose, space)
 	f.held = f.held[len(prose):]
 	return prose
+}
+
+func mayBecome(start string, wholes ...string) bool {
+	return slices.ContainsFunc(wholes, func(whole string) bool { return strings.HasPrefix(whole, start) })
 }

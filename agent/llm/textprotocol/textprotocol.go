@@ -31,18 +31,35 @@ type Use struct {
 // false and the Message is the text itself. Taught says that the model was
 // told to use the protocol, which settles doubtful cases.
 func Decode(text string, taught bool) (reply Reply, ok bool) {
-	if body := unfence(text); strings.HasPrefix(body, "{") {
-		if object, after := cutObject(body); onlyClosers(after) {
-			if reply, ok := decodeObject(object, taught); ok {
-				return reply, true
-			}
-		}
+	if reply, ok := decodeBare(text, taught); ok {
+		return reply, true
 	}
 	at, inner, found := findBlock(text)
 	if !found {
 		return Reply{Message: trimCutMark(text)}, false
 	}
-	prose := strings.TrimRight(text[:at], space)
+	return decodeBlock(text[:at], inner), true
+}
+
+// decodeBare reads a reply that opens with the object.
+func decodeBare(text string, taught bool) (Reply, bool) {
+	body := unfence(text)
+	if !strings.HasPrefix(body, "{") {
+		return Reply{}, false
+	}
+	object, after := cutObject(body)
+	reply, ok := decodeObject(object, taught)
+	if onlyClosers(after) {
+		return reply, ok
+	}
+	// A taught model that chatters on is not showing an example, but neither is it surely acting.
+	chatter, _, _ := strings.Cut(strings.ReplaceAll(after, Mark, "{"), "{")
+	return Reply{Message: paragraphs(reply.Message, strings.Trim(chatter, space+"`"))}, ok && taught
+}
+
+// decodeBlock reads the prose before a mark and everything after it.
+func decodeBlock(prose, inner string) Reply {
+	prose = strings.TrimRight(prose, space)
 	if unfence(prose) == "" {
 		prose = ""
 	}
@@ -55,19 +72,24 @@ func Decode(text string, taught bool) (reply Reply, ok bool) {
 	if !onlyClosers(tail) {
 		// Prose on both sides: it must neither act nor be seen.
 		more, _, _ := strings.Cut(tail, Mark)
-		return Reply{Message: paragraphs(prose, strings.TrimSpace(more))}, true
+		return Reply{Message: paragraphs(prose, strings.TrimSpace(more))}
 	}
-	if reply, _ = decodeObject(object, true); !onlyClosers(after) {
+	reply, _ := decodeObject(object, true)
+	if !onlyClosers(after) {
 		reply = Reply{Message: reply.Message}
 	}
 	if strings.Contains(prose, strings.TrimSpace(reply.Message)) {
 		reply.Message = ""
 	}
 	reply.Message = paragraphs(prose, reply.Message)
-	return reply, true
+	return reply
 }
 
-const space = " \t\r\n"
+const (
+	space         = " \t\r\n"
+	fence         = "```"
+	byteOrderMark = "\ufeff"
+)
 
 func paragraphs(first, second string) string {
 	if first == "" || second == "" {
@@ -78,8 +100,8 @@ func paragraphs(first, second string) string {
 
 // unfence drops the space and the opening code fence at the start of text.
 func unfence(text string) string {
-	text = strings.TrimLeft(text, space+"\ufeff")
-	rest, fenced := strings.CutPrefix(text, "```")
+	text = strings.TrimLeft(text, space+byteOrderMark)
+	rest, fenced := strings.CutPrefix(text, fence)
 	if !fenced {
 		return text
 	}
@@ -122,7 +144,7 @@ func quoting(prose string) bool {
 		return false
 	}
 	line := strings.TrimSpace(prose[strings.LastIndexByte(prose, '\n')+1:])
-	return strings.Count(prose, "```")%2 == 1 || strings.Count(line, "`")%2 == 1 || strings.HasPrefix(line, ">") ||
+	return strings.Count(prose, fence)%2 == 1 || strings.Count(line, "`")%2 == 1 || strings.HasPrefix(line, ">") ||
 		strings.HasSuffix(line, `"`) && strings.Count(line, `"`)%2 == 1 || strings.HasSuffix(line, "“")
 }
 

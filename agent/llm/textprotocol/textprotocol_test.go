@@ -105,11 +105,17 @@ func TestQuotedObjectNeverActs(t *testing.T) {
 	}
 }
 
+func TestChatterAfterATaughtModelsObjectHidesIt(t *testing.T) {
+	if reply, _ := Decode(call+"\nAnything else?\n"+call, true); summary(reply) != "Hi\n\nAnything else?" {
+		t.Errorf("got %s", summary(reply))
+	}
+}
+
 func TestNoCutRunsAGuessOrShowsTheObject(t *testing.T) {
 	for _, whole := range []string{call, "```json\n" + call + "\n```", "Hi\n" + Mark + call + Mark} {
 		for end := strings.Index(whole, "{") + 1; end <= len(whole); end++ {
 			reply, _ := Decode(whole[:end], true)
-			if !strings.HasPrefix("Hi", reply.Message) {
+			if !mayBecome(reply.Message, "Hi") {
 				t.Errorf("%s shows %q", whole[:end], reply.Message)
 			}
 			for _, u := range reply.Tools {
