@@ -18,6 +18,7 @@ import (
 type attempt struct {
 	tool, args, result string
 	outcome            event.Outcome
+	changes            bool // it is a server's tool, and not read-only
 }
 
 // maxRepeats is how often in a turn the same call may give the same result.
@@ -43,6 +44,15 @@ func looping(history []attempt) bool {
 	return repeats >= maxRepeats
 }
 
+// insisting reports whether the latest calls all make one change. Its result
+// may differ each time, as when the same note is added again and again.
+func insisting(history []attempt) bool {
+	last := tail(history, maxRepeats)
+	return len(last) == maxRepeats && !slices.ContainsFunc(last, func(a attempt) bool {
+		return !a.changes || a.tool != last[0].tool || a.args != last[0].args
+	})
+}
+
 // limit returns why the turn may not ask the model again, or "".
 func (t *turn) limit(ctx context.Context) string {
 	a, caps := t.agent, t.kit.app.Agent
@@ -53,6 +63,8 @@ func (t *turn) limit(ctx context.Context) string {
 		return a.say("Paused after ${n} steps.", deck.Vars{"n": t.steps})
 	case looping(t.history):
 		return a.say("Paused, because the same step kept giving the same result.", nil)
+	case insisting(t.history):
+		return a.say("Paused, because the same change was made again and again.", nil)
 	}
 	return t.overspent(ctx)
 }
@@ -93,6 +105,9 @@ func (a *Agent) dailyLimit(ctx context.Context, k *kit) string {
 func (t *turn) object(c call) string {
 	if t.halted != nil {
 		return "Not run, because the team stopped."
+	}
+	if insisting(t.history) {
+		return "Not run, because the same change has just been made several times."
 	}
 	made := len(slices.DeleteFunc(slices.Clone(t.history), func(a attempt) bool { return a.tool != c.tool.id() }))
 	if most, capped := t.kit.app.Tools.PerTask[c.tool.id()]; capped && made >= most {

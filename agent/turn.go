@@ -96,7 +96,7 @@ func (t *turn) step(ctx context.Context) (more bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		t.history = append(t.history, attempt{c.tool.id(), string(encode(object(c.args))), result.Text, result.Outcome})
+		t.history = append(t.history, attempt{c.tool.id(), string(encode(object(c.args))), result.Text, result.Outcome, c.tool.run == nil && !c.tool.ReadOnly})
 		failed = failed || result.Outcome != event.OK && !result.declined
 	}
 	if t.halted != nil {

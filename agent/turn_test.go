@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -276,6 +277,13 @@ func TestRunawayTurnsEnd(t *testing.T) {
 			equal(t, "today", b.Inspect(t.Context()).Today.Input, 900*tc.requests)
 		})
 	}
+}
+
+func TestOneChangeIsNotMadeWithoutEnd(t *testing.T) {
+	b := newBench(t, openManifest)
+	b.begin("add Emma", llmtest.Step{Calls: slices.Repeat([]llmtest.Call{{Name: "mcp_books_add", Args: `{"title":"Emma"}`}}, 5)})
+	holds(t, b.ended().Text, "the same change was made again and again")
+	equal(t, "books added", b.books.calls("add"), maxRepeats)
 }
 
 func TestRetryAfterAnErrorRepeatsNoMessage(t *testing.T) {
