@@ -73,6 +73,14 @@ test("a press carries the action's data and the inputs, once they are valid", as
   assert.deepEqual(await host.called("press", 3), { card: global.id, title: "Ask", data: "ask", inputs });
 });
 
+test("a card of only actions has as much room above them as below", async (t) => {
+  const { page } = await open(t, { state: { assist: { ...card([], { actions: [save] }), slot: "assist" } } });
+  const button = await page.getByRole("button", { name: "Save" }).boundingBox();
+  const box = await page.locator(".card").boundingBox();
+  assert(box && button);
+  assert.equal(Math.round(button.y - box.y), Math.round(box.y + box.height - button.y - button.height));
+});
+
 function form(status: string) {
   const more = {
     type: "Action.ShowCard",
