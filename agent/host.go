@@ -92,7 +92,7 @@ func (a *Agent) openURL(ctx context.Context, server, url string) error {
 		Fields: []Field{{Name: "url", Title: a.say("Address", nil), Value: url, Literal: true}},
 	}
 	if !a.dialogs.ask(ctx, q).Yes {
-		return fmt.Errorf("the user did not open %s", url)
+		return fmt.Errorf("%s was not opened: %w", url, ErrDeclined)
 	}
 	if a.config.OpenURL == nil {
 		return nil // the address was shown, for them to open themselves

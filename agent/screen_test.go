@@ -126,6 +126,21 @@ func TestAViewReachesOnlyItsOwnServersAppTools(t *testing.T) {
 	}
 }
 
+func TestAViewsLinkOpensOnlyIfTheUserAgrees(t *testing.T) {
+	const link = "https://library.example/?read=Emma"
+	var opened []string
+	b := newBench(t, openManifest+"[agent]\non_open = \"books/home\"", func(b *bench) {
+		b.config.OpenURL = func(url string) error { opened = append(opened, url); return nil }
+	})
+	b.must(b.Press(t.Context(), Press{Card: b.card("0 books").ID, Verb: "books/shelf"}))
+	for _, yes := range []bool{false, true} {
+		wait := async(func() error { return b.ViewLink(t.Context(), b.State().Panels[0].ID, link) })
+		equal(t, "the address shown", b.answer(AskApproval, Answer{Yes: yes}).Fields[0].Value, link)
+		equal(t, "declined", errors.Is(wait(), ErrDeclined), !yes)
+	}
+	equal(t, "opened", strings.Join(opened, " "), link)
+}
+
 func TestAModelOpensOnlyOriginsThatAServerGave(t *testing.T) {
 	b := newBench(t, openManifest)
 	open := func(url string) llmtest.Step { return llmtest.Use("open_panel", `{"url":"`+url+`"}`) }

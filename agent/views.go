@@ -85,6 +85,16 @@ func (a *Agent) ViewContext(ctx context.Context, panel, text string) error {
 	})
 }
 
+// ViewLink opens a page in the browser if the user agrees. A view's script can
+// ask with no click, and the address could carry out whatever the view has seen.
+func (a *Agent) ViewLink(ctx context.Context, panel, url string) error {
+	_, p, _, err := a.view(ctx, panel)
+	if err != nil {
+		return err
+	}
+	return a.openURL(ctx, p.Server, url)
+}
+
 // ViewMessage starts a turn with words from a panel.
 func (a *Agent) ViewMessage(ctx context.Context, panel, text string) error {
 	s, _, _, err := a.view(ctx, panel)

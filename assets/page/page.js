@@ -3179,7 +3179,7 @@ function serve(bridge, frame, panel) {
     return {};
   };
   bridge.onopenlink = async ({ url }) => ({
-    isError: !isWebLink(url) || await attempt("openLink", { url }) === void 0
+    isError: !isWebLink(url) || await attempt("viewLink", { panel, url }) === void 0
   });
   bridge.onrequestdisplaymode = async ({ mode }) => {
     await call("setPanelMode", { panel, mode: modes[mode] ?? "normal" });

@@ -303,6 +303,7 @@ export interface Calls {
   viewCall: [{ panel: string; tool: string; args: JsonObject }, JsonObject];
   viewRead: [{ panel: string; uri: string }, JsonObject];
   viewContext: [{ panel: string; text: string }, null];
+  viewLink: [{ panel: string; url: string }, null];
   viewMessage: [{ panel: string; text: string }, null];
   setPanelMode: [{ panel: string; mode: PanelMode }, null];
   closePanel: [{ panel: string }, null];

@@ -83,7 +83,7 @@ test("an MCP App gets its call, its result and its surroundings, and their chang
 
 test("a view's requests reach the host under its own panel", async (t) => {
   const viewRead = () => ({ contents: [] });
-  const { page, host } = await openPanels(t, { viewRead, viewContext: ok, viewMessage: ok, openLink: ok });
+  const { page, host } = await openPanels(t, { viewRead, viewContext: ok, viewMessage: ok, viewLink: ok });
   host.set({ panels: [shelf] });
   await viewOf(page).getByText("result").waitFor();
 
@@ -114,7 +114,7 @@ test("a view's requests reach the host under its own panel", async (t) => {
 
   assert.deepEqual(await inView(page, 'app.openLink({ url: "file:///notes.txt" })'), { isError: true });
   await inView(page, 'app.openLink({ url: "https://library.example/" })');
-  assert.deepEqual(host.calls("openLink"), [{ url: "https://library.example/" }]);
+  assert.deepEqual(host.calls("viewLink"), [{ panel: "shelf", url: "https://library.example/" }]);
   await inView(page, 'app.requestDisplayMode({ mode: "fullscreen" })');
   await page.getByRole("log").waitFor({ state: "hidden" });
   await viewOf(page).locator("body[data-display-mode=fullscreen]").waitFor();

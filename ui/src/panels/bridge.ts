@@ -106,7 +106,7 @@ function serve(bridge: AppBridge, frame: HTMLIFrameElement, panel: string) {
     return {};
   };
   bridge.onopenlink = async ({ url }) => ({
-    isError: !isWebLink(url) || (await attempt("openLink", { url })) === undefined,
+    isError: !isWebLink(url) || (await attempt("viewLink", { panel, url })) === undefined,
   });
   bridge.onrequestdisplaymode = async ({ mode }) => {
     await call("setPanelMode", { panel, mode: modes[mode] ?? "normal" });
