@@ -2,14 +2,14 @@
 # Runs apps' evals against a real small model, on llama.cpp's server on loopback.
 #   build/eval.sh [APP...] [-- FLAG...]   default: every built-in app; the flags go to `agentforge eval`
 #   build/eval.sh --serve                 only starts the model, and says how to use it
-# It needs micromamba. The first run downloads about 4 GB into the user's cache.
+# It needs micromamba. The first run downloads about 1 GB into the user's cache.
 # EVAL_MODEL (a SmolLM2 checkpoint), EVAL_PORT and EVAL_THREADS change the defaults.
 set -euo pipefail
 caller=$PWD
 # shellcheck source=build/needs.sh
 . "$(dirname "$0")/needs.sh"
 
-checkpoint=${EVAL_MODEL:-HuggingFaceTB/SmolLM2-1.7B-Instruct}
+checkpoint=${EVAL_MODEL:-HuggingFaceTB/SmolLM2-360M-Instruct}
 port=${EVAL_PORT:-18471}
 name=${checkpoint##*/}-Q4_0
 store=$cache/eval
@@ -41,7 +41,7 @@ need_model() {
 
 start_model() {
   say "Starting $name on port $port"
-  nice -n 15 "$store/llama/bin/llama-server" --model "$store/$name.gguf" --alias "$name" --host 127.0.0.1 --port "$port" \
+  "$store/llama/bin/llama-server" --model "$store/$name.gguf" --alias "$name" --host 127.0.0.1 --port "$port" \
     --threads "${EVAL_THREADS:-1}" --ctx-size $context --parallel 1 --seed 1 --n-predict 300 --no-warmup >"$scratch/llama.log" 2>&1 &
   server=$!
   until grep -q 'is listening' "$scratch/llama.log" && curl -fs -o /dev/null "http://127.0.0.1:$port/health"; do
