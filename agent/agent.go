@@ -20,6 +20,7 @@ import (
 	"agentforge/internal/deck"
 	"agentforge/internal/home"
 	"agentforge/internal/settings"
+	"agentforge/internal/translate"
 	"agentforge/mcpx/contract"
 )
 
@@ -170,6 +171,11 @@ func (a *Agent) background(f func()) {
 // say translates one of the host's own sentences.
 func (a *Agent) say(english string, vars deck.Vars) string {
 	return a.wording.Say(a.kit.Load().language, english, vars)
+}
+
+// sayError words an error from a package that does not know the user's language.
+func (a *Agent) sayError(err error) string {
+	return translate.Message(a.kit.Load().language, err.Error())
 }
 
 // fail is [Agent.say] as an error.

@@ -175,7 +175,7 @@ func (a *Agent) run(ctx context.Context, k *kit, c call) Result {
 	case err != nil && ctx.Err() != nil:
 		return Result{Outcome: event.Interrupted, Text: a.say(interrupted, nil)}
 	case err != nil:
-		return Result{Outcome: event.Failed, Text: err.Error()}
+		return Result{Outcome: event.Failed, Text: a.sayError(err)}
 	}
 	result := Result{Outcome: event.OK, Text: r.Text, Structured: r.Structured, screen: r.Screen, raw: r.Raw}
 	if r.IsError {

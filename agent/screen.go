@@ -35,7 +35,7 @@ func (a *Agent) serverCard(t tool, slot event.Slot, body json.RawMessage) []even
 	e, err := cardEvent(slot, body, t.Server)
 	if err != nil {
 		a.log.Warn("a server's card cannot be shown", "tool", t.id(), "error", err)
-		e = event.Event{Kind: event.KindNotice, Text: a.say("A card could not be shown: ${reason}", deck.Vars{"reason": err})}
+		e = event.Event{Kind: event.KindNotice, Text: a.say("A card could not be shown: ${reason}", deck.Vars{"reason": a.sayError(err)})}
 	}
 	return []event.Event{e}
 }

@@ -113,7 +113,7 @@ func (a *Agent) problemLocked(k *kit) string {
 	case a.barred != nil:
 		return a.barred.Error()
 	case a.status.own.err != nil:
-		return a.status.own.err.Error()
+		return a.sayError(a.status.own.err)
 	case !k.servers.agreed.Load() && a.seat.conversation != nil:
 		return a.say(serversOff, nil)
 	}

@@ -58,7 +58,7 @@ func (t *turn) run(ctx context.Context) ending {
 	case limited:
 		return ending{event.Limit, err.Error()}
 	case err != nil:
-		return ending{event.Error, err.Error()}
+		return ending{event.Error, t.agent.sayError(err)}
 	}
 	return ending{reason: event.Done}
 }

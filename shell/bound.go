@@ -90,7 +90,6 @@ func turnFunctions(a *agent.Agent) map[string]function {
 		"lock":          act(func(ctx context.Context) error { a.Lock(ctx); return nil }),
 		"prompts":       get(a.Prompts),
 		"setWorkspace":  do(func(ctx context.Context, in struct{ Path string }) error { return a.SetWorkspace(ctx, in.Path) }),
-		"servers":       get(func(context.Context) ([]mcpx.ServerStatus, error) { return a.Servers(), nil }),
 		"restartServer": do(func(ctx context.Context, in struct{ Name string }) error { return a.RestartServer(ctx, in.Name) }),
 		"inspect":       get(func(ctx context.Context) (agent.Inspection, error) { return a.Inspect(ctx), nil }),
 	}
@@ -118,8 +117,8 @@ func historyFunctions(a *agent.Agent) map[string]function {
 
 func panelFunctions(a *agent.Agent, views *views) map[string]function {
 	type request struct {
-		Panel, Tool, URI, Text, Mode string
-		Args                         json.RawMessage
+		Panel, Tool, URI, URL, Text, Mode string
+		Args                              json.RawMessage
 	}
 	return map[string]function{
 		"view": bind(func(ctx context.Context, in request) (embedding, error) { return embedPanel(ctx, a, views, in.Panel) }),
@@ -130,6 +129,7 @@ func panelFunctions(a *agent.Agent, views *views) map[string]function {
 			return a.ViewRead(ctx, in.Panel, in.URI)
 		}),
 		"viewContext":  do(func(ctx context.Context, in request) error { return a.ViewContext(ctx, in.Panel, in.Text) }),
+		"viewLink":     do(func(ctx context.Context, in request) error { return a.ViewLink(ctx, in.Panel, in.URL) }),
 		"viewMessage":  do(func(ctx context.Context, in request) error { return a.ViewMessage(ctx, in.Panel, in.Text) }),
 		"setPanelMode": do(func(ctx context.Context, in request) error { return a.SetPanelMode(ctx, in.Panel, in.Mode) }),
 		"closePanel":   do(func(ctx context.Context, in request) error { return a.ClosePanel(ctx, in.Panel) }),
@@ -158,6 +158,7 @@ func (h *host) desktopFunctions() map[string]function {
 	return map[string]function{
 		"appearance":         get(h.appearance),
 		"apps":               get(func(context.Context) ([]appEntry, error) { return h.apps(), nil }),
+		"servers":            get(h.servers),
 		"openApp":            do(func(_ context.Context, in struct{ ID string }) error { return h.openApp(in.ID) }),
 		"openLink":           do(func(_ context.Context, in struct{ URL string }) error { return h.openLink(in.URL) }),
 		"copy":               do(func(_ context.Context, in byText) error { return h.desktop.Copy(in.Text) }),
@@ -169,6 +170,14 @@ func (h *host) desktopFunctions() map[string]function {
 			return h.desktop.PickPath(ctx, in.Mode, in.Title, in.FileName)
 		}),
 	}
+}
+
+func (h *host) servers(context.Context) ([]mcpx.ServerStatus, error) {
+	servers := h.agent.Servers()
+	for i := range servers {
+		servers[i].Error = h.explain(servers[i].Error)
+	}
+	return servers, nil
 }
 
 // export saves a conversation as Markdown where the user says, and returns the path.

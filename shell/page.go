@@ -30,6 +30,7 @@ type page struct {
 	functions  map[string]function
 	watch      func(context.Context) iter.Seq[agent.Update]
 	imageHosts func() []string
+	explain    func(english string) string // in the user's language
 	views      *views
 
 	secret string
@@ -106,7 +107,7 @@ func (p *page) guard(ctx context.Context, f func(context.Context, *http.Request,
 		case declined(err):
 			http.Error(w, "", http.StatusConflict) // the page shows nothing
 		case err != nil:
-			http.Error(w, err.Error(), http.StatusUnprocessableEntity)
+			http.Error(w, p.explain(err.Error()), http.StatusUnprocessableEntity)
 		default:
 			w.Header().Set("Content-Type", "application/json")
 			_, _ = w.Write(body) // it fails only when the window has gone

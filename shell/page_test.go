@@ -37,6 +37,7 @@ func visit(t *testing.T, functions map[string]function) *visitor {
 	v.page = &page{
 		files:      fstest.MapFS{"index.html": {Data: []byte("<p>page")}, "app.js": {Data: []byte("1")}},
 		functions:  functions,
+		explain:    func(english string) string { return english },
 		imageHosts: func() []string { return []string{"images.example", "x; script-src *", "*"} },
 		views:      &views{},
 		watch: func(ctx context.Context) iter.Seq[agent.Update] {

@@ -35,6 +35,7 @@ func (h *host) show(ctx context.Context) {
 		files:      assets.Page(),
 		functions:  h.functions(views),
 		watch:      h.agent.Watch,
+		explain:    h.explain,
 		imageHosts: func() []string { return h.app.Load().Cards.ImageHosts },
 		views:      views,
 	}}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	_ "embed"
 	"encoding/json"
+
+	"agentforge/internal/translate"
 )
 
 //go:embed zh.json
@@ -16,4 +18,9 @@ func (h *host) say(english string) string {
 		h.warn("translating", json.Unmarshal(chinese, &words))
 	}
 	return cmp.Or(words[english], english)
+}
+
+// explain puts an error's text into the user's language.
+func (h *host) explain(english string) string {
+	return translate.Message(h.settings.Load().Lang(), english)
 }

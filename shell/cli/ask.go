@@ -50,7 +50,7 @@ func (p Program) askCommand() *cobra.Command {
 					return err
 				}
 			}
-			t := transcript{json: asJSON, live: isTerminal(os.Stdout) && !asJSON}
+			t := transcript{translate: h.translate, json: asJSON, live: isTerminal(os.Stdout) && !asJSON}
 			_, err = headless.Turn(ctx, a, func() error { return a.Send(ctx, text) }, t.print)
 			a.Settle(ctx)
 			return err
@@ -81,9 +81,10 @@ func argumentOrInput(arg string) (string, error) {
 
 // A transcript prints a turn: the replies as the result, and the rest as notes.
 type transcript struct {
-	json  bool
-	live  bool   // print a reply as it is written
-	draft string // how much of it has been
+	translate func(english string) string
+	json      bool
+	live      bool   // print a reply as it is written
+	draft     string // how much of it has been
 }
 
 func (t *transcript) print(u agent.Update) {
@@ -108,7 +109,7 @@ func (t *transcript) event(e event.Event) {
 		}
 	case event.KindResult:
 		if e.Result.Outcome != event.OK {
-			note("  %s: %s", e.Result.Outcome, cmp.Or(e.Result.Message, e.Text))
+			note("  %s: %s", t.translate(string(e.Result.Outcome)), cmp.Or(e.Result.Message, e.Text))
 		}
 	case event.KindNotice:
 		note("%s", e.Text)

@@ -23,13 +23,13 @@ type listedApp struct {
 	Dir         string `json:"dir,omitempty"`
 }
 
-func (a listedApp) row() []string {
-	kind := "installed"
+func (h *host) appRow(a listedApp) []string {
+	kind := h.translate("installed")
 	if a.Builtin {
-		kind = "built in"
+		kind = h.translate("built in")
 	}
 	if a.Default {
-		kind += ", default"
+		kind += h.translate(", default")
 	}
 	return []string{a.ID, cmp.Or(a.Version, "-"), kind, strings.TrimSuffix(a.Name+": "+a.Description, ": ")}
 }
@@ -46,7 +46,7 @@ func (p Program) listCommand() *cobra.Command {
 			}
 			all, broken := h.catalog.List()
 			if broken != nil {
-				note("warning: %v", broken)
+				h.warn(broken.Error())
 			}
 			language, defaultApp := h.settings.Lang(), cmp.Or(h.settings.DefaultApp, h.DefaultApp)
 			listed := make([]listedApp, len(all))
@@ -58,7 +58,7 @@ func (p Program) listCommand() *cobra.Command {
 					Default:     strings.EqualFold(app.ID, defaultApp),
 				}
 			}
-			return printList(listed, asJSON, listedApp.row)
+			return printList(listed, asJSON, h.appRow)
 		}),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print each app as a line of JSON")
@@ -80,10 +80,10 @@ func (p Program) installCommand() *cobra.Command {
 			say(h.translate("Installed %s. Open it with: agentforge run %s"), strings.TrimSpace(app.Name+" "+app.Version), app.ID)
 			report := check.App(app, h.serverNames())
 			for _, server := range report.Servers {
-				note("server %s", server)
+				note(h.translate("server %s"), server)
 			}
 			for _, problem := range append(report.Faults, report.Warnings...) {
-				note("warning: %s", problem)
+				h.warn(problem)
 			}
 			return nil
 		}),

@@ -18,7 +18,7 @@ func (p Program) checkCommand() *cobra.Command {
 		Args: takes("PATH..."),
 		RunE: p.action(func(_ context.Context, h *host, args []string) (err error) {
 			for _, path := range args {
-				if !printReport(path, h.check(path)) {
+				if !h.printReport(path, h.check(path)) {
 					err = errReported
 				}
 			}
@@ -36,20 +36,22 @@ func (h *host) check(path string) check.Report {
 	return check.Path(path, h.serverNames())
 }
 
-func printReport(path string, r check.Report) (ok bool) {
+func (h *host) printReport(path string, r check.Report) (ok bool) {
 	for _, server := range r.Servers {
-		say("server %s", server)
+		say(h.translate("server %s"), server)
 	}
 	for _, warning := range r.Warnings {
-		note("warning: %s", warning)
+		h.warn(warning)
 	}
 	for _, fault := range r.Faults {
-		note("error: %s", fault)
+		note(h.translate("error: %s"), h.explain(fault))
 	}
 	if len(r.Faults) > 0 {
-		note("%s: failed", path)
+		note(h.translate("%s: failed"), path)
 		return false
 	}
-	say("%s: ok (%s)", path, r.Subject)
+	say(h.translate("%s: ok (%s)"), path, h.explain(r.Subject))
 	return true
 }
+
+func (h *host) warn(english string) { note(h.translate("warning: %s"), h.explain(english)) }

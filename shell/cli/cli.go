@@ -65,16 +65,22 @@ func (p Program) Main() int {
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
 
 	cmd, err := p.root().ExecuteContextC(ctx)
-	switch failed, ok := errors.AsType[failure](err); {
-	case err == nil:
+	if err == nil {
 		return exitOK
+	}
+	h, noHome := p.host()
+	if noHome != nil {
+		h = &host{}
+	}
+	switch failed, ok := errors.AsType[failure](err); {
 	case !ok:
-		note("agentforge: %s\nUsage: %s\nRun \"%s --help\" for more.", strings.TrimSpace(err.Error()), cmd.UseLine(), cmd.CommandPath())
+		note("agentforge: %s", h.explain(strings.TrimSpace(err.Error())))
+		note(h.translate("Usage: %s\nRun '%s --help' for more."), cmd.UseLine(), cmd.CommandPath())
 		return exitUsage
 	case errors.Is(failed.error, context.Canceled):
-		note("agentforge: stopped")
+		note("agentforge: %s", h.translate("stopped"))
 	case !errors.Is(failed.error, errReported):
-		note("agentforge: %v", err)
+		note("agentforge: %s", h.explain(err.Error()))
 	}
 	return exitFailure
 }

@@ -53,7 +53,8 @@ type doctor struct {
 }
 
 func (d *doctor) line(verdict, topic, text string) {
-	say("%-5s %-9s %s", verdict, topic, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 16)))
+	text = d.explain(text)
+	say("%s%s%s", pad(d.translate(verdict), 6), pad(d.translate(topic), 10), strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 16)))
 }
 
 // judge prints well if err is nil, and otherwise fails.
@@ -73,7 +74,7 @@ func (d *doctor) examine(ctx context.Context) {
 	if err := shell.CheckDisplay(); err != nil {
 		d.line("warn", "window", err.Error())
 	} else {
-		d.judge("window", "a window can open", nil)
+		d.judge("window", d.translate("a window can open"), nil)
 	}
 	err := d.configure(commandLog)
 	if err == nil {
@@ -120,10 +121,10 @@ func (d *doctor) models(ctx context.Context) {
 	for _, model := range slices.Compact(names) {
 		switch {
 		case !d.connect:
-			d.judge("model", model+" is set up; --connect tries it", models.Ready(model))
+			d.judge("model", model+d.translate(" is set up; --connect tries it"), models.Ready(model))
 		case !slices.Contains(d.settings.Models[settings.Embedding], model):
 			ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-			d.judge("model", model+" answers", models.Test(ctx, model))
+			d.judge("model", model+d.translate(" answers"), models.Test(ctx, model))
 			cancel()
 		}
 	}
@@ -145,7 +146,7 @@ func (d *doctor) app(ctx context.Context, id string) {
 	if err != nil {
 		err = fmt.Errorf("%s: %w", id, err)
 	}
-	d.judge("app", id+" "+cmp.Or(app.Version, "(no version)")+tools, err)
+	d.judge("app", id+" "+cmp.Or(app.Version, d.translate("(no version)"))+tools, err)
 	for _, warning := range report.Warnings {
 		d.line("warn", "app", id+": "+warning)
 	}
@@ -169,5 +170,5 @@ func (d *doctor) countTools(ctx context.Context, app *apps.App) (string, error) 
 	if err == nil {
 		tools, err = a.Tools(ctx)
 	}
-	return fmt.Sprintf(", %d tools", len(tools)), errors.Join(err, a.Close())
+	return fmt.Sprintf(d.translate(", %d tools"), len(tools)), errors.Join(err, a.Close())
 }

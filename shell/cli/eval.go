@@ -59,12 +59,12 @@ func (h *host) eval(ctx context.Context, name string, only []string, flags evalF
 	if err != nil {
 		return err
 	}
-	model := "no model"
+	model := h.translate("no model")
 	if slices.ContainsFunc(scenarios, scenario.Scenario.Speaks) {
 		if err := llm.New(h.settings, h.log).Ready(app.Agent.Model); err != nil {
 			return err
 		}
-		model = strings.Join(h.settings.Chain(app.Agent.Model), ", then ")
+		model = strings.Join(h.settings.Chain(app.Agent.Model), h.translate(", then "))
 	}
 
 	if err := h.mayEval(ctx, name); err != nil {
@@ -80,12 +80,12 @@ func (h *host) eval(ctx context.Context, name string, only []string, flags evalF
 		if err != nil {
 			return err
 		}
-		if err := printResult(result, flags.json); err != nil {
+		if err := h.printResult(result, flags.json); err != nil {
 			return err
 		}
 		results = append(results, result)
 	}
-	return summarize(results, model, flags)
+	return h.summarize(results, model, flags)
 }
 
 // mayEval asks for the secret of [lock], since a scratch home would otherwise be
@@ -136,22 +136,22 @@ func showEvent(e event.Event) {
 	}
 }
 
-func printResult(r eval.Result, asJSON bool) error {
+func (h *host) printResult(r eval.Result, asJSON bool) error {
 	if asJSON {
 		return printJSON(r)
 	}
-	verdict := "pass"
+	verdict := h.translate("pass")
 	if !r.Passed {
-		verdict = "FAIL"
+		verdict = h.translate("FAIL")
 	}
 	say("%s  %s (%.1f s)", verdict, r.Scenario, r.Seconds)
 	for _, miss := range r.Misses {
-		say("      %s", miss)
+		say("      %s", h.explain(miss))
 	}
 	return nil
 }
 
-func summarize(results []eval.Result, model string, flags evalFlags) error {
+func (h *host) summarize(results []eval.Result, model string, flags evalFlags) error {
 	var passed int
 	var usage event.Usage
 	for _, r := range results {
@@ -160,7 +160,7 @@ func summarize(results []eval.Result, model string, flags evalFlags) error {
 		}
 	}
 	rate := 100 * float64(passed) / float64(len(results))
-	summary := fmt.Sprintf("%d of %d passed (%.0f%%) with %s; %d tokens", passed, len(results), rate, model, usage.Input+usage.Output)
+	summary := fmt.Sprintf(h.translate("%d of %d passed (%.0f%%) with %s; %d tokens"), passed, len(results), rate, model, usage.Input+usage.Output)
 	if usage.Cost > 0 {
 		summary += fmt.Sprintf(", $%.4f", usage.Cost)
 	}

@@ -38,7 +38,7 @@ type host struct {
 	log      *slog.Logger
 	logFile  io.Closer
 
-	reading  sync.Once // of the two below, by translate
+	reading  sync.Once // of the two below, by readLanguage
 	wording  *deck.Deck
 	language string
 }

@@ -9,21 +9,32 @@ import (
 
 	"agentforge/internal/deck"
 	"agentforge/internal/settings"
+	"agentforge/internal/translate"
 )
 
 //go:embed locales
 var locales embed.FS
 
 // translate gives the command line's own wording in the user's language, or in
-// English if the settings cannot be read.
+// the system's if the settings cannot be read.
 func (h *host) translate(english string) string {
-	h.reading.Do(func() {
-		h.wording, _ = deck.Load(locales) // a test reads the same files
-		if shared, err := settings.Load(h.home); err == nil {
-			h.language = shared.Lang()
-		}
-	})
+	h.reading.Do(h.readLanguage)
 	return h.wording.Say(h.language, english, nil)
+}
+
+// explain does the same for the text of an error.
+func (h *host) explain(english string) string {
+	h.reading.Do(h.readLanguage)
+	return translate.Message(h.language, english)
+}
+
+func (h *host) readLanguage() {
+	h.wording, _ = deck.Load(locales) // a test reads the same files
+	shared, err := settings.Load(h.home)
+	if err != nil {
+		shared = settings.Default()
+	}
+	h.language = shared.Lang()
 }
 
 // translateHelp waits until help is asked for, so that no other command pays for it.

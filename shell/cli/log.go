@@ -21,13 +21,13 @@ type entry struct {
 	store.Record
 }
 
-func (e entry) row() []string {
-	who := e.Caller
+func (h *host) logRow(e entry) []string {
+	who := h.translate(e.Caller)
 	if e.Role != "" {
-		who += " as " + e.Role
+		who = fmt.Sprintf(h.translate("%s as %s"), who, e.Role)
 	}
 	return []string{
-		e.Time.Local().Format(time.DateTime), e.App, e.Tool, who, string(e.Outcome),
+		e.Time.Local().Format(time.DateTime), e.App, e.Tool, who, h.translate(string(e.Outcome)),
 		fmt.Sprintf("%d ms", e.Millis), words.Clip(e.Args, 80) + " " + words.Clip(e.Detail, 120),
 	}
 }
@@ -49,7 +49,7 @@ func (p Program) logCommand() *cobra.Command {
 			if err == nil && len(entries) == 0 {
 				note("%s", h.translate("No tool has been called yet."))
 			}
-			return errors.Join(err, printList(entries, asJSON, entry.row))
+			return errors.Join(err, printList(entries, asJSON, h.logRow))
 		}),
 	}
 	cmd.Flags().IntVarP(&limit, "lines", "n", 100, "how many calls to print")

@@ -30,6 +30,16 @@ func inert(text string) string {
 	}, text)
 }
 
+// pad fills text to a width in a terminal's columns, of which a Chinese character takes two.
+func pad(text string, width int) string {
+	for _, r := range text {
+		if width--; unicode.Is(unicode.Han, r) {
+			width--
+		}
+	}
+	return text + strings.Repeat(" ", max(width, 1))
+}
+
 // printJSON prints one value on one line.
 func printJSON(value any) error {
 	encoder := json.NewEncoder(os.Stdout)
