@@ -3,7 +3,7 @@
 #   build/eval.sh [APP...] [-- FLAG...]   default: every built-in app; the flags go to `agentforge eval`
 #   build/eval.sh --serve                 only starts the model, and says how to use it
 # It needs micromamba. The first run downloads about 1 GB into the user's cache.
-# EVAL_MODEL (a SmolLM2 checkpoint), EVAL_PORT and EVAL_THREADS change the defaults.
+# EVAL_MODEL (a SmolLM2 checkpoint), EVAL_PORT, EVAL_THREADS and EVAL_REPLY (tokens) change the defaults.
 set -euo pipefail
 caller=$PWD
 # shellcheck source=build/needs.sh
@@ -42,7 +42,7 @@ need_model() {
 start_model() {
   say "Starting $name on port $port"
   "$store/llama/bin/llama-server" --model "$store/$name.gguf" --alias "$name" --host 127.0.0.1 --port "$port" \
-    --threads "${EVAL_THREADS:-1}" --ctx-size $context --parallel 1 --seed 1 --n-predict 300 --no-warmup >"$scratch/llama.log" 2>&1 &
+    --threads "${EVAL_THREADS:-1}" --ctx-size $context --parallel 1 --seed 1 --no-warmup >"$scratch/llama.log" 2>&1 &
   server=$!
   until grep -q 'is listening' "$scratch/llama.log" && curl -fs -o /dev/null "http://127.0.0.1:$port/health"; do
     kill -0 "$server" 2>/dev/null || die "llama-server ended: $(tail -n 5 "$scratch/llama.log")"
@@ -60,6 +60,7 @@ orchestrator = "llamacpp/$name"
 
 [model_options."llamacpp/$name"]
 context_tokens = $context
+max_tokens = ${EVAL_REPLY:-150}
 
 [requests]
 timeout = "30m"

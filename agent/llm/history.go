@@ -21,6 +21,9 @@ const (
 
 // prepare returns a copy of r that the model will accept.
 func (t *target) prepare(r Request, d dialect) Request {
+	if most := t.options.MaxTokens; most > 0 {
+		r.MaxTokens = min(cmp.Or(r.MaxTokens, most), most)
+	}
 	r.Tools = slices.Clone(r.Tools)
 	for i, tool := range r.Tools {
 		r.Tools[i].Schema = schema.Repair(tool.Schema, d.schema)

@@ -299,6 +299,16 @@ func TestOllamaWindowIsSmallUnlessSet(t *testing.T) {
 	equal(t, "variable", New(s.WithVariables(map[string]string{"OLLAMA_CONTEXT_LENGTH": "16384"}), nil).Window("ollama/small"), 16384)
 }
 
+func TestAModelsOwnLimitCapsEveryReply(t *testing.T) {
+	for asked, want := range map[int]string{0: `tokens":300`, 100: `tokens":100`, 6000: `tokens":300`} {
+		fake := llmtest.New(t, llmtest.Say("Sunny"))
+		s, r := fake.Settings(), question()
+		s.ModelOptions[llmtest.Model], r.MaxTokens = settings.ModelOptions{MaxTokens: 300}, asked
+		try(t, s).reply("", r)
+		holds(t, string(fake.Requests()[0].Body), want)
+	}
+}
+
 func TestCostComesOnlyFromKnownPrices(t *testing.T) {
 	step := llmtest.Step{Text: "Sunny", Input: 1000, Cached: 400, Output: 50}
 	s := llmtest.New(t, step, step, step).Settings()

@@ -150,7 +150,7 @@ func (c *checker) models(s *Settings) {
 		_, _, err := SplitModel(model)
 		c.need(err == nil, `must be named like [model_options."provider/model"]`, "model_options", model)
 		c.oneOf(&o.API, []string{"chat", "responses"}, "model_options", model, "api")
-		c.need(min(float64(o.ContextTokens), o.InputPrice, o.CachedPrice, o.OutputPrice) >= 0, "cannot hold a negative number", "model_options", model)
+		c.need(min(float64(o.ContextTokens), float64(o.MaxTokens), o.InputPrice, o.CachedPrice, o.OutputPrice) >= 0, "cannot hold a negative number", "model_options", model)
 		s.ModelOptions[model] = o
 	}
 }

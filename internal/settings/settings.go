@@ -67,6 +67,7 @@ func (f *Fallbacks) UnmarshalTOML(value any) error {
 // ModelOptions is what the user knows about one model.
 type ModelOptions struct {
 	ContextTokens   int    `toml:"context_tokens,omitzero" json:"context_tokens,omitempty"`
+	MaxTokens       int    `toml:"max_tokens,omitzero" json:"max_tokens,omitempty"` // the longest reply, whatever an app asks for
 	TextProtocol    bool   `toml:"text_protocol,omitempty" json:"text_protocol,omitempty"`
 	API             string `toml:"api,omitempty" json:"api,omitempty"` // chat or responses; chosen by name if empty
 	ReasoningEffort string `toml:"reasoning_effort,omitempty" json:"reasoning_effort,omitempty"`
