@@ -83,20 +83,24 @@ func (c *conversation) load(ctx context.Context, s *store.Store) error {
 	for _, e := range standing {
 		c.scene.apply(e)
 	}
-	if c.scene.recent, err = s.Events(ctx, c.scene.id, 0, recentEvents); err != nil {
+	// A message is seldom more than four events.
+	limit := min(max(snapshotEvents, 4*c.agent.kit.Load().app.Agent.MaxHistoryMessages), recentEvents)
+	if c.scene.recent, err = s.Events(ctx, c.scene.id, 0, limit); err != nil {
 		return err
 	}
-	if _, ok := c.scene.lastSaid(); ok || len(c.scene.recent) < recentEvents {
-		return nil
+	if task := c.scene.task(); task > 0 && task < c.scene.recent[0].Seq {
+		return c.loadTask(ctx, s, task)
 	}
-	// A long task began before these, and cannot go on without the user's words.
-	said, err := s.Event(ctx, c.scene.id, c.scene.task())
-	if err == nil && opensTurn(said.Event) {
-		c.scene.recent = slices.Insert(c.scene.recent, 0, said.Event)
+	return nil
+}
+
+// loadTask reads more of a long task: its steps, and the words that began it.
+func (c *conversation) loadTask(ctx context.Context, s *store.Store, task int64) (err error) {
+	if c.scene.recent, err = s.Events(ctx, c.scene.id, 0, recentEvents); err != nil || task >= c.scene.recent[0].Seq {
+		return err
 	}
-	if errors.Is(err, store.ErrNotFound) {
-		return nil
-	}
+	said, err := s.Events(ctx, c.scene.id, task+1, 1)
+	c.scene.recent = append(said, c.scene.recent...)
 	return err
 }
 

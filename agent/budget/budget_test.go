@@ -134,7 +134,7 @@ func TestReportedUsageCorrectsTheEstimate(t *testing.T) {
 
 func TestTheLongSummaryRollsOn(t *testing.T) {
 	var layers Layers
-	for i := range int64(2*fanIn*fanIn + 1) {
+	for i := range int64(2*FanIn*FanIn + 1) {
 		layers = layers.With(event.Event{Summary: &event.Summary{Level: 1, From: 2*i + 1, To: 2*i + 2}})
 		for job, due := layers.Due(Budget{Window: 8000}, nil); due; job, due = layers.Due(Budget{Window: 8000}, nil) {
 			layers = layers.With(event.Event{Summary: &job.Summary})

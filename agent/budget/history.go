@@ -162,8 +162,12 @@ func shrink(blocks []Block, tokens, messages int) ([]Block, bool) {
 	few := func() bool { _, n := Size(blocks); return messages == 0 || n <= messages }
 
 	// Earlier turns go, oldest first, and what is left starts with the user.
-	for Current(blocks) > 0 && (!fits() || !few() || blocks[0].Messages[0].Role != llm.User) {
-		blocks = blocks[1:]
+	size, count := Size(blocks)
+	for range Current(blocks) {
+		if size <= tokens && (messages == 0 || count <= messages) && blocks[0].Messages[0].Role == llm.User {
+			break
+		}
+		size, count, blocks = size-blocks[0].tokens(), count-len(blocks[0].Messages), blocks[1:]
 	}
 	// Then this turn's earlier results shrink, and then its earlier steps go.
 	for i := 0; i < len(blocks)-1 && !fits(); i++ {

@@ -10,14 +10,16 @@ import (
 	"agentforge/internal/words"
 )
 
-// A short summary stands for shortTurns turns or shortCalls tool calls, and
-// each higher one for fanIn of the level below.
+// A short summary stands for shortTurns turns or shortCalls tool calls.
 const (
 	shortTurns = 2
 	shortCalls = 8
-	fanIn      = 8
 	topLevel   = 3
 )
+
+// FanIn is how many summaries a higher one stands for. A full level is summarised
+// before anything is added to it, so none ever holds more.
+const FanIn = 8
 
 // Layers is the summaries that no higher one stands for, oldest first.
 type Layers []event.Event
@@ -70,10 +72,10 @@ type Job struct {
 func (l Layers) Due(b Budget, blocks []Block) (Job, bool) {
 	for level := 1; level < topLevel; level++ {
 		full := slices.DeleteFunc(slices.Clone(l), func(e event.Event) bool { return e.Summary.Level != level })
-		if len(full) < fanIn {
+		if len(full) < FanIn {
 			continue
 		}
-		full = full[:fanIn]
+		full = full[:FanIn]
 		if level+1 == topLevel && l[0].Summary.Level == topLevel { // there is one long summary, which rolls on
 			full = slices.Insert(full, 0, l[0])
 		}

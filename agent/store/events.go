@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentforge/agent/budget"
 	"agentforge/agent/event"
 	"agentforge/internal/sqlite"
 	"agentforge/internal/words"
@@ -93,7 +94,7 @@ func (s *Store) Standing(ctx context.Context, conversation int64) ([]event.Event
 	var all []event.Event
 	for topic, limit := range map[string]int{
 		"card/global": 1, "card/assist": 1, "panels": 1, "variables": 1, "plan": 1, "run": 1,
-		"summary/1": 32, "summary/2": 32, "summary/3": 1,
+		"summary/1": budget.FanIn, "summary/2": budget.FanIn, "summary/3": 1,
 	} {
 		events, err := s.last(ctx, `conversation = ? AND topic = ?`, conversation, topic, limit)
 		if err != nil {
@@ -140,26 +141,4 @@ func (s *Store) Event(ctx context.Context, conversation, seq int64) (Found, erro
 		return Found{}, fmt.Errorf("event %d: %w", seq, ErrNotFound)
 	}
 	return found[0], nil
-}
-
-// A Scope is where to search: all of Owner's conversations or, if Conversation
-// is set, the part of that one that comes before Seq.
-type Scope struct {
-	Owner             string
-	Conversation, Seq int64
-}
-
-// Search returns the events that best match query.
-func (s *Store) Search(ctx context.Context, in Scope, query string, limit int) ([]Found, error) {
-	match := words.Any(query)
-	if match == "" {
-		return nil, nil
-	}
-	// The inner query picks rows, so that only those few have their text read.
-	return s.find(ctx, `events JOIN (
-			SELECT e.id AS hit, rank AS score FROM event_words
-			JOIN events e ON e.id = event_words.rowid JOIN conversations c ON c.id = e.conversation
-			WHERE event_words MATCH ?1 AND c.owner = ?2 AND (?3 = 0 OR c.id = ?3 AND e.seq < ?4)
-			ORDER BY rank LIMIT ?5
-		) ON id = hit ORDER BY score`, match, in.Owner, in.Conversation, in.Seq, limit)
 }

@@ -57,11 +57,16 @@ const maxQuery = 600
 
 // Any is an FTS5 query for rows with any term of query. It is empty if there are none.
 func Any(query string) string {
+	return strings.Join(Each(query), " OR ")
+}
+
+// Each is an FTS5 query for each term of query.
+func Each(query string) []string {
 	terms := Terms(Head(query, maxQuery))
-	if len(terms) == 0 {
-		return ""
+	for i, term := range terms {
+		terms[i] = `"` + term + `"`
 	}
-	return `"` + strings.Join(terms, `" OR "`) + `"`
+	return terms
 }
 
 // All is an FTS5 query for rows with every word of query, each as a prefix.
