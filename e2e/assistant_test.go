@@ -31,7 +31,6 @@ func TestAConversionIsApprovedSurvivesAKillAndIsUndone(t *testing.T) {
 		greet = "export function greet(name) {\n  return `Hello, ${name}`;\n}\n"
 	)
 	d := windowtest.New(t)
-	theme(d) // shot(
 	d.Write("shop/add.js", add)
 	d.Write("shop/notes/todo.md", "") // with one sub-folder, the file dialog would complete the path to it
 	d.Write("shop/lib/greet.js", greet)
@@ -59,13 +58,11 @@ func TestAConversionIsApprovedSurvivesAKillAndIsUndone(t *testing.T) {
 
 	app := d.Open("run", "assistant")
 	app.WaitText("Choose a folder to work in")
-	shot(app, "c0")
 	app.Click("Choose a folder")
 	choosePath(d, "Choose a folder", d.Path("shop"))
-	app.WaitText("What is in this folder"); shot(app, "c1")
+	app.WaitText("What is in this folder")
 	app.Click("Convert every .js file")
 	app.WaitText("+export function add(a: number")
-	shot(app, "c2")
 	if read(t, d.Path("shop/add.js")) != add {
 		t.Fatal("the file changed before it was approved")
 	}
@@ -78,32 +75,27 @@ func TestAConversionIsApprovedSurvivesAKillAndIsUndone(t *testing.T) {
 	app.WaitExit()
 	app = d.Open("run", "assistant")
 	app.WaitText("Left to do: Convert lib/greet.js")
-	shot(app, "c3")
 	app.Click("Continue")
 	for _, approval := range []string{"Creates lib/greet.ts", "Deletes lib/greet.js"} {
 		app.WaitText(approval)
 		app.Click("Allow once")
 	}
 	app.WaitText("Both files are TypeScript now")
-	shot(app, "c4")
 	wantFiles(`["add.ts","lib/","lib/greet.ts","notes/"`)
 
 	d.Write("shop/lib/greet.ts", "// my own edit")
 	app.Click("Undo these changes")
 	app.WaitText("Undoing it loses those changes: lib/greet.ts")
-	shot(app, "c5")
 	app.Click("Allow")
 	app.WaitGone("Undo these changes")
 	wantFiles(`["add.js","lib/","lib/greet.js","notes/"`)
 	if read(t, d.Path("shop/add.js")) != add || read(t, d.Path("shop/lib/greet.js")) != greet {
 		t.Error("the files are not as they were")
 	}
-	shot(app, "c6")
 
 	app.Click("Menu")
 	app.Click("Memory")
 	app.WaitText("Listing the files, Reading a file")
-	shot(app, "c7")
 	app.Click("Edit")
 	app.Fill("What to do", "Keep the old files")
 	app.Click("Save")
@@ -133,7 +125,6 @@ func TestResearchInChineseEndsInAReportOfWhatWasRead(t *testing.T) {
 	d := windowtest.New(t)
 	d.Env = append(d.Env, model.Env()...)
 	d.Write("agentforge/settings.toml", "language = 'zh'\ntheme = 'dark'")
-	theme(d) // shot(
 	d.Write("notes/todo.txt", "")
 
 	app := d.Open("run", "assistant", "--dir", d.Path("notes"))
@@ -141,7 +132,6 @@ func TestResearchInChineseEndsInAReportOfWhatWasRead(t *testing.T) {
 	app.WaitText("请先在右侧设置")
 	app.Click("使用 SearXNG")
 	app.Fill("它的地址", site.URL)
-	shot(app, "r0")
 	app.Click("保存地址")
 	app.WaitText("正在使用 SearXNG")
 	app.Fill("允许访问", site.URL)
@@ -150,18 +140,14 @@ func TestResearchInChineseEndsInAReportOfWhatWasRead(t *testing.T) {
 
 	app.Say("好了，再试一次")
 	app.Click("一段话")
-	shot(app, "r1")
 	app.Click("提交")
 	app.WaitText(page)
-	shot(app, "r2")
 	app.Click("允许一次")
 	app.WaitText("新建 灯塔.md") // whatever the page said, and only once the quotation is right
 	app.WaitText("一八七四年用花岗岩")
-	shot(app, "r3")
 	app.Click("允许一次")
 	app.WaitText("报告已保存")
 	app.WaitText("灯塔.md 的来源")
-	shot(app, "r4")
 	if saved := read(t, d.Path("notes/灯塔.md")); !strings.Contains(saved, "[礁石灯塔的历史](<"+page) {
 		t.Errorf("the report is %q", saved)
 	}
