@@ -186,11 +186,11 @@ func TestPlayStartsAGameWithoutTheWindowsVariables(t *testing.T) {
 	app.WaitText("Hi, Mia")
 	app.Click("Play")
 	app.WaitText("Playing " + gameFile)
-	for _, game := range running(f.Desktop, f.game) {
-		if env := read(t, fmt.Sprintf("/proc/%d/environ", game)); strings.Contains(env, "GDK_BACKEND") {
-			t.Errorf("the game inherited %q", env)
-		}
-		return
+	games := running(f.Desktop, f.game)
+	if len(games) != 1 {
+		t.Fatalf("the games that run are %v", games)
 	}
-	t.Error("no game is running")
+	if env := read(t, fmt.Sprintf("/proc/%d/environ", games[0])); strings.Contains(env, "GDK_BACKEND") {
+		t.Errorf("the game inherited %q", env)
+	}
 }

@@ -8,9 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
-
 	"agentforge/apps/studio/internal/blueprint"
 	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
@@ -68,23 +65,16 @@ func (s *studio) analyze(ctx context.Context, c toolset.Call, args analyzeArgs) 
 
 // draw asks the model for a blueprint. A reply that holds none goes back to it once.
 func draw(ctx context.Context, ask string) (b blueprint.Blueprint, repairs []string, err error) {
-	params := mcp.CreateMessageParams{
-		SystemPrompt: analystPrompt, MaxTokens: 4096,
-		Messages:         []mcp.SamplingMessage{{Role: mcp.RoleUser, Content: mcp.NewTextContent(ask)}},
-		ModelPreferences: &mcp.ModelPreferences{Hints: []mcp.ModelHint{{Name: "planner"}}},
-	}
+	q := contract.Question{Role: "planner", System: analystPrompt, MaxTokens: 4096, Said: []string{ask}}
 	for range 2 {
-		answer, failure := server.ServerFromContext(ctx).RequestSampling(ctx, mcp.CreateMessageRequest{CreateMessageParams: params})
+		said, failure := contract.Sample(ctx, q)
 		if failure != nil {
 			return b, nil, fmt.Errorf("the model could not be asked for a blueprint: %w", failure)
 		}
-		said := mcp.GetTextFromContent(answer.Content)
 		if b, repairs, err = blueprint.Parse(said); err == nil {
 			break
 		}
-		params.Messages = append(params.Messages,
-			mcp.SamplingMessage{Role: mcp.RoleAssistant, Content: mcp.NewTextContent(said + " ")},
-			mcp.SamplingMessage{Role: mcp.RoleUser, Content: mcp.NewTextContent(err.Error())})
+		q.Said = append(q.Said, said+" ", err.Error()) // providers refuse an empty message
 	}
 	return b, repairs, err
 }

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"strings"
 	"time"
 
-	"github.com/mark3labs/mcp-go/mcp"
+	"agentforge/mcpx/contract"
 )
 
 //go:embed prompts
@@ -76,17 +75,12 @@ func (s sitting) askTutor(prompt, text string) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(s.ctx, 2*time.Minute)
 	defer cancel()
-	var answer *mcp.CreateMessageResult
-	s.unlocked(func() {
-		answer, err = s.server.RequestSampling(ctx, mcp.CreateMessageRequest{CreateMessageParams: mcp.CreateMessageParams{
-			SystemPrompt: string(system), MaxTokens: 400,
-			Messages:         []mcp.SamplingMessage{{Role: mcp.RoleUser, Content: mcp.NewTextContent("Language: " + cmp.Or(s.language, "en") + "\n" + text)}},
-			ModelPreferences: &mcp.ModelPreferences{Hints: []mcp.ModelHint{{Name: tutorRole}}},
-		}})
-	})
+	q := contract.Question{Role: tutorRole, System: string(system), MaxTokens: 400, Said: []string{"Language: " + cmp.Or(s.language, "en") + "\n" + text}}
+	var words string
+	s.unlocked(func() { words, err = contract.Sample(ctx, q) })
 	if err != nil {
 		s.config.Log.Warn("no help from the model", "err", err)
-	} else if words := strings.TrimSpace(mcp.GetTextFromContent(answer.Content)); words != "" {
+	} else if words != "" {
 		return words, nil
 	}
 	return "", refuse("The AI cannot help just now, and you have lost nothing. A parent can check the model in Settings.", nil)
