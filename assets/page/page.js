@@ -2191,7 +2191,8 @@ import { useLayoutEffect as useLayoutEffect4, useRef as useRef6, useState as use
 import { jsx as jsx23, jsxs as jsxs18 } from "./vendor/preact.js";
 function Scroller({ children, first, latest, onNearTop }) {
   const ref = useRef6(null);
-  const seen = useRef6({ following: true, top: 0, height: 0, onNearTop }).current;
+  const seen = useRef6({ following: true, top: 0, onNearTop }).current;
+  const anchor = useRef6(void 0);
   seen.onNearTop = onNearTop;
   const [away, setAway] = useState10(false);
   function settle(grew) {
@@ -2200,7 +2201,10 @@ function Scroller({ children, first, latest, onNearTop }) {
     if (box.scrollHeight - box.scrollTop - box.clientHeight < 4) seen.following = true;
     else if (box.scrollTop < seen.top) seen.following = false;
     if (grew && seen.following) box.scrollTop = box.scrollHeight;
-    Object.assign(seen, { top: box.scrollTop, height: box.scrollHeight });
+    seen.top = box.scrollTop;
+    const entries = box.firstElementChild?.children;
+    const entry = entries?.[Math.floor(entries.length / 2)];
+    anchor.current = entry instanceof HTMLElement ? { entry, top: entry.offsetTop } : void 0;
     setAway(!seen.following);
     if (box.scrollTop < 200) seen.onNearTop();
   }
@@ -2214,7 +2218,9 @@ function Scroller({ children, first, latest, onNearTop }) {
     return () => observer.disconnect();
   }, []);
   useLayoutEffect4(() => {
-    if (ref.current) ref.current.scrollTop += ref.current.scrollHeight - seen.height;
+    const held = anchor.current;
+    if (ref.current && held?.entry.isConnected)
+      ref.current.scrollTop = seen.top + held.entry.offsetTop - held.top;
     settle(true);
   }, [first]);
   useLayoutEffect4(follow, [latest]);
@@ -2853,7 +2859,7 @@ function Screens({ screen, state }) {
 }
 
 // ui/src/window/Split.tsx
-import { useState as useState19 } from "./vendor/preact.js";
+import { useRef as useRef10, useState as useState19 } from "./vendor/preact.js";
 
 // ui/src/conversation/Conversation.tsx
 import { useMemo as useMemo5 } from "./vendor/preact.js";
@@ -3365,6 +3371,7 @@ function Split({ page, state }) {
 }
 function Divider({ share, onMove }) {
   const [dragging, setDragging] = useState19(false);
+  const grabbed = useRef10({ share, x: 0 });
   function onKeyDown(event) {
     const moves = {
       ArrowLeft: share + 0.03,
@@ -3391,9 +3398,10 @@ function Divider({ share, onMove }) {
       onPointerDown: (event) => {
         event.preventDefault();
         event.currentTarget.setPointerCapture(event.pointerId);
+        grabbed.current = { share, x: event.clientX };
         setDragging(true);
       },
-      onPointerMove: (event) => dragging && onMove(1 - event.clientX / innerWidth),
+      onPointerMove: ({ currentTarget, pointerId, clientX }) => currentTarget.hasPointerCapture(pointerId) && onMove(grabbed.current.share + (grabbed.current.x - clientX) / innerWidth),
       onPointerUp: () => setDragging(false),
       onPointerCancel: () => setDragging(false)
     }
@@ -3401,12 +3409,12 @@ function Divider({ share, onMove }) {
 }
 
 // ui/src/controls/Menu.tsx
-import { useLayoutEffect as useLayoutEffect6, useRef as useRef10, useState as useState20 } from "./vendor/preact.js";
+import { useLayoutEffect as useLayoutEffect6, useRef as useRef11, useState as useState20 } from "./vendor/preact.js";
 import { jsx as jsx38, jsxs as jsxs31 } from "./vendor/preact.js";
 function Menu({ label: label2, items }) {
   const [open, setOpen] = useState20(false);
-  const opener = useRef10(null);
-  const list = useRef10(null);
+  const opener = useRef11(null);
+  const list = useRef11(null);
   useLayoutEffect6(() => list.current?.querySelector("button")?.focus(), [open]);
   function close() {
     opener.current?.focus();

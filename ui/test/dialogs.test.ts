@@ -22,7 +22,9 @@ test("a new secret is typed twice, and wiped once it is sent", async (t) => {
     state: { questions: [questions.secret] },
     functions: { answer: ok },
   });
-  await page.keyboard.type("4821\t4812\n");
+  await page.keyboard.type("4821");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("4812\n");
   await page.getByText("do not match").waitFor();
   await page.keyboard.type("4821\n");
   assert.deepEqual((await host.called("answer")).answer, { yes: true, values: { pin: "4821" } });

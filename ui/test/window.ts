@@ -69,6 +69,7 @@ export async function open(t: TestContext, scene: Scene = {}): Promise<Opened> {
 
   await page.goto(`${origin}/#${secret}`);
   await page.getByRole("banner").waitFor();
+  if (state.questions?.length) await page.getByRole("dialog").waitFor();
   return { page, host, outside };
 }
 

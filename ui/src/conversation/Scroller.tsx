@@ -15,7 +15,9 @@ interface ScrollerProps {
 /** Follows growing content while the reader is at its end, and holds still once they scroll up. */
 export function Scroller({ children, first, latest, onNearTop }: ScrollerProps) {
   const ref = useRef<HTMLDivElement>(null);
-  const seen = useRef({ following: true, top: 0, height: 0, onNearTop }).current;
+  const seen = useRef({ following: true, top: 0, onNearTop }).current;
+  // An entry that outlives a change at the top, and where it was.
+  const anchor = useRef<{ entry: HTMLElement; top: number }>(undefined);
   seen.onNearTop = onNearTop;
   const [away, setAway] = useState(false);
 
@@ -26,7 +28,10 @@ export function Scroller({ children, first, latest, onNearTop }: ScrollerProps) 
     if (box.scrollHeight - box.scrollTop - box.clientHeight < 4) seen.following = true;
     else if (box.scrollTop < seen.top) seen.following = false;
     if (grew && seen.following) box.scrollTop = box.scrollHeight;
-    Object.assign(seen, { top: box.scrollTop, height: box.scrollHeight });
+    seen.top = box.scrollTop;
+    const entries = box.firstElementChild?.children;
+    const entry = entries?.[Math.floor(entries.length / 2)];
+    anchor.current = entry instanceof HTMLElement ? { entry, top: entry.offsetTop } : undefined;
     setAway(!seen.following);
     if (box.scrollTop < 200) seen.onNearTop();
   }
@@ -43,7 +48,9 @@ export function Scroller({ children, first, latest, onNearTop }: ScrollerProps) 
   }, []);
   useLayoutEffect(() => {
     // WebKit has no scroll anchoring of its own.
-    if (ref.current) ref.current.scrollTop += ref.current.scrollHeight - seen.height;
+    const held = anchor.current;
+    if (ref.current && held?.entry.isConnected)
+      ref.current.scrollTop = seen.top + held.entry.offsetTop - held.top;
     settle(true);
   }, [first]);
   useLayoutEffect(follow, [latest]);

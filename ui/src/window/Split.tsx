@@ -1,5 +1,5 @@
 // The conversation and the panel: side by side, or one above the other in a narrow window.
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { Icon } from "../controls/Icon";
 import { Conversation } from "../conversation/Conversation";
 import { Pane, useActiveTab } from "../panels/Pane";
@@ -34,6 +34,7 @@ export function Split({ page, state }: { page: Page; state: State }) {
 
 function Divider({ share, onMove }: { share: number; onMove(share?: number): void }) {
   const [dragging, setDragging] = useState(false);
+  const grabbed = useRef({ share, x: 0 });
 
   function onKeyDown(event: KeyboardEvent) {
     const moves: Record<string, number> = {
@@ -61,9 +62,13 @@ function Divider({ share, onMove }: { share: number; onMove(share?: number): voi
       onPointerDown={(event) => {
         event.preventDefault();
         event.currentTarget.setPointerCapture(event.pointerId);
+        grabbed.current = { share, x: event.clientX };
         setDragging(true);
       }}
-      onPointerMove={(event) => dragging && onMove(1 - event.clientX / innerWidth)}
+      onPointerMove={({ currentTarget, pointerId, clientX }) =>
+        currentTarget.hasPointerCapture(pointerId) &&
+        onMove(grabbed.current.share + (grabbed.current.x - clientX) / innerWidth)
+      }
       onPointerUp={() => setDragging(false)}
       onPointerCancel={() => setDragging(false)}
     />
