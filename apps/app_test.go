@@ -105,6 +105,36 @@ func wantError(t *testing.T, err error, want string) {
 	}
 }
 
+func TestATeamsKeysAndPromptsAreRead(t *testing.T) {
+	files := folder(`name = "Press"
+[team]
+planner = "plan.md"
+coder = "code.md"
+reviewer = "review.md"
+start = "site/start"
+read = "site/read"
+write = "site/write"
+checks = ["site/check"]
+review = ["site/try"]
+finish = "site/finish"
+rounds = 2
+parallel = 4`, "Hello")
+	for _, role := range []string{"plan", "code", "review"} {
+		files[role+".md"] = &fstest.MapFile{Data: []byte("You " + role)}
+	}
+	app, err := Load("test", files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := Team{
+		Planner: "You plan", Coder: "You code", Reviewer: "You review", Start: "site/start", Read: "site/read", Write: "site/write",
+		Checks: []string{"site/check"}, Review: []string{"site/try"}, Finish: "site/finish", Rounds: 2, Parallel: 4,
+	}
+	if diff := cmp.Diff(want, app.Team); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestEveryKeyIsRead(t *testing.T) {
 	want := Manifest{
 		Name: "Reading Log", Version: "1.0.0", Description: "Keeps track of books read",
@@ -125,6 +155,7 @@ func TestEveryKeyIsRead(t *testing.T) {
 			},
 		},
 		Tray:         Tray{Status: "books://status", QuitRole: "owner"},
+		Team:         Team{Rounds: 3, Parallel: 3},
 		Cards:        Cards{ImageHosts: []string{"covers.example.org"}},
 		Translations: map[string]map[string]string{"zh": {"Owner": "主人"}},
 		Settings:     []byte(`{"shelf":{"size":3}}`),
