@@ -103,7 +103,7 @@ func TestChessIsPlayedInWordsAndTheModelSeesTheBoard(t *testing.T) {
 	}
 	say("a game for two", "A new game for two players.")
 	say("马f3", "White played Nf3.")
-	say("bishop to c5", "The bishop on f8 is blocked by the piece on e7.")
+	say("bishop to c5", "Error (failed): The bishop on f8 is blocked by the piece on e7.")
 	say("pawn to f6", "Black played f6.")
 
 	board.WaitText("White to move.")

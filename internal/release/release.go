@@ -38,15 +38,16 @@ var program, _ = os.Executable()
 func Replaced(ctx context.Context) bool { return replaced(ctx, program, time.Tick(lookEvery)) }
 
 func replaced(ctx context.Context, path string, look <-chan time.Time) bool {
-	tried, err := os.Stat(path)
+	running, err := identify(path)
+	tried := running
 	for err == nil {
 		select {
 		case <-ctx.Done():
 			return false
 		case <-look:
 		}
-		file, err := os.Stat(path)
-		if err != nil || file.Size() == tried.Size() && file.ModTime().Equal(tried.ModTime()) {
+		file, err := identify(path)
+		if err != nil || os.SameFile(file, running) || file.Size() == tried.Size() && file.ModTime().Equal(tried.ModTime()) {
 			continue
 		}
 		// A file that is half written, or for another system, must not end the one that works.
@@ -55,4 +56,15 @@ func replaced(ctx context.Context, path string, look <-chan time.Time) bool {
 		}
 	}
 	return false
+}
+
+// identify opens the file, because on Windows what os.Stat returns finds the
+// file's identity later, by a path that may by then be another's.
+func identify(path string) (os.FileInfo, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.Stat()
 }

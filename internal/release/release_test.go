@@ -20,6 +20,11 @@ func TestOnlyAnotherFileThatRunsIsAReplacement(t *testing.T) {
 		}
 	}
 	install("echo 1")
+	running, err := os.Open(path) // as a process does, which keeps the next file from getting its inode
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer running.Close()
 	look, done := make(chan time.Time), make(chan bool)
 	go func() { done <- replaced(t.Context(), path, look) }()
 	// The second look is taken only once the first has found nothing.
@@ -36,6 +41,9 @@ func TestOnlyAnotherFileThatRunsIsAReplacement(t *testing.T) {
 
 	if handsOver() {
 		t.Fatal("it handed over to itself")
+	}
+	if err := os.Chtimes(path, time.Time{}, time.Now().Add(time.Hour)); err != nil || handsOver() {
+		t.Fatal("it handed over to itself once touched", err)
 	}
 	if err := os.Remove(path); err != nil || handsOver() {
 		t.Fatal("it handed over to a missing file", err)
