@@ -235,7 +235,7 @@ func TestG24ASharedAccountAsksWhoIsPlaying(t *testing.T) {
 		h.must("sign_in", vars{"child": "Ben", "pin": "7777"}).shows("Hi, Ben")
 		equal(t, "person", h.tray().PersonName, "Ben")
 		clear()
-		equal(t, "person after a "+name, h.tray().Person, "")
+		equal(t, "person after a "+name, h.tray().Person, nobody)
 	}
 }
 
