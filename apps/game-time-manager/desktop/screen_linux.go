@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -39,7 +40,8 @@ func (s *screen) connect(ctx context.Context) {
 	}
 	s.retry = time.Now().Add(time.Minute)
 	if s.x == nil {
-		s.x, _ = xgb.NewConn() // nil with no display
+		xgb.Logger.SetOutput(io.Discard) // it complains on stderr of a display that needs no password
+		s.x, _ = xgb.NewConn()           // nil with no display
 		s.atoms = map[string]xproto.Atom{}
 	}
 	if s.bus == nil || !s.bus.Connected() {
