@@ -38,7 +38,9 @@ func (g *Guard) resume(ctx context.Context, trouble ledger.Kind) {
 	step := g.state.Clock.Advance(g.config.Read())
 	upgraded := g.takeOver(step)
 	g.noteStep(step, !step.Restarted && !upgraded && g.state.Keeper == keeper)
-	if step.Restarted && g.ready() {
+	if g.state.Keeper == keeperService && !g.config.Service {
+		g.alert(ledger.Entry{Kind: ledger.Unprotected, Length: step.Elapsed})
+	} else if step.Restarted && g.ready() {
 		g.noteRestart(step, g.state.Keeper == keeper)
 	}
 	g.state.Keeper, g.state.Running = keeper, true

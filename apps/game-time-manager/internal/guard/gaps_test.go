@@ -170,3 +170,29 @@ func TestAnAppEndedWithoutThePINIsStartedAgainAndReported(t *testing.T) {
 		equal(t, "reports", len(h.entries(ledger.AppEnded)), want)
 	}
 }
+
+func TestTurningProtectionOffIsReported(t *testing.T) {
+	t.Setenv(service.DirVar, t.TempDir())
+	h, program := newHousehold(t), service.Machine().Program
+	h.check(os.MkdirAll(filepath.Dir(program), 0o700))
+	h.check(os.WriteFile(program, nil, 0o700))
+	h.check(h.Close(t.Context()))
+	h.powerCycle(3 * time.Hour)
+	h.check(os.Remove(program))
+	h.start()
+	contains(t, h.told(ledger.Unprotected).Text, "records of 3 h ago")
+	equal(t, "alerts", len(h.inbox()), 1)
+	equal(t, "times that the computer is said to have been off", len(h.entries(ledger.Off)), 0)
+}
+
+func TestATestScopeCannotHideGamesUnnoticed(t *testing.T) {
+	for atSetUp, warned := range map[string]bool{"": false, "a test": true} {
+		h, watched := newHouse(t, wednesday()), ""
+		h.config.Scope, h.config.Computer = atSetUp, func(scope string) Computer { watched = scope; return h.pc }
+		h.setUp()
+		h.config.Scope = "somewhere else"
+		h.reboot(time.Minute)
+		equal(t, "the scope after a restart", watched, atSetUp)
+		equal(t, "the parent is warned", bytes.Contains(h.parent("overview", nil).json, []byte("sees only test programs")), warned)
+	}
+}

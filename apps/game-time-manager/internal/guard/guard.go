@@ -114,7 +114,7 @@ func (g *Guard) Close(ctx context.Context) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if !g.config.Service && service.Machine().Installed() {
-		g.state.Keeper = keeperService // so that a later return to this copy is not taken for tampering
+		g.state.Keeper = keeperService // so that a later return to this copy is reported as what it is
 	}
 	g.state.Running = false
 	g.save(ctx, true)

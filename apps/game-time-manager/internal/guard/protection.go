@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/service"
 	"agentforge/internal/release"
 )
@@ -19,6 +20,9 @@ func (c *call) protection() []check {
 	}
 	if app := c.appRelease(); app != release.Version() {
 		add(true, vars{"app": app, "guard": release.Version()}, phrase("The app is version ${app}, but the guard is ${guard}"), phrase("Install the newer one again, and restart the computer. If protection is on, turn it off and on again."))
+	}
+	if c.state.Family.Scope != "" {
+		add(true, vars{"variable": games.ScopeVar}, phrase("Game Time sees only test programs"), phrase("It was set up with ${variable} set, so real games are neither counted nor closed. Set it up again in a new AgentForge folder, without that variable."))
 	}
 	if c.config.Service {
 		add(false, nil, phrase("The guard runs as a system service"), phrase("It starts with the computer. A standard account cannot stop it, or read or change its records."))

@@ -126,7 +126,8 @@ func (c *call) eventGroups(entries []ledger.Entry) (groups []vars) {
 		{c.say("Extra time", nil), "gift", []ledger.Kind{ledger.Granted, ledger.Asked, ledger.Declined}},
 		{c.say("Refused or closed", nil), "hand", []ledger.Kind{ledger.Refused, ledger.Closed}},
 		{c.say("Gaps and clock changes", nil), "clock", []ledger.Kind{
-			ledger.Off, ledger.Asleep, ledger.Stopped, ledger.Cut, ledger.Late, ledger.ClockMoved, ledger.AppEnded, ledger.AppMissing, ledger.LockedPlay,
+			ledger.Off, ledger.Asleep, ledger.Stopped, ledger.Cut, ledger.Late, ledger.Unprotected,
+			ledger.ClockMoved, ledger.AppEnded, ledger.AppMissing, ledger.LockedPlay,
 		}},
 		{c.say("Everything else", nil), "list", nil},
 	}

@@ -144,6 +144,8 @@ const (
 	Stopped Kind = "stopped" // the guard was, for Length, while the computer ran
 	Cut     Kind = "cut"     // the guard ended without warning Length ago, and the computer has restarted since
 	Late    Kind = "late"    // the computer ran for Length before the guard started
+	// Unprotected records that the service was removed, and that these records miss the Length that it ran.
+	Unprotected Kind = "unprotected"
 
 	ClockMoved Kind = "clock_moved" // by Length, which is negative for backwards
 	AppEnded   Kind = "app_ended"   // without the PIN, and was restarted
