@@ -72,13 +72,21 @@ func BenchmarkGuardCost(b *testing.B) {
 }
 
 // BenchmarkGuardSeesANewGame starts a game that is not allowed, and times the
-// guard's signal. Asking the guard would make it look sooner than it would by itself.
+// guard's signal: the first, or for a stubborn game the one that ends it.
+// Asking the guard would make it look sooner than it would by itself.
 func BenchmarkGuardSeesANewGame(b *testing.B) {
 	g := crowded(b)
 	g.do(pin, "set_rules", `{"daily_minutes": 0}`)
-	for name, script := range map[string]string{"started": `exec "$0" -c "read never"`, "by-exec": `read go; exec "$0" -c "read never"`} {
+	for name, script := range map[string]string{
+		"started":  `exec "$0" -c "read never"`,
+		"by-exec":  `read go; exec "$0" -c "read never"`,
+		"stubborn": `trap "" TERM; exec "$0" -c "read never"`,
+	} {
 		b.Run(name, func(b *testing.B) {
-			var worst time.Duration
+			worst, want := time.Duration(0), syscall.SIGTERM
+			if name == "stubborn" {
+				want = syscall.SIGKILL
+			}
 			for n := 0; b.Loop(); n++ {
 				cmd := g.Command("/bin/sh", "-c", script, g.game)
 				in, err := cmd.StdinPipe()
@@ -94,7 +102,7 @@ func BenchmarkGuardSeesANewGame(b *testing.B) {
 					g.check(cmd.Start())
 				}
 				began := time.Now()
-				if _ = cmd.Wait(); cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGTERM {
+				if _ = cmd.Wait(); cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != want {
 					b.Fatalf("the game ended with %v", cmd.ProcessState)
 				}
 				worst = max(worst, time.Since(began))
