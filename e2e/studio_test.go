@@ -30,6 +30,7 @@ func exportedSite(t testing.TB, d *windowtest.Desktop, file string) string {
 }
 
 func TestTheStudiosTeamCatchesPlantedFaultsSettlesADisputeAndResumesAfterAKill(t *testing.T) {
+	t.Parallel()
 	w := newWorkshop(t)
 	killed := make(chan struct{})
 	w.plantFaults()
@@ -113,6 +114,7 @@ func TestTheStudiosTeamCatchesPlantedFaultsSettlesADisputeAndResumesAfterAKill(t
 }
 
 func TestAFailedRunKeepsTheLastGoodBuildAndUndoGoesBackOne(t *testing.T) {
+	t.Parallel()
 	w := newWorkshop(t)
 	w.blueprint = `{"title":"Lantern Bakery","sections":["HeroSection"]}`
 	w.plan = `{"tasks":[{"title":"Welcome","files":["src/sections/HeroSection.tsx"],"criteria":["It has a heading"]}]}`
@@ -151,6 +153,7 @@ func TestAFailedRunKeepsTheLastGoodBuildAndUndoGoesBackOne(t *testing.T) {
 }
 
 func TestTheStudioBuildsAnAppThatInstallsAndOpensInOneClick(t *testing.T) {
+	t.Parallel()
 	w := newWorkshop(t)
 	w.blueprint = `{"projectTitle":"Verb Trainer","kind":"app","pages":[{"title":"Quiz"}]}`
 	w.plan = `{"tasks":[{"title":"App","files":["app.toml","prompt.md","evals/basics.toml"],"criteria":["It quizzes"]}]}`
