@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/mcpx/contract"
@@ -148,9 +149,11 @@ func (c *call) news(child *ledger.Child) vars {
 	return vars{"icon": "gift", "style": "good", "text": c.say("A parent gave you ${length} more today.", length)}
 }
 
+// childGames puts first the games that can have a Play button.
 func (c *call) childGames(child *ledger.Child) (list []vars) {
 	tally := child.Usage.Days[rules.DateOf(c.now())]
-	for _, game := range c.familyGames() {
+	startable := slices.DeleteFunc(c.familyGames(), func(g games.Game) bool { return !g.Startable() })
+	for _, game := range slices.Concat(startable, slices.DeleteFunc(c.familyGames(), games.Game.Startable)) {
 		rule := child.Rules.Games[game.ID]
 		if rule.Banned {
 			continue

@@ -185,7 +185,7 @@ func TestProtectionSaysPlainlyWhatIsWeak(t *testing.T) {
 	h.parent("add_child", vars{"name": "Ben"})
 	h.report(link.Report{})
 	h.parent("parent", vars{"page": "protection"}).shows(
-		"can show tampering, but not prevent it", "Mia uses this same account", "Ben has no PIN", "other browsers are not seen", "Turn on protection")
+		"can show tampering, but not prevent it", "Mia, Ben: the account is the one you are using", "Mia, Ben: no PIN", "other browsers are not seen", "Turn on protection")
 }
 
 func TestEveryButtonOfEveryScreenNamesATool(t *testing.T) {
@@ -207,6 +207,20 @@ func TestEveryButtonOfEveryScreenNamesATool(t *testing.T) {
 			}
 		}
 	}
+}
+
+// The page keeps its scroll position between cards that refresh alike, which would open the parent's view below the inbox.
+func TestScreensThatRefreshAreToldApart(t *testing.T) {
+	h := newHousehold(t)
+	shown := []answer{h.must("home", nil), h.parent("add_child", vars{"name": "Ben"}), h.must("home", nil), h.parent("home", nil)}
+	refreshes := map[string]bool{}
+	for _, a := range shown {
+		var screen struct{ Refresh json.RawMessage }
+		if h.check(json.Unmarshal(a.card(), &screen)); screen.Refresh != nil {
+			refreshes[string(screen.Refresh)] = true
+		}
+	}
+	equal(t, "kinds of refresh", len(refreshes), 3)
 }
 
 func TestStatusIsAnnouncedOnlyWhenItChanges(t *testing.T) {

@@ -32,22 +32,28 @@ func (c *call) protection() []check {
 			add(true, nil, phrase("Game Time does not start at login"), phrase("After a restart, nothing is counted until someone opens it. Turn that on under Family."))
 		}
 	}
-	for _, child := range c.state.Family.Children {
-		v := vars{"name": child.Name, "account": service.AccountName(child.Account)}
+	for _, account := range c.accounts() {
+		var names, withoutPIN []string
+		for _, child := range c.childrenOn(account) {
+			if names = append(names, child.Name); child.PIN.IsZero() {
+				withoutPIN = append(withoutPIN, child.Name)
+			}
+		}
+		v := vars{"names": c.list(names), "account": service.AccountName(account), "open": c.list(withoutPIN)}
 		before := len(list)
-		if service.IsAdministrator(child.Account) {
-			add(true, v, phrase("${name}'s account is an administrator"), phrase("An administrator can undo any protection. In the computer's settings, make a standard account for ${name}, and choose it under Family."))
+		if service.IsAdministrator(account) {
+			add(true, v, phrase("${names}: the account is an administrator"), phrase("An administrator can undo any protection. In the computer's settings, make a standard account, and choose it under Family."))
 		}
-		if child.Account == c.from.account {
-			add(true, v, phrase("${name} uses this same account"), phrase("If it is also yours, your own games use ${name}'s time unless you choose “I'm playing”. A separate account for each person is safer."))
+		if account == c.from.account {
+			add(true, v, phrase("${names}: the account is the one you are using"), phrase("If it is also yours, your own games use a child's time unless you choose “I'm playing”. A separate account for each person is safer."))
 		} else if !c.config.Service {
-			add(true, v, phrase("${name}'s account is out of reach"), phrase("Games on the account ${account} can only be counted and closed once protection is on."))
+			add(true, v, phrase("${names}: the account is out of reach"), phrase("Games on the account ${account} can only be counted and closed once protection is on."))
 		}
-		if child.PIN.IsZero() && len(c.childrenOn(child.Account)) > 1 {
-			add(true, v, phrase("${name} has no PIN"), phrase("A brother or sister could play on ${name}'s time. Set one under Family."))
+		if len(withoutPIN) > 0 && len(names) > 1 {
+			add(true, v, phrase("${open}: no PIN of their own"), phrase("A brother or sister could play on their time. Set one under Family."))
 		}
 		if len(list) == before {
-			add(false, v, phrase("${name} has a standard account"), phrase("${name} signs in as ${account}, and cannot change the guard."))
+			add(false, v, phrase("${names}: a standard account"), phrase("Whoever signs in as ${account} cannot change the guard."))
 		}
 	}
 	if s := c.seat(c.from.account); !s.reportedAt.IsZero() {

@@ -72,6 +72,7 @@ func livedIn(t *testing.T, d *windowtest.Desktop) *household {
 		next.Seed++
 	}
 	h.named("Mia").Quiz.Open = next
+	h.parent("set_rules", vars{"child": "Leo", "daily_minutes": 30})
 	h.turn("Leo", "roblox", 30*time.Minute)
 	h.must("request_time", vars{"minutes": 15, "reason": "I tidied my room"})
 	h.sleep(time.Until(h.now()).Abs() - time.Minute)
@@ -108,6 +109,7 @@ func (v *visitTo) press(names ...string) {
 // shoot takes a picture of each windowful of the card, once it says text.
 func (v *visitTo) shoot(name, text string) {
 	v.WaitText(v.say(text))
+	v.Eval("document.activeElement.blur()", nil) // the test's own typing would leave a focus ring
 	v.taken++
 	for part, more := 'a', true; more; part++ {
 		v.Screenshot(fmt.Sprintf("%s-%02d%c-%s.png", v.prefix, v.taken, part, name))
