@@ -77,14 +77,14 @@ func (s *scribe) killTurn(home string, events int, after time.Duration) (printed
 
 // killWindow kills the host a moment after the page shows the user's words, which the next window must show too.
 func (s *scribe) killWindow(home string, after time.Duration) {
-	args := []string{"run", "scribe", "--dir", s.Path("notes"), "--home", home}
-	app := s.Open(args...)
+	app := s.open(home)
+	app.Click("Allow")
 	app.Say("From the window")
 	app.WaitText("From the window")
 	time.Sleep(after)
 	must(s.t, syscall.Kill(app.PID(), syscall.SIGKILL))
 	app.WaitExit()
-	app = s.Open(args...)
+	app = s.open(home)
 	app.WaitText("From the window")
 	app.Stop()
 }
@@ -120,18 +120,39 @@ func TestAFullOrReadOnlyDiskIsNamedAndLosesNothing(t *testing.T) {
 
 	// With no room the store cannot open. With a little, the disk fills during the turn.
 	ballast := filepath.Join(home, "ballast")
-	for _, room := range []int64{0, 160 << 10} {
+	leave := func(room int64) {
 		_ = os.WriteFile(ballast, make([]byte, 4<<20), 0o600) // it fills the disk
 		file, err := os.Stat(ballast)
 		must(t, err)
 		must(t, os.Truncate(ballast, file.Size()-room))
+	}
+	for _, room := range []int64{0, 160 << 10} {
+		leave(room)
 		printed, complaint := s.refusal(home, "On a full disk")
-		if events += printed; !strings.Contains(complaint, "disk is full") {
+		if !strings.Contains(complaint, "disk is full") {
 			t.Errorf("with %d bytes free, it says %s", room, complaint)
+		}
+		for line := range strings.Lines(printed) {
+			if !strings.Contains(line, "could not be saved") {
+				events += line
+			}
 		}
 	}
 	must(t, os.Remove(ballast))
 	events += s.ask(home, "With room again")
+
+	// A window that was open all along goes on once there is room.
+	app := s.open(home)
+	app.Click("Allow")
+	leave(160 << 10)
+	app.Say("In the window")
+	app.WaitText("disk is full")
+	must(t, os.Remove(ballast))
+	notes, err := os.ReadDir(s.Path("notes"))
+	must(t, err)
+	app.Say("Once more")
+	s.Until("another note", func() bool { now, _ := os.ReadDir(s.Path("notes")); return len(now) > len(notes) })
+	app.Stop()
 
 	must(t, syscall.Mount("", home, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
 	if _, complaint := s.refusal(home, "On a read-only disk"); !strings.Contains(complaint, "read-only") || !strings.Contains(complaint, home) {

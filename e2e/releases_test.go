@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"flag"
 	"os"
 	"path/filepath"
@@ -47,10 +48,19 @@ func TestStoresOfEveryReleaseOpenWhole(t *testing.T) {
 func (s *scribe) keep(dir string) {
 	s.install(s.Home)
 	events := s.ask(s.Home, "Write about the harbour") + s.ask(s.Home, "再写一篇关于灯塔的")
+	// Snapshots are kept by absolute path, and the fixture must name no folder of its maker's.
+	made, err := store.Open(s.t.Context(), scribeData(s.Home))
+	must(s.t, err)
+	_, err = made.DB().Exec("UPDATE snapshots SET path = replace(path, ?, ''); VACUUM", s.Path(""))
+	must(s.t, errors.Join(err, made.Close()))
 	must(s.t, os.MkdirAll(scribeData(dir), 0o755))
 	must(s.t, os.WriteFile(filepath.Join(dir, "events.jsonl"), []byte(events), 0o644))
 	for _, name := range []string{"spending.db", "data/scribe/agent.db"} {
-		must(s.t, os.WriteFile(filepath.Join(dir, name), []byte(read(s.t, filepath.Join(s.Home, name))), 0o644))
+		content := read(s.t, filepath.Join(s.Home, name))
+		if strings.Contains(content, s.Path("")) {
+			s.t.Fatalf("%s holds the path %s", name, s.Path(""))
+		}
+		must(s.t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
 	}
 }
 

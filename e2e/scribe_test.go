@@ -36,9 +36,9 @@ func newScribe(t *testing.T) *scribe {
 		}
 		n := notes.Add(1)
 		return llmtest.Step{Calls: []llmtest.Call{
+			{Name: "update_plan", Args: `{"goal": "Write a note", "done": ["write it"]}`},
 			{Name: "mcp_files_write_file", Args: fmt.Sprintf(`{"path": "%d.txt", "content": "note"}`, n)},
 			{Name: "remember", Args: fmt.Sprintf(`{"situation": "note %d", "action": "keep it"}`, n)},
-			{Name: "update_plan", Args: `{"goal": "Write a note", "done": ["write it"]}`},
 			{Name: "set_variables", Args: fmt.Sprintf(`{"changes": {"notes": %d}}`, n)},
 			{Name: "show_card", Args: `{"slot": "global", "card": {"type": "AdaptiveCard", "body": [{"type": "TextBlock", "text": "Notes"}]}}`},
 		}}
@@ -58,6 +58,10 @@ func (s *scribe) install(home string) {
 
 func (s *scribe) askArgs(home, text string) []string {
 	return []string{"ask", "scribe", text, "--json", "--yes", "--dir", s.Path("notes"), "--home", home}
+}
+
+func (s *scribe) open(home string) *windowtest.App {
+	return s.Open("run", "scribe", "--dir", s.Path("notes"), "--home", home)
 }
 
 // ask takes a whole turn, and returns its events, one to a line.

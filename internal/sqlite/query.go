@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"fmt"
 )
 
 // Rows runs a query and returns one T for each row. fields gives the places in
@@ -35,7 +34,7 @@ type jsonColumn struct{ into any }
 func (c jsonColumn) Scan(src any) error {
 	text, ok := src.(string)
 	if !ok {
-		return fmt.Errorf("a JSON column holds %T", src)
+		return errors.New("a JSON column holds no text")
 	}
 	return json.Unmarshal([]byte(text), c.into)
 }

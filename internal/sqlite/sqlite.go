@@ -10,12 +10,15 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
 )
 
 // ErrNewer means that a later release wrote the database. It is left untouched.
@@ -48,9 +51,27 @@ func Open(ctx context.Context, path string, migrations fs.FS) (*sql.DB, error) {
 	}
 	db.SetMaxOpenConns(1)
 	if err := migrate(ctx, db, path, migrations); err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, explain(err, path)), db.Close())
 	}
 	return db, nil
+}
+
+// explain tries a write of its own, because of a full or read-only disk SQLite
+// says only "disk I/O error" or "unable to open database file".
+func explain(err error, path string) error {
+	failure, ok := errors.AsType[*driver.Error](err)
+	if !ok || !slices.Contains([]int{codes.SQLITE_IOERR, codes.SQLITE_CANTOPEN, codes.SQLITE_READONLY}, failure.Code()&0xff) {
+		return err
+	}
+	probe := path + ".part"
+	defer os.Remove(probe)
+	switch cause := errors.Unwrap(os.WriteFile(probe, make([]byte, 64<<10), 0o600)); {
+	case errors.Is(cause, syscall.ENOSPC):
+		return errors.New("the disk is full; free some space and try again")
+	case cause != nil:
+		return fmt.Errorf("its folder cannot be written to: %w", cause)
+	}
+	return err
 }
 
 func migrate(ctx context.Context, db *sql.DB, path string, migrations fs.FS) error {

@@ -55,7 +55,7 @@ func TestEveryTranslationTakesItsArguments(t *testing.T) {
 // speakers are the packages whose errors people read. The agent and the built-in servers know the language themselves.
 var speakers = []string{
 	"apps", "agent/llm", "agent/skill", "mcpx", "mcpx/internal/*", "shell", "shell/*",
-	"internal/card", "internal/check", "internal/scenario", "internal/settings", "internal/textfile", "internal/tomlfile",
+	"internal/card", "internal/check", "internal/scenario", "internal/settings", "internal/sqlite", "internal/textfile", "internal/tomlfile",
 }
 
 func TestEveryErrorHasChinese(t *testing.T) {
