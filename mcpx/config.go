@@ -84,7 +84,7 @@ func ParseConfig(name string, data []byte) (*Config, error) {
 		return &p.config, nil
 	}
 	if len(data) > maxConfigSize {
-		return nil, fmt.Errorf("%s: the file is larger than the limit of %d KiB", name, maxConfigSize>>10)
+		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", name, maxConfigSize>>20)
 	}
 	if nesting(p.data) > maxConfigDepth {
 		return nil, fmt.Errorf("%s: brackets are nested deeper than the limit of %d", name, maxConfigDepth)

@@ -102,8 +102,12 @@ func App(app *apps.App, builtins []string) Report {
 var cardLike = regexp.MustCompile(`(?i)"(AdaptiveCard|TextBlock)"|"(body|actions)"\s*:\s*\[`)
 
 func (r *Report) file(path string, builtins []string) {
-	data, err := textfile.Read(path, card.MaxBytes)
-	switch ext := strings.ToLower(filepath.Ext(path)); {
+	ext, limit := strings.ToLower(filepath.Ext(path)), int64(card.MaxBytes)
+	if ext == ".md" || ext == ".toml" {
+		limit = textfile.MaxConfig
+	}
+	data, err := textfile.Read(path, limit)
+	switch {
 	case err != nil:
 	case len(bytes.TrimSpace(data)) == 0:
 		err = errors.New(path + ": the file is empty")

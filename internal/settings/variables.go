@@ -53,7 +53,7 @@ func (v variables) fromFolder(name string) bool {
 func readVariables(h home.Home) (variables, error) {
 	folder, folderErr := readDotenv(dotenv)
 	own, ownErr := readDotenv(filepath.Join(h.Config, dotenv))
-	return variables{os.Getenv, folder, own}, errors.Join(folderErr, ownErr)
+	return variables{os.Getenv, folder, own}, cmp.Or(folderErr, ownErr)
 }
 
 // FindHome is [home.Find], but the current folder's .env may name the home too.

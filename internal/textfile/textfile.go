@@ -42,7 +42,9 @@ func read(r io.Reader, name string, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if int64(len(data)) > limit {
+	if size := int64(len(data)); size > limit && limit%(1<<20) == 0 {
+		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", name, limit>>20)
+	} else if size > limit {
 		return nil, fmt.Errorf("%s: the file is larger than the limit of %d KiB", name, limit>>10)
 	}
 	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), nil
