@@ -1519,7 +1519,6 @@ function markTabs(card) {
   for (const tab of card.querySelectorAll(".ac-pushButton[role=tab]")) {
     tab.parentElement?.setAttribute("role", "tablist");
     tab.ariaSelected = String(tab.classList.contains("style-positive"));
-    tab.classList.remove("style-positive");
   }
 }
 function nameInputs(card) {
@@ -1586,7 +1585,9 @@ function CardView({ card, label: label2, drawnRef, onEnter }) {
     const field = event.target instanceof HTMLInputElement ? event.target : void 0;
     if (event.key !== "Enter" || !field || isComposing(event)) return;
     if (field.parentElement?.querySelector(".ac-inlineActionButton")) return;
-    const buttons = ref.current?.querySelectorAll(".ac-pushButton.style-positive");
+    const buttons = ref.current?.querySelectorAll(
+      ".ac-pushButton.style-positive:not([role=tab])"
+    );
     if (onEnter) onEnter();
     else if (buttons?.length === 1) buttons[0]?.click();
   }

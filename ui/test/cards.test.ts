@@ -73,6 +73,25 @@ test("a press carries the action's data and the inputs, once they are valid", as
   assert.deepEqual(await host.called("press", 3), { card: global.id, title: "Ask", data: "ask", inputs });
 });
 
+test("Enter in a form under tabs presses its button, and not the open tab", async (t) => {
+  const tab = { type: "Action.Execute", title: "Shelf", verb: "books/home", role: "Tab", style: "positive" };
+  const body = [
+    { type: "ActionSet", actions: [tab] },
+    { type: "Input.Number", id: "pages", label: "Pages" },
+  ];
+  const global = card(body, { actions: [save] });
+  const { page, host } = await open(t, { state: { global } });
+  await page.getByLabel("Pages").fill("12");
+  await page.keyboard.press("Enter");
+  assert.deepEqual(await host.called("press"), {
+    card: global.id,
+    verb: "books/add",
+    title: "Save",
+    data: { shelf: 2 },
+    inputs: { pages: "12" },
+  });
+});
+
 test("a card of only actions has as much room above them as below", async (t) => {
   const { page } = await open(t, { state: { assist: { ...card([], { actions: [save] }), slot: "assist" } } });
   const button = await page.getByRole("button", { name: "Save" }).boundingBox();

@@ -59,7 +59,9 @@ export function CardView({ card, label, drawnRef, onEnter }: CardViewProps) {
     const field = event.target instanceof HTMLInputElement ? event.target : undefined;
     if (event.key !== "Enter" || !field || isComposing(event)) return;
     if (field.parentElement?.querySelector(".ac-inlineActionButton")) return;
-    const buttons = ref.current?.querySelectorAll<HTMLElement>(".ac-pushButton.style-positive");
+    const buttons = ref.current?.querySelectorAll<HTMLElement>(
+      ".ac-pushButton.style-positive:not([role=tab])",
+    );
     if (onEnter) onEnter();
     else if (buttons?.length === 1) buttons[0]?.click();
   }

@@ -117,7 +117,6 @@ function markTabs(card: HTMLElement) {
   for (const tab of card.querySelectorAll(".ac-pushButton[role=tab]")) {
     tab.parentElement?.setAttribute("role", "tablist");
     tab.ariaSelected = String(tab.classList.contains("style-positive"));
-    tab.classList.remove("style-positive");
   }
 }
 
