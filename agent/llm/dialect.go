@@ -84,6 +84,7 @@ func (t *target) schemaRules() schema.Rules {
 		StringEnumsOnly:        gemini,
 		AnchoredPatternsOnly:   !t.endpoint.NeedsKey,
 		NoDefaults:             kind == settings.Ollama,
+		SmallCountsOnly:        !t.endpoint.NeedsKey,
 	}
 }
 

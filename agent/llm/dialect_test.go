@@ -120,7 +120,7 @@ func TestM10SchemasAreRepairedForEachProvider(t *testing.T) {
 	r := question()
 	for i, schema := range []string{
 		``, `not JSON`, `true`, `{"type":"object"}`,
-		`{"$schema":"x","additionalProperties":false,"properties":{"tags":{"type":"array"},"n":{"enum":[1,2],"default":1},"id":{"type":"string","pattern":"[a-z]+"}}}`,
+		`{"$schema":"x","additionalProperties":false,"properties":{"tags":{"type":"array"},"n":{"enum":[1,2],"default":1},"id":{"type":"string","pattern":"[a-z]+","maxLength":4000}}}`,
 		`{"$ref":"#/$defs/tree","$defs":{"tree":{"type":"object","properties":{"kids":{"type":"array","items":{"$ref":"#/$defs/tree"}}}}}}`,
 		`{"oneOf":[{"properties":{"a":{"oneOf":[{"type":["array","null"]}]}}},{"required":["b"]}],"not":{"required":["c"]},"enum":[{}]}`,
 	} {

@@ -149,6 +149,7 @@ func judgeTools(dialect string, r Request) error {
 func judgeSchema(dialect string, schema object) error {
 	pattern, hasPattern := schema["pattern"].(string)
 	enum, _ := schema["enum"].([]any)
+	longest, _ := schema["maxLength"].(float64)
 	switch {
 	case strings.Contains(encode(schema["type"]), `"array"`) && schema["items"] == nil:
 		return errors.New("array schema missing items")
@@ -158,6 +159,8 @@ func judgeSchema(dialect string, schema object) error {
 		return errors.New("enum values must be strings")
 	case dialect == settings.LlamaCpp && hasPattern && (!strings.HasPrefix(pattern, "^") || !strings.HasSuffix(pattern, "$")):
 		return errors.New("pattern must start with ^ and end with $")
+	case dialect == settings.LlamaCpp && longest >= 2000:
+		return errors.New("number of repetitions exceeds sane defaults")
 	case dialect == settings.Ollama && (schema["$ref"] != nil || schema["oneOf"] != nil || schema["default"] != nil):
 		return errors.New("$ref, oneOf and default would be dropped")
 	}

@@ -20,7 +20,12 @@ type Rules struct {
 	StringEnumsOnly        bool
 	AnchoredPatternsOnly   bool
 	NoDefaults             bool
+	SmallCountsOnly        bool
 }
+
+// maxCount is the largest length or number of items that SmallCountsOnly keeps.
+// llama.cpp makes a grammar rule for each, and gives the whole grammar up at 2,000.
+const maxCount = 100
 
 // Limits keep a recursive or swelling schema small. Beyond them, any value is allowed.
 const (
@@ -182,6 +187,12 @@ func (r *repair) restrict(n node) {
 	}
 	if _, ok := n["default"]; ok && r.NoDefaults {
 		describe(n, "default", "Default")
+	}
+	for _, word := range []string{"minLength", "maxLength", "minItems", "maxItems"} {
+		number, _ := n[word].(json.Number)
+		if count, _ := number.Float64(); r.SmallCountsOnly && count > maxCount {
+			describe(n, word, word)
+		}
 	}
 	if r.NoAdditionalProperties {
 		delete(n, "additionalProperties")

@@ -8,7 +8,7 @@ import (
 )
 
 func TestM10RepairKeepsTheMeaning(t *testing.T) {
-	all := Rules{true, true, true, true}
+	all := Rules{true, true, true, true, true}
 	for _, c := range []struct {
 		name     string
 		rules    Rules
@@ -34,6 +34,11 @@ func TestM10RepairKeepsTheMeaning(t *testing.T) {
 			"moved to the description", all,
 			`{"properties":{"n":{"description":"Size","enum":[1,2],"default":1},"s":{"pattern":"a+"}}}`,
 			`{"properties":{"n":{"description":"Size (One of: [1,2]) (Default: 1)"},"s":{"description":"(Must match: \"a+\")"}},"type":"object"}`,
+		},
+		{
+			"large counts", all,
+			`{"properties":{"a":{"items":{"maxLength":4000,"minLength":1},"maxItems":12}}}`,
+			`{"properties":{"a":{"items":{"description":"(maxLength: 4000)","minLength":1},"maxItems":12}},"type":"object"}`,
 		},
 	} {
 		if c.want == "" {
