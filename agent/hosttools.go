@@ -15,7 +15,6 @@ import (
 	"agentforge/agent/event"
 	"agentforge/agent/llm"
 	"agentforge/apps"
-	"agentforge/internal/words"
 	"agentforge/mcpx"
 	"agentforge/mcpx/contract"
 )
@@ -153,16 +152,4 @@ func (t *turn) updatePlan(_ context.Context, plan event.Plan) (string, error) {
 		return "", errors.New("the plan is too long; use a few short steps")
 	}
 	return "Done.", t.log(event.Event{Kind: event.KindPlan, Plan: &plan})
-}
-
-func (t *turn) findTools(_ context.Context, args struct{ Query string }) (string, error) {
-	var lines []string
-	for _, match := range t.search(args.Query, offeredTools/2) {
-		t.found = append(t.found, match.WireName)
-		lines = append(lines, match.WireName+": "+words.Clip(match.Description, 200))
-	}
-	if len(lines) == 0 {
-		return "No tool matches. Try other words.", nil
-	}
-	return strings.Join(lines, "\n"), nil
 }

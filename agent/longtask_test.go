@@ -199,15 +199,34 @@ func errands() (all []errand) {
 	return all
 }
 
+func withErrands(t testing.TB) *bench {
+	var tools []mcp.Tool
+	for _, e := range errands() {
+		tools = append(tools, e.tool)
+	}
+	return newBench(t, openManifest, serving(tools, func(mcp.CallToolRequest) string { return "" }))
+}
+
+func TestOfManyToolsFewAreOfferedAndAnyCanBeFound(t *testing.T) {
+	const wanted = "mcp_books_delete_invoice"
+	b := withErrands(t)
+	b.say("Get rid of the old invoice", done)
+	equal(t, "offered by its subject", b.lastRequest().Offers(wanted), true)
+	equal(t, "an unrelated one is offered", b.lastRequest().Offers("mcp_books_get_recipe"), false)
+
+	b.must(b.Switch(t.Context(), 0))
+	b.say("Get rid of the old bill", llmtest.Use(findTools, `{"query":"delete bill"}`), llmtest.Use(findTools, `{"query":"delete_subscription"}`), done)
+	requests := tail(b.model.Requests(), 3)
+	equal(t, "offered by a synonym", requests[0].Offers(wanted), false)
+	holds(t, requests[1].Last().Text, "delete_invoice", "delete_subscription")
+	equal(t, "offered before its name is sought", requests[1].Offers("mcp_books_delete_subscription"), false)
+	equal(t, "offered after", requests[2].Offers("mcp_books_delete_subscription"), true)
+}
+
 // BenchmarkManyTools asks for each of 200 tools, in a new conversation each time.
 func BenchmarkManyTools(b *testing.B) {
 	for b.Loop() {
-		var tools []mcp.Tool
-		all := errands()
-		for _, e := range all {
-			tools = append(tools, e.tool)
-		}
-		app := newBench(b, openManifest, serving(tools, func(mcp.CallToolRequest) string { return "" }))
+		all, app := errands(), withErrands(b)
 		ask := func(text, tool string) (offered, tokens int) {
 			app.must(app.Switch(b.Context(), 0))
 			app.say(text, done)

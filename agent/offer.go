@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"agentforge/agent/budget"
 	"agentforge/agent/event"
@@ -114,4 +115,24 @@ func (t *turn) search(query string, limit int) (matches []tool) {
 		matches = append(matches, t.tools[i])
 	}
 	return matches
+}
+
+// findTools offers the best matches from the next request on. It also names the
+// other tools, since a search by words misses one that is called something else.
+func (t *turn) findTools(_ context.Context, args struct{ Query string }) (string, error) {
+	var lines, others []string
+	for _, match := range t.search(args.Query, offeredTools/2) {
+		t.found = append(t.found, match.WireName)
+		lines = append(lines, match.WireName+": "+words.Clip(match.Description, 200))
+	}
+	for _, candidate := range t.tools {
+		if !slices.Contains(tail(t.found, len(lines)), candidate.WireName) {
+			others = append(others, candidate.Name)
+		}
+	}
+	found := cmp.Or(strings.Join(lines, "\n"), "No tool matches.")
+	if len(others) > 0 {
+		found += "\n\nSearch again by name for any of these: " + strings.Join(others, ", ")
+	}
+	return found, nil
 }
