@@ -54,7 +54,7 @@ func (t *target) dialect(r Request) dialect {
 		schema:           t.schemaRules(),
 	}
 	d.lateSystem = kind == settings.OpenAI && d.completionTokens
-	if d.text && kind == settings.LlamaCpp && !t.noGrammar {
+	if d.text && (kind == settings.LlamaCpp || kind == settings.Ollama) && !t.noGrammar {
 		d.replySchema = replySchema(r.Tools, d.schema)
 	}
 
@@ -93,7 +93,7 @@ func (t *target) schemaRules() schema.Rules {
 type lessons struct {
 	noTools, noImages, noTemperature, noUsage bool
 	needsResponses, completionTokens          bool
-	noGrammar                                 bool // a tool's schema is more than llama.cpp can hold a reply to
+	noGrammar                                 bool // a tool's schema is more than a local server can hold a reply to
 	window                                    int
 }
 
@@ -134,7 +134,8 @@ func (l lessons) with(e *Error, r Request) lessons {
 		l.needsResponses = true
 	case len(r.Tools) > 0 && refusesTools.MatchString(said):
 		l.noTools = true
-	case strings.Contains(said, "failed to parse input"): // it ignores a schema that it cannot compile, then faults the reply
+	// Given a schema that it cannot compile, llama.cpp ignores it and then faults the reply. Ollama says so.
+	case strings.Contains(said, "failed to parse input"), strings.Contains(said, "schema in format"), strings.Contains(said, "required for format"):
 		l.noGrammar = true
 	case !refused:
 	case strings.Contains(said, "max_completion_tokens"):

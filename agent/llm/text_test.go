@@ -48,6 +48,17 @@ func TestASchemaThatLlamaCppCannotHoldAReplyToIsDropped(t *testing.T) {
 	equal(t, "still held", strings.Contains(string(fake.Requests()[1].Body), "response_format"), false)
 }
 
+func TestOllamaHoldsAModelWithoutToolsToTheProtocolIfItCan(t *testing.T) {
+	fake := llmtest.Like(t, settings.Ollama, llmtest.Fail(400, "library/small:q8_0 does not support tools"),
+		llmtest.Fail(500, "invalid JSON schema in format"), llmtest.Say("Sunny"))
+	equal(t, "reply", try(t, fake.Settings()).reply("", question()).Text, "Sunny")
+	var held []bool
+	for _, r := range fake.Requests() {
+		held = append(held, strings.Contains(string(r.Body), "response_format"))
+	}
+	equal(t, "held", held, []bool{false, true, false})
+}
+
 func TestTextReplyBecomesHostCalls(t *testing.T) {
 	object := `{"new_variables":{"a":null},"adaptive_card":{"global":{"type":"AdaptiveCard"},"assist":{}},"mcp_tools":[{"action":"weather"}],"webview_config":{"url":"https://example.com"}}`
 	reply := try(t, llmtest.New(t, llmtest.Say("Here.\n"+textprotocol.Mark+object+textprotocol.Mark)).Settings()).reply("", question())
