@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs apps' evals against a real small model, on llama.cpp's server on loopback.
+# Runs apps' evals against a real small model, on Ollama on loopback.
 #   build/eval.sh [APP...] [-- FLAG...]   default: every built-in app; the flags go to `agentforge eval`
 #   build/eval.sh --serve                 only starts the model, and says how to use it
 # It needs micromamba. The first run downloads about 1 GB into the user's cache.
@@ -11,56 +11,71 @@ caller=$PWD
 
 checkpoint=${EVAL_MODEL:-HuggingFaceTB/SmolLM2-360M-Instruct}
 port=${EVAL_PORT:-18471}
-name=${checkpoint##*/}-Q4_0
+name=${checkpoint##*/}
+name=${name,,}:q8_0
 store=$cache/eval
 context=8192
 
-need_llama() {
-  if [ -x "$store/llama/bin/llama-server" ]; then return; fi
-  command -v micromamba >/dev/null || die "install micromamba, which fetches llama.cpp from conda-forge"
-  say "Installing llama.cpp into $store"
-  micromamba create -q -y -p "$store/llama" -c conda-forge 'llama.cpp=*=cpu*'
+# conda-forge's llama.cpp uses no AVX and takes a second for each token, where
+# its Ollama picks the code for the processor.
+need_ollama() {
+  if [ -x "$store/ollama/bin/ollama" ]; then return; fi
+  command -v micromamba >/dev/null || die "install micromamba, which fetches Ollama from conda-forge"
+  say "Installing Ollama into $store"
+  micromamba create -q -y -p "$store/ollama" -c conda-forge 'ollama=*=cpu*'
 }
 
-need_model() {
-  if [ -f "$store/$name.gguf" ]; then return; fi
-  need_packages curl python3-venv
-  say "Downloading and converting $checkpoint"
-  local file work=$store/$name.work
-  mkdir -p "$work"
-  for file in config.json tokenizer.json tokenizer_config.json model.safetensors; do
-    curl -fsSL -o "$work/$file" "https://huggingface.co/$checkpoint/resolve/main/$file"
-  done
-  python3 -m venv "$work/python"
-  "$work/python/bin/pip" install -q gguf==0.19.0
-  "$work/python/bin/python" build/eval/togguf.py "$work" "$work/full.gguf"
-  "$store/llama/bin/llama-quantize" "$work/full.gguf" "$work/small.gguf" Q4_0 >"$work/log" 2>&1 || die "llama-quantize failed; see $work/log"
-  mv "$work/small.gguf" "$store/$name.gguf"
-  rm -r "$work"
-}
+ollama=(env "HOME=$store" "OLLAMA_HOST=127.0.0.1:$port" OLLAMA_NO_CLOUD=1 OLLAMA_KEEP_ALIVE=-1 OLLAMA_FLASH_ATTENTION=0
+  "OLLAMA_CONTEXT_LENGTH=$context" "$store/ollama/bin/ollama")
 
-start_model() {
-  say "Starting $name on port $port"
-  "$store/llama/bin/llama-server" --model "$store/$name.gguf" --alias "$name" --host 127.0.0.1 --port "$port" \
-    --threads "${EVAL_THREADS:-1}" --ctx-size $context --parallel 1 --seed 1 --no-warmup >"$scratch/llama.log" 2>&1 &
+start_server() {
+  say "Starting Ollama on port $port"
+  : >"$scratch/ollama.log"
+  "${ollama[@]}" serve >"$scratch/ollama.log" 2>&1 &
   server=$!
-  until grep -q 'is listening' "$scratch/llama.log" && curl -fs -o /dev/null "http://127.0.0.1:$port/health"; do
-    kill -0 "$server" 2>/dev/null || die "llama-server ended: $(tail -n 5 "$scratch/llama.log")"
+  until grep -q 'Listening on' "$scratch/ollama.log"; do
+    kill -0 "$server" 2>/dev/null || die "Ollama ended: $(tail -n 5 "$scratch/ollama.log")"
     sleep 1
   done
 }
 
+# download leaves the checkpoint in the scratch folder, as model.gguf.
+download() {
+  need_packages curl python3-venv
+  say "Downloading and converting $checkpoint"
+  local file
+  for file in config.json tokenizer.json tokenizer_config.json model.safetensors; do
+    curl -fsSL -o "$scratch/$file" "https://huggingface.co/$checkpoint/resolve/main/$file"
+  done
+  python3 -m venv "$scratch/python"
+  "$scratch/python/bin/pip" install -q gguf==0.19.0
+  "$scratch/python/bin/python" build/eval/togguf.py "$scratch" "$scratch/model.gguf"
+}
+
+# need_model makes the model, or makes it again from itself, with this run's threads.
+need_model() {
+  local from=$name flags=()
+  if ! "${ollama[@]}" show "$name" >/dev/null 2>&1; then
+    download
+    from=$scratch/model.gguf flags=(--quantize q8_0)
+  fi
+  printf 'FROM %s\nPARAMETER num_thread %s\nPARAMETER seed 1\n' "$from" "${EVAL_THREADS:-1}" >"$scratch/Modelfile"
+  "${ollama[@]}" create "$name" -f "$scratch/Modelfile" "${flags[@]}" >"$scratch/create.log" 2>&1 ||
+    die "Ollama could not take the model: $(tail -n 1 "$scratch/create.log")"
+  rm -f "$scratch"/model.*
+}
+
 write_settings() {
   cat >"$scratch/settings.toml" <<END
-[providers.llamacpp]
+[providers.ollama]
 base_url = "http://127.0.0.1:$port/v1"
 
 [models]
-orchestrator = "llamacpp/$name"
+orchestrator = "ollama/$name"
 
-[model_options."llamacpp/$name"]
+[model_options."ollama/$name"]
 context_tokens = $context
-max_tokens = ${EVAL_REPLY:-150}
+max_tokens = ${EVAL_REPLY:-400}
 
 [requests]
 timeout = "30m"
@@ -80,7 +95,7 @@ run_evals() {
   cd "$caller"
   for app in "${apps[@]}"; do
     say "$app"
-    AGENTFORGE_HOME=$scratch AGENTFORGE_MODEL=llamacpp/$name "$scratch/agentforge" eval "$app" --min 0 "$@" || status=1
+    AGENTFORGE_HOME=$scratch AGENTFORGE_MODEL=ollama/$name "$scratch/agentforge" eval "$app" --min 0 "$@" || status=1
   done
   return $status
 }
@@ -89,16 +104,15 @@ scratch=$(mktemp -d)
 server=
 trap '[ -z "$server" ] || kill "$server" 2>/dev/null || true; rm -rf "$scratch"' EXIT
 
-need_llama
+need_ollama
+start_server
 need_model
 write_settings
 if [ "${1:-}" = --serve ]; then
-  start_model
   say "Ready. Until you press Ctrl-C: AGENTFORGE_HOME=$scratch agentforge ask APP TEXT"
   wait "$server"
 else
   need_go
   go build -tags purego,gtk3 -o "$scratch/agentforge" .
-  start_model
   run_evals "$@"
 fi

@@ -71,6 +71,7 @@ def add_weights(out, folder, config):
 def main(folder, target):
     config = json.loads((folder / "config.json").read_bytes())
     out = gguf.GGUFWriter(target, "llama")
+    out.add_file_type(gguf.LlamaFileType.MOSTLY_BF16)
     add_shape(out, config)
     add_tokenizer(out, folder)
     add_weights(out, folder, config)
