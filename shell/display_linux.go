@@ -36,6 +36,9 @@ func init() {
 			setenv(name, value, 1)
 		}
 	}
+	// Cards need no GPU. GTK and WebKit would set its driver up all the same, and keep that in the tray.
+	setenv("GDK_GL", "disable", 0)
+	setenv("WEBKIT_DISABLE_DMABUF_RENDERER", "1", 0)
 }
 
 // CheckDisplay says why no window can open. Left to itself, GTK would end the

@@ -4,10 +4,14 @@ import (
 	"context"
 	"net/http"
 	"runtime/debug"
+	"time"
 
 	"agentforge/agent"
 	"agentforge/assets"
 )
+
+// webviewEnds is ample time for a destroyed window to be taken down.
+const webviewEnds = 2 * time.Second
 
 // A showing is one window from its opening to its closing. The next has a new
 // webview and a new secret.
@@ -91,7 +95,12 @@ func (h *host) leave(ctx context.Context, s *showing) {
 	}
 	h.agent.Lock(ctx)
 	h.hide(s)
-	debug.FreeOSMemory() // in the tray, too little is allocated for a collection to come soon
+	time.AfterFunc(webviewEnds, func() {
+		if h.shown.Load() == nil {
+			debug.FreeOSMemory() // in the tray, too little is allocated for a collection to come soon
+			unmapCode()
+		}
+	})
 }
 
 // loaded brings the page back should any other document ever take the top
