@@ -65,7 +65,7 @@ func open(env contract.Env, h home.Home, dial func(context.Context) (net.Conn, e
 	program, _ := chrome.Find() // with none, the parent's view says so
 	return &desktop{
 		env: env, home: h, deck: words,
-		guard:   &guard{dial: dial},
+		guard:   &guard{dial: dial, news: make(chan struct{}, 1)},
 		browser: &browser{program: program, profile: filepath.Join(env.DataDir, "browser")},
 		screen:  &screen{},
 		alerts:  &alerts{dir: env.DataDir},

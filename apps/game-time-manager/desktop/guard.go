@@ -21,6 +21,7 @@ const guardTimeout = 10 * time.Second
 // guard is an MCP client of the guard that connects again after a failure.
 type guard struct {
 	dial func(context.Context) (net.Conn, error)
+	news chan struct{} // holds a value when the next report should not wait
 
 	mu     sync.Mutex
 	client *client.Client
@@ -82,6 +83,7 @@ func (g *guard) connectLocked(ctx context.Context) error {
 		return err
 	}
 	g.client = client.NewClient(transport.NewIO(conn, conn, nil), client.WithProtocolVersion("2025-11-25"))
+	g.client.OnNotification(func(mcp.JSONRPCNotification) { g.stir() })
 	if err = g.client.Start(context.WithoutCancel(ctx)); err == nil {
 		ctx, cancel := context.WithTimeout(ctx, guardTimeout)
 		defer cancel()
@@ -93,6 +95,13 @@ func (g *guard) connectLocked(ctx context.Context) error {
 		g.closeLocked()
 	}
 	return err
+}
+
+func (g *guard) stir() {
+	select {
+	case g.news <- struct{}{}:
+	default:
+	}
 }
 
 func (g *guard) close() {

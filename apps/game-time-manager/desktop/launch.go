@@ -31,6 +31,7 @@ func (d *desktop) launch(ctx context.Context, say sayer, wish link.Wish) (reply,
 		return reply{}, errors.New(say.that("${game} needs Chrome, Edge or Chromium. Ask a parent to install one, then open this app again.", vars))
 	default:
 		err = d.browser.open(ctx, game.Start.Page)
+		d.guard.stir() // only a report tells it of a tab
 	}
 	if err != nil {
 		vars["why"] = err.Error()

@@ -22,6 +22,7 @@ type reporter struct {
 	isBrowser func(program string) bool
 	edition   string
 	last      time.Time
+	calm      bool
 	alerting  sync.WaitGroup
 }
 
@@ -32,15 +33,8 @@ func (d *desktop) keepReporting(ctx context.Context) {
 	defer turn.Close()
 	r := &reporter{desktop: d, isBrowser: games.Browsers()}
 	defer r.alerting.Wait()
-	tick := time.NewTicker(link.Interval)
-	defer tick.Stop()
-	for failing := false; ; {
-		select {
-		case <-ctx.Done():
-			r.leave(context.WithoutCancel(ctx))
-			return
-		case <-tick.C:
-		}
+	defer r.leave(context.WithoutCancel(ctx))
+	for failing := false; r.rest(ctx); {
 		// Where no lock can be made, as on a full disk, warnings still matter more.
 		if mine, err := turn.TryLock(); !mine && err == nil {
 			continue
@@ -53,8 +47,24 @@ func (d *desktop) keepReporting(ctx context.Context) {
 	}
 }
 
+// rest waits for the time of the next report. It returns false if ctx ends first.
+func (r *reporter) rest(ctx context.Context) bool {
+	pause, news := link.Interval, (<-chan struct{})(nil)
+	if r.calm && r.browser.pid() == 0 {
+		pause, news = link.CalmInterval, r.guard.news
+	}
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(pause):
+	case <-news:
+	}
+	return true
+}
+
 func (r *reporter) exchange(ctx context.Context) error {
 	var orders link.Orders
+	defer func() { r.calm = orders.Calm }()
 	if err := r.guard.call(ctx, r.env.Language, link.SyncTool, r.report(ctx), &orders); err != nil {
 		return err
 	}

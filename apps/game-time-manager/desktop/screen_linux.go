@@ -16,10 +16,11 @@ import (
 // screen reads windows from X11. Wayland shows one program nothing of another,
 // so there it sees only what runs through XWayland.
 type screen struct {
-	x     *xgb.Conn
-	atoms map[string]xproto.Atom
-	bus   *dbus.Conn
-	retry time.Time // when to look again for a missing display or bus
+	x      *xgb.Conn
+	atoms  map[string]xproto.Atom
+	bus    *dbus.Conn
+	savers []string  // the desktops whose screen saver may answer
+	retry  time.Time // when to look again for a missing display, bus or screen saver
 }
 
 func (s *screen) look(ctx context.Context) (v view) {
@@ -39,6 +40,7 @@ func (s *screen) connect(ctx context.Context) {
 		return
 	}
 	s.retry = time.Now().Add(time.Minute)
+	s.savers = []string{"freedesktop", "gnome", "cinnamon", "mate", "xfce"}
 	if s.x == nil {
 		xgb.Logger.SetOutput(io.Discard) // it complains on stderr of a display that needs no password
 		s.x, _ = xgb.NewConn()           // nil with no display
@@ -62,8 +64,8 @@ func (s *screen) close() {
 func (s *screen) noteScreenSaver(ctx context.Context, v *view) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	for _, desktop := range []string{"freedesktop", "gnome", "cinnamon", "mate", "xfce"} {
-		name := "org." + desktop + ".ScreenSaver"
+	for ; len(s.savers) > 0; s.savers = s.savers[1:] {
+		name := "org." + s.savers[0] + ".ScreenSaver"
 		saver := s.bus.Object(name, dbus.ObjectPath("/"+strings.ReplaceAll(name, ".", "/")))
 		var active bool
 		if saver.CallWithContext(ctx, name+".GetActive", dbus.FlagNoAutoStart).Store(&active) == nil {

@@ -34,10 +34,34 @@ func (c *call) sync(report link.Report) (link.Orders, error) {
 	}
 	s.notices, s.closeTabs, s.ask = nil, nil, nil
 	orders.Open, s.open = s.open, ""
+	orders.Calm = c.calm(c.from.account) && len(report.Tabs) == 0 && report.Titled == ""
+	s.resting = orders.Calm
 	if report.Edition != orders.Edition {
 		orders.Web = slices.DeleteFunc(slices.Clone(c.library.all), func(g games.Game) bool { return len(g.Sites)+len(g.Titles) == 0 })
 	}
 	return orders, nil
+}
+
+// calm reports whether nothing at an account depends on a prompt report: no
+// order waits, no game runs, and no parent's turn would end with a lock.
+func (g *Guard) calm(account string) bool {
+	s := g.seat(account)
+	for v := range g.visitors {
+		if v.account == account && v.token != "" {
+			return false
+		}
+	}
+	return len(s.notices)+len(s.closeTabs)+len(s.ask) == 0 && s.open == "" && !g.now().Before(s.parentUntil) &&
+		!slices.ContainsFunc(g.state.Runs, func(r *ledger.Run) bool { return r.Account == account })
+}
+
+func (g *Guard) summon() {
+	for account, s := range g.seats {
+		if s.resting && !g.calm(account) {
+			s.resting = false
+			g.server.SendNotificationToAllClients(link.Summons, nil)
+		}
+	}
 }
 
 func (c *call) permit(wish link.Wish) (link.Permit, error) {

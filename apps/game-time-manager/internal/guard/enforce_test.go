@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mark3labs/mcp-go/mcp"
+
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/link"
@@ -247,4 +249,25 @@ func TestG24AnsweringKeepsTheGame(t *testing.T) {
 	h.must("choose_player", vars{"child": "Ben"})
 	h.wait(2 * time.Minute)
 	equal(t, "running, on Ben's time", h.pc.has(game) && h.status("Ben").Used == 120, true)
+}
+
+func TestARestingDesktopIsWokenForAGame(t *testing.T) {
+	h := newHousehold(t)
+	h.heard()
+	equal(t, "calm with nothing running", h.report(link.Report{}).Calm, true)
+	woken := make(chan string, 8)
+	h.client.OnNotification(func(n mcp.JSONRPCNotification) { woken <- n.Method })
+	h.pc.start("roblox")
+	h.wait(tickEvery)
+	select {
+	case method := <-woken:
+		equal(t, "the notification", method, link.Summons)
+	case <-time.After(time.Minute):
+		t.Error("the desktop was left to rest")
+	}
+	equal(t, "calm during play", h.report(link.Report{}).Calm, false)
+
+	h = newHousehold(t)
+	h.unlock(parentPIN)
+	equal(t, "calm in parent mode", h.report(link.Report{}).Calm, false)
 }

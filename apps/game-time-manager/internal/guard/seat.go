@@ -28,6 +28,7 @@ type seat struct {
 
 	report     link.Report
 	reportedAt time.Time
+	resting    bool // the desktop server was told that its next report can wait
 	presence   service.Presence
 	presenceAt time.Time
 	away       bool

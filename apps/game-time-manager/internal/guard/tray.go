@@ -46,6 +46,7 @@ func (g *Guard) publish() {
 			v.shown, stale = now, true
 		}
 	}
+	g.summon()
 	if stale {
 		contract.Updated(g.server, statusURI)
 	}

@@ -20,12 +20,19 @@ const (
 	PermitTool = "desktop_permit"
 )
 
-// Interval is the time between two reports.
-const Interval = time.Second
+// Summons is the guard's notification that a calm has ended.
+const Summons = "notifications/desktop_sync"
+
+// Interval is the time between two reports, and CalmInterval that after [Orders.Calm].
+// Most of a day is calm, and a report costs as much as a look at 400 processes.
+const (
+	Interval     = time.Second
+	CalmInterval = 4 * time.Second
+)
 
 // MaxAge is how long a report stays true. After that the lock state is
 // unknown, which is charged like an unlocked screen.
-const MaxAge = 5 * time.Second
+const MaxAge = 7 * time.Second
 
 // A Report is what the desktop server sees now. It names games by id: no
 // address and no window title leaves the session.
@@ -59,6 +66,8 @@ type Orders struct {
 	CloseTabs []string        `json:"close_tabs,omitempty"` // game ids
 	Ask       []games.Process `json:"ask,omitempty"`        // to close politely, which a Windows service cannot do
 	Open      string          `json:"open,omitempty"`       // a saved HTML file, to show in the everyday browser
+	// Calm says that the next report can wait. If that changes, the guard sends a [Summons].
+	Calm bool `json:"calm,omitempty"`
 	// Web holds the games with Sites or Titles. It may be left out when the
 	// report's Edition equals this one.
 	Web     []games.Game `json:"web,omitempty"`
