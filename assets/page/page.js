@@ -1510,7 +1510,7 @@ function pressOf(action, source) {
   };
 }
 function textOf(input) {
-  return String(input.value ?? "");
+  return Number.isNaN(input.value) ? "" : String(input.value ?? "");
 }
 function valuesOf(inputs) {
   return Object.fromEntries(inputs.flatMap((input) => input.id ? [[input.id, textOf(input)]] : []));

@@ -73,14 +73,15 @@ test("a press carries the action's data and the inputs, once they are valid", as
   assert.deepEqual(await host.called("press", 3), { card: global.id, title: "Ask", data: "ask", inputs });
 });
 
-test("Enter in a form under tabs presses its button, and not the open tab", async (t) => {
+test("Enter in a form under tabs presses its button, and an empty number is sent empty", async (t) => {
   const tab = { type: "Action.Execute", title: "Shelf", verb: "books/home", role: "Tab", style: "positive" };
   const body = [
     { type: "ActionSet", actions: [tab] },
     { type: "Input.Number", id: "pages", label: "Pages" },
+    { type: "Input.Number", id: "year", label: "Year" },
   ];
   const global = card(body, { actions: [save] });
-  const { page, host } = await open(t, { state: { global } });
+  const { page, host } = await open(t, { state: { global }, functions: { press: ok } });
   await page.getByLabel("Pages").fill("12");
   await page.keyboard.press("Enter");
   assert.deepEqual(await host.called("press"), {
@@ -88,7 +89,7 @@ test("Enter in a form under tabs presses its button, and not the open tab", asyn
     verb: "books/add",
     title: "Save",
     data: { shelf: 2 },
-    inputs: { pages: "12" },
+    inputs: { pages: "12", year: "" },
   });
 });
 

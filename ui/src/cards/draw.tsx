@@ -104,8 +104,9 @@ function pressOf(action: AC.SubmitActionBase, source?: JsonObject): Omit<Press, 
   };
 }
 
+// The renderer gives NaN for a number that was left empty.
 function textOf(input: AC.Input): string {
-  return String(input.value ?? "");
+  return Number.isNaN(input.value) ? "" : String(input.value ?? "");
 }
 
 function valuesOf(inputs: AC.Input[]): Record<string, string> {
