@@ -63,7 +63,10 @@ release_windows() {
   need_packages nsis binutils-mingw-w64-x86-64 imagemagick zip
   convert assets/icons/app.png -define icon:auto-resize=256,64,48,32,16 "$stage/agentforge.ico"
   cp $package/windows/agentforge.manifest "$stage"
-  fill $package/windows/agentforge.rc | x86_64-w64-mingw32-windres --preprocessor=cat -I "$stage" -J rc -O coff -o $resources
+  # The script needs no C preprocessor, so cat stands in. It would choke on -I, hence the cd.
+  fill $package/windows/agentforge.rc >"$stage/agentforge.rc"
+  (cd "$stage" && x86_64-w64-mingw32-windres --preprocessor=cat -O coff agentforge.rc resources.o)
+  cp "$stage/resources.o" $resources
   compile "$files/agentforge.exe" -H=windowsgui
   rm $resources
   go build -trimpath -ldflags "-s -w" -o "$files/agentforge.com" ./$package/windows/console
