@@ -316,3 +316,22 @@ func TestSlug(t *testing.T) {
 		}
 	}
 }
+
+func FuzzLoad(f *testing.F) {
+	f.Add(everyKey, "You are {{state}}, with {{book.title}}.")
+	f.Add("name = 'a'\n[[roles]]\nx.y = {z = [1, 2.5, 1979-05-27]}\n", "")
+	f.Fuzz(func(t *testing.T, manifest, prompt string) {
+		app, err := Load("a", fstest.MapFS{ManifestFile: {Data: []byte(manifest)}, "prompt.md": {Data: []byte(prompt)}})
+		if err != nil {
+			if !strings.Contains(err.Error(), ManifestFile) && !strings.Contains(err.Error(), "prompt.md") {
+				t.Fatalf("the error names no file: %v", err)
+			}
+			return
+		}
+		app.Lint()
+		app.Render(app.Variables)
+		if _, err := json.Marshal(app.Manifest); err != nil || strings.TrimSpace(app.Name) == "" {
+			t.Fatalf("%+v was loaded: %v", app.Manifest, err)
+		}
+	})
+}

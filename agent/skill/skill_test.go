@@ -92,3 +92,14 @@ func TestPublishedSkillsLoadAsTheyAre(t *testing.T) {
 	wantSelected(t, skills, "Write a plan from this spec", 1e5, "writing-plans")
 	wantSelected(t, skills, "Help me rename the photos in this folder", 1e5)
 }
+
+func FuzzParse(f *testing.F) {
+	f.Add("---\nname: soup\ndescription: Use when: it's cold\ntags: [broth, 汤]\n---\nHeat.")
+	f.Add(`{"name": "soup", "description": "d", "conflicts": "a, b"} Heat.`)
+	f.Fuzz(func(t *testing.T, text string) {
+		s, err := Parse(File, []byte(text))
+		if err == nil && (s.Name == "" || s.Body == "") || err != nil && !strings.HasPrefix(err.Error(), File) {
+			t.Fatalf("got %+v, %v", s, err)
+		}
+	})
+}

@@ -169,3 +169,19 @@ func BenchmarkLevels(b *testing.B) {
 		})
 	}
 }
+
+// Whatever position the rules accept, the engine must be able to play.
+func FuzzFEN(f *testing.F) {
+	f.Add("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1")
+	f.Add("4k3/P7/8/3pP3/8/8/8/4K3 w - d6")
+	f.Fuzz(func(t *testing.T, fen string) {
+		g, err := rules.New(fen)
+		if err != nil || g.Ending().Over() {
+			return
+		}
+		line, err := AnalyseBuiltin(t.Context(), g, 200)
+		if err != nil || checkLegal(g, line.Moves[0]) != nil {
+			t.Fatalf("%q gave %v, %v", fen, line, err)
+		}
+	})
+}

@@ -72,3 +72,16 @@ func TestAHardPuzzleEarnsMoreAndCostsLess(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func FuzzRead(f *testing.F) {
+	f.Add(header + row)
+	f.Add("Puzzles\n" + strings.ReplaceAll(row, ",", ";"))
+	f.Fuzz(func(t *testing.T, text string) {
+		puzzles, _ := readAll(text)
+		for _, p := range puzzles {
+			if p.ID == "" || p.Rating < 1 || len(p.Moves) == 0 || len(p.Moves)%2 == 1 {
+				t.Fatalf("%q gave %+v", text, p)
+			}
+		}
+	})
+}
