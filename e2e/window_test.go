@@ -135,6 +135,18 @@ func TestDevReloadsTheFolderAndEditedServers(t *testing.T) {
 	app.WaitText("Saved note 1")
 }
 
+func TestAStartFromAnIconSaysWhyItFailed(t *testing.T) {
+	t.Parallel()
+	d := windowtest.New(t)
+	notices := d.Notifications()
+	d.Write("agentforge/settings.toml", "thme = \"dark\"")
+	code := d.Start().WaitExit()
+	d.Until("a notification", func() bool { return len(notices.Shown()) > 0 })
+	if shown := notices.Shown()[0]; code != 1 || !strings.Contains(shown, `settings.toml:1: unknown key "thme"`) {
+		t.Errorf("it exited with %d, and showed %q", code, shown)
+	}
+}
+
 func TestWindowOpensWithNoSessionBus(t *testing.T) {
 	d, dir := diary(t)
 	d.Env = append(d.Env, "DBUS_SESSION_BUS_ADDRESS=unix:path="+d.Path("no-such-bus"))

@@ -2,9 +2,12 @@ package cli
 
 import (
 	"context"
+	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"agentforge/internal/notify"
 	"agentforge/internal/settings"
 	"agentforge/shell"
 )
@@ -32,7 +35,19 @@ func (p Program) runCommand() *cobra.Command {
 	return cmd
 }
 
-func (h *host) run(ctx context.Context, name string, flags runFlags) (err error) {
+func (h *host) run(ctx context.Context, name string, flags runFlags) error {
+	err := h.show(ctx, name, flags)
+	// Started from an icon or at login, nobody reads standard error.
+	if err != nil && !isTerminal(os.Stderr) {
+		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+		defer cancel()
+		note := notify.Note{From: "AgentForge", Title: h.translate("AgentForge could not start"), Body: h.explain(err.Error()), Urgent: true}
+		_ = note.Show(ctx) // with no desktop, standard error is all there is
+	}
+	return err
+}
+
+func (h *host) show(ctx context.Context, name string, flags runFlags) (err error) {
 	if h.settings, err = settings.Load(h.home); err != nil {
 		return err
 	}
@@ -44,7 +59,6 @@ func (h *host) run(ctx context.Context, name string, flags runFlags) (err error)
 	config := h.config(app)
 	config.Dev, config.Workspace = flags.dev, flags.dir
 	if err = shell.Run(ctx, shell.Options{Agent: config, Hidden: flags.hidden}); err != nil {
-		// Started from an icon, the log is the only place that this can be read.
 		config.Log.Error("the window could not run", "error", err)
 	}
 	return err

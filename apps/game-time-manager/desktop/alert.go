@@ -2,17 +2,16 @@ package desktop
 
 import (
 	"context"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/internal/notify"
 )
 
 const (
@@ -27,6 +26,7 @@ type alerts struct {
 }
 
 // deliver sounds the chime even when the notification fails, and the reverse.
+// They are apart because Windows mutes toasts during a game.
 func (a *alerts) deliver(ctx context.Context, notices ...link.Notice) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -37,7 +37,8 @@ func (a *alerts) deliver(ctx context.Context, notices ...link.Notice) error {
 	go func() { heard <- a.sound(ctx, urgent) }()
 	var errs []error
 	for _, n := range notices {
-		if err := notify(ctx, n); err != nil {
+		note := notify.Note{From: appName, Title: n.Title, Body: n.Body, Urgent: n.Urgent}
+		if err := note.Show(ctx); err != nil {
 			errs = append(errs, fmt.Errorf("no notification: %w", err))
 		}
 	}
@@ -60,20 +61,4 @@ func (a *alerts) sound(ctx context.Context, urgent bool) error {
 		}
 	}
 	return play(ctx, file)
-}
-
-// toastXML is a notice as a Windows toast. It is silent, since the chime is
-// played apart: Windows mutes toasts during a game.
-func toastXML(n link.Notice) string {
-	escape := func(text string) string {
-		var b strings.Builder
-		_ = xml.EscapeText(&b, []byte(text)) // a Builder cannot fail
-		return b.String()
-	}
-	scenario := ""
-	if n.Urgent {
-		scenario = ` scenario="urgent"`
-	}
-	return fmt.Sprintf(`<toast duration="long"%s><visual><binding template="ToastGeneric"><text>%s</text><text>%s</text></binding></visual><audio silent="true"/></toast>`,
-		scenario, escape(n.Title), escape(n.Body))
 }

@@ -3,23 +3,10 @@ package desktop
 import (
 	"context"
 	"errors"
-	"runtime"
 	"unsafe"
 
-	"git.sr.ht/~jackmordaunt/go-toast/v2/wintoast"
 	"golang.org/x/sys/windows"
-
-	"agentforge/apps/game-time-manager/internal/link"
 )
-
-func notify(_ context.Context, n link.Notice) error {
-	runtime.LockOSThread() // for COM
-	defer runtime.UnlockOSThread()
-	if err := wintoast.SetAppData(wintoast.AppData{AppID: appName}); err != nil {
-		return err
-	}
-	return wintoast.Push(appName, toastXML(n))
-}
 
 func play(_ context.Context, file string) error {
 	const fromFile, noDefault = 0x20000, 0x2

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"encoding/json"
-	"encoding/xml"
 	"fmt"
 	"net"
 	"net/http"
@@ -198,16 +197,6 @@ func TestG17AWarningIsHeardWhenItCannotBeShown(t *testing.T) {
 	s.program("paplay", "echo heard")
 	if text, failed := s.call("test_warning", nil); !failed || !strings.Contains(text, "no notification") || s.output("paplay") != "heard\n" {
 		t.Error(text)
-	}
-}
-
-func TestAToastKeepsItsWordsAsText(t *testing.T) {
-	var toast struct {
-		Text []string `xml:"visual>binding>text"`
-	}
-	want := []string{`</text><a b="c">`, "Tom & Jerry"}
-	if err := xml.Unmarshal([]byte(toastXML(link.Notice{Title: want[0], Body: want[1], Urgent: true})), &toast); err != nil || !slices.Equal(toast.Text, want) {
-		t.Error(toast, err)
 	}
 }
 

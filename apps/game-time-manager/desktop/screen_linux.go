@@ -11,6 +11,8 @@ import (
 	"github.com/godbus/dbus/v5"
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
+
+	"agentforge/internal/notify"
 )
 
 // screen reads windows from X11. Wayland shows one program nothing of another,
@@ -47,7 +49,7 @@ func (s *screen) connect(ctx context.Context) {
 		s.atoms = map[string]xproto.Atom{}
 	}
 	if s.bus == nil || !s.bus.Connected() {
-		s.bus, _ = sessionBus(ctx) // nil with no bus
+		s.bus, _ = notify.SessionBus(ctx) // nil with no bus
 	}
 }
 
