@@ -11,12 +11,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// BootID changes when the computer restarts, and not when its clock is set.
-func BootID() string {
-	id, _ := unix.Sysctl("kern.bootsessionuuid")
-	return id
-}
-
 func owner(path string) string {
 	var info unix.Stat_t
 	if unix.Stat(path, &info) != nil {

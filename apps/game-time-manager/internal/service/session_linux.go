@@ -4,17 +4,10 @@ import (
 	"context"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/godbus/dbus/v5"
 )
-
-// BootID changes when the computer restarts, and not when its clock is set.
-func BootID() string {
-	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
-	return strings.TrimSpace(string(id))
-}
 
 // Accounts returns the accounts that people sign in to.
 func Accounts() []string {

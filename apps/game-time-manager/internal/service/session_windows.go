@@ -3,24 +3,12 @@ package service
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
 )
-
-// BootID changes when the computer restarts, and not when its clock is set.
-func BootID() string {
-	key, err := registry.OpenKey(registry.LOCAL_MACHINE, `SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters`, registry.QUERY_VALUE)
-	if err != nil {
-		return ""
-	}
-	defer key.Close()
-	id, _, _ := key.GetIntegerValue("BootId")
-	return strconv.FormatUint(id, 10)
-}
 
 // Accounts returns the accounts that people have signed in to.
 func Accounts() []string {
