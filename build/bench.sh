@@ -1,32 +1,42 @@
 #!/usr/bin/env bash
 # Installs what is missing, runs every benchmark or only the parts named, and
 # ends with a table of the targets. docs/performance.md gives the method.
-#   build/bench.sh [size] [start] [memory] [cpu] [button] [token] [leaks] [packages]
-# "window" is all of those but packages. Leave the machine alone while it runs.
+#   build/bench.sh [size] [start] [memory] [cpu] [button] [token] [leaks] [game-time] [chess] [long-tasks] [studio]
+# Leave the machine alone while it runs.
 set -euo pipefail
 # shellcheck source=build/needs.sh
 . "$(dirname "$0")/needs.sh"
 
 tags=purego,gtk3
-declare -A window=([start]=Start [memory]=Memory [cpu]=TrayCPU [button]=Button [token]=Token [leaks]='Turns|Panels|Trips')
+parts=(size start memory cpu button token leaks game-time chess long-tasks studio)
 
-bench_size() { stat -c %s "$scratch/agentforge" | awk '{ printf "BenchmarkSize 1 %.1f MB\n", $1 / 1e6 }'; }
+# measure PACKAGE BENCHMARKS [TIMES]
+measure() { go test -tags $tags -run '^$' -bench "^Benchmark($2)\$" -benchtime "${3:-1}x" -timeout 30m "./$1"; }
 
-bench_window() { go test -tags $tags -run '^$' -bench "^Benchmark($1)\$" -benchtime 1x -timeout 30m ./build/bench; }
+bench_size() { stat -c %s "$AGENTFORGE_TEST_BINARY" | awk '{ printf "BenchmarkSize 1 %.1f MB\n", $1 / 1e6 }'; }
+bench_start() { measure build/bench Start; }
+bench_memory() { measure build/bench Memory; }
+bench_cpu() { measure build/bench TrayCPU; }
+bench_button() { measure build/bench Button; }
+bench_token() { measure build/bench Token; }
+bench_leaks() { measure build/bench 'Turns|Panels|Trips'; }
 
-bench_packages() {
-  grep -rl --include='*_test.go' --exclude-dir=node_modules --exclude-dir=bench '^func Benchmark' . | xargs dirname | sort -u |
-    xargs go test -tags $tags -p 1 -run '^$' -bench . -timeout 30m
+bench_game-time() {
+  measure e2e GuardCost 40 && measure e2e GuardSeesANewGame 10 && measure e2e GameTimePrompt &&
+    measure apps/game-time-manager/internal/guard MonthReport 200
 }
 
-[ $# -gt 0 ] || set -- window packages
-parts=()
+bench_chess() { measure apps/chess-game/internal/opponent 'Puzzles|Levels'; }
+bench_long-tasks() { measure agent 'LongTask|ManyTools' && measure agent LongConversation 60; }
+
+bench_studio() {
+  need_packages python3.11-doc sqlite3-doc debian-faq
+  measure e2e Team && measure internal/browser Skeleton
+}
+
+[ $# -gt 0 ] || set -- "${parts[@]}"
 for part; do
-  case $part in
-    window) parts+=(size start memory cpu button token leaks) ;;
-    size | start | memory | cpu | button | token | leaks | packages) parts+=("$part") ;;
-    *) die "no part is called '$part'; there are size, start, memory, cpu, button, token, leaks, window and packages" ;;
-  esac
+  declare -F "bench_$part" >/dev/null || die "no part is called '$part'; there are ${parts[*]}"
 done
 
 need_packages libwebkit2gtk-4.1-0 xvfb openbox dbus xdotool imagemagick fonts-inter stockfish
@@ -35,17 +45,14 @@ need_go
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 say "Building the program as build/release.sh does"
-go build -trimpath -tags $tags,production,devtools -ldflags '-s -w' -o "$scratch/agentforge" .
+export AGENTFORGE_TEST_BINARY=$scratch/agentforge
+go build -trimpath -tags $tags,production,devtools -ldflags '-s -w' -o "$AGENTFORGE_TEST_BINARY" .
 
 failed=()
-for part in "${parts[@]}"; do
+for part; do
   say "$part"
   began=$SECONDS
-  case $part in
-    packages) bench_packages ;;
-    size) bench_size ;;
-    *) AGENTFORGE_TEST_BINARY=$scratch/agentforge bench_window "${window[$part]}" ;;
-  esac | tee -a "$scratch/results" || failed+=("$part")
+  "bench_$part" | tee -a "$scratch/results" || failed+=("$part")
   say "$part took $((SECONDS - began)) s"
 done
 
