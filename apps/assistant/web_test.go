@@ -77,6 +77,7 @@ func TestDeadLinksAndUnreadablePagesAreExplained(t *testing.T) {
 		s.URL + "/loop":    "10 redirects",
 		s.URL + "/hang-up": "could not be reached",
 		"file://" + h.dir:  "not a web address",
+		"./notes.html":     "not a web address",
 		"two words":        "not a web address",
 		s.page("/a.pdf", "application/pdf", "%PDF"):               "application/pdf, which cannot be read",
 		s.page("/huge", "", strings.Repeat("x", 6<<20)):           "limit of 5 MiB",

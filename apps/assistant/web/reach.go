@@ -86,7 +86,7 @@ func parseAddress(typed string) (*url.URL, error) {
 		address = "https://" + address
 	}
 	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil {
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || strings.Trim(u.Hostname(), ".") == "" || u.User != nil {
 		return nil, say("${address} is not a web address, such as https://example.org/page.", "address", typed)
 	}
 	return u, nil

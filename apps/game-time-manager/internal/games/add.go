@@ -95,7 +95,7 @@ func FromURL(name, address string) (Game, error) {
 		address = "https://" + address
 	}
 	u, err := url.Parse(address)
-	if err != nil || u.Hostname() == "" || u.User != nil || u.Scheme != "http" && u.Scheme != "https" {
+	if err != nil || strings.Trim(u.Hostname(), ".") == "" || u.User != nil || u.Scheme != "http" && u.Scheme != "https" {
 		return Game{}, rules.Refuse("“${address}” is not a web address. Copy it from the browser's address bar.", rules.Vars{"address": address})
 	}
 	host := strings.TrimPrefix(strings.ToLower(u.Host), "www.")

@@ -163,7 +163,7 @@ func TestAddingSomethingThatIsNotAGameSaysWhy(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
 	}
-	for _, address := range []string{"", "file:///etc/passwd", "javascript:alert(1)", "--flag=x y"} {
+	for _, address := range []string{"", "./game.html", "file:///etc/passwd", "javascript:alert(1)", "--flag=x y"} {
 		if g, err := FromURL("Kart", address); err == nil {
 			t.Errorf("%q is accepted as %+v", address, g)
 		}
