@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"sync"
 	"time"
@@ -82,7 +83,9 @@ func (g *guard) connectLocked(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	g.client = client.NewClient(transport.NewIO(conn, conn, nil), client.WithProtocolVersion("2025-11-25"))
+	stream := transport.NewIO(conn, conn, nil)
+	transport.WithCommandLogger(slog.New(slog.DiscardHandler))(stream) // it would print our own Close as an error
+	g.client = client.NewClient(stream, client.WithProtocolVersion("2025-11-25"))
 	g.client.OnNotification(func(mcp.JSONRPCNotification) { g.stir() })
 	if err = g.client.Start(context.WithoutCancel(ctx)); err == nil {
 		ctx, cancel := context.WithTimeout(ctx, guardTimeout)
