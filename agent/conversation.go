@@ -260,9 +260,7 @@ func (c *conversation) report(callID string) (update func(done, total float64, m
 			if !finished {
 				finished = len(entries) == 0
 				others := slices.DeleteFunc(slices.Clone(c.progress), func(p Progress) bool { return p.CallID == callID })
-				if c.progress = append(others, entries...); len(c.progress) == 0 {
-					c.progress = nil
-				}
+				c.progress = slices.Concat(others, entries)
 				c.publish()
 			}
 		})

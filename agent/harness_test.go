@@ -173,7 +173,7 @@ func (b *books) open(contract.Env) (*server.MCPServer, func() error, error) {
 		ask := mcp.CreateMessageRequest{CreateMessageParams: mcp.CreateMessageParams{
 			MaxTokens: 50, Messages: []mcp.SamplingMessage{{Role: mcp.RoleUser, Content: mcp.NewTextContent("Name a book")}},
 		}}
-		reply, err := s.RequestSampling(ctx, ask)
+		reply, err := s.RequestSampling(ctx, ask) //nolint:staticcheck // as servers of earlier protocol versions ask
 		return string(encode(reply)), nil, err
 	})
 	add(`{"name":"site"}`, func(context.Context, mcp.CallToolRequest) (string, any, error) {

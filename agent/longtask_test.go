@@ -58,7 +58,7 @@ type fact struct{ statement, question, answer string }
 
 // plantedFacts share their subjects and their attributes, so no one word finds any.
 func plantedFacts() (facts []fact) {
-	for _, subject := range strings.Fields("warehouse harbour clinic bakery library foundry orchard theatre") {
+	for subject := range strings.FieldsSeq("warehouse harbour clinic bakery library foundry orchard theatre") {
 		for _, wording := range [][2]string{
 			{"The door code of the %s is %s.", "Which code opens the %s?"},
 			{"We insured the %s under policy %s.", "What is the number of the %s's insurance policy?"},

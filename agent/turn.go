@@ -102,7 +102,7 @@ func (t *turn) step(ctx context.Context) (more bool, err error) {
 	if t.halted != nil {
 		return false, t.halted
 	}
-	if failed {
+	if failed && ctx.Err() == nil {
 		return true, t.reconsider(ctx)
 	}
 	// In the text protocol, the words that come with cards and variables are the answer.
@@ -132,7 +132,6 @@ func (t *turn) conclude(reply *llm.Reply) (more bool, err error) {
 // reconsider is what the app's strategy does about a failed step.
 func (t *turn) reconsider(ctx context.Context) error {
 	switch strategy := t.kit.app.Agent.Strategy; {
-	case ctx.Err() != nil:
 	case strategy == apps.Plan && t.conversation.now().plan != nil:
 		return t.note(prompt("replan"))
 	case strategy == apps.Reflect:

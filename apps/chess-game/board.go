@@ -164,7 +164,10 @@ func (c call) describeGame(ctx context.Context, b *board, t table) error {
 // addComments gives each step of an imported game what its annotator said.
 func addComments(steps []step, text string) {
 	const most = 600
-	for g := range pgn.Read(text) {
+	for g, err := range pgn.Read(text) {
+		if err != nil {
+			return // the moves are stored apart, and still show
+		}
 		steps[0].Comment = phrase.Shorten(g.Line.Comment.Prose(), most)
 		for i, m := range g.Line.Moves[:min(len(g.Line.Moves), len(steps)-1)] {
 			steps[i+1].Comment = phrase.Shorten(m.Comment.Prose(), most)
@@ -199,11 +202,11 @@ func summary(b *board, shown rules.Game) string {
 	}
 	lines = append(lines, "FEN: "+shown.FEN())
 	for _, side := range []chess.Color{chess.White, chess.Black} {
-		line := side.Name() + ":"
+		line := []string{side.Name() + ":"}
 		for square, kind := range rules.Pieces(shown.Position().Board(), side) {
-			line += " " + strings.TrimPrefix(strings.ToUpper(kind.String()), "P") + square.String()
+			line = append(line, strings.TrimPrefix(strings.ToUpper(kind.String()), "P")+square.String())
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(line, " "))
 	}
 	if b.Opening.Name != "" {
 		lines = append(lines, "Opening: "+b.Opening.Name)

@@ -70,15 +70,17 @@ func Start(dial Dialer) (*Browser, error) {
 	}
 	console, dialogs := chromedp.Console(tab), chromedp.Events(tab, page.JavascriptDialogOpening)
 	listeners.Go(func() {
-		for m := range console {
-			if m.Type == chromedp.ConsoleError || m.IsException() {
+		for m, err := range console {
+			if err == nil && (m.Type == chromedp.ConsoleError || m.IsException()) {
 				b.note(m.Text)
 			}
 		}
 	})
 	listeners.Go(func() { // an alert would hold the page for ever
-		for range dialogs {
-			_, _ = chromedp.Call(tab, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
+		for _, err := range dialogs {
+			if err == nil {
+				_, _ = chromedp.Call(tab, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
+			}
 		}
 	})
 	return b, nil

@@ -69,7 +69,7 @@ func newPhrase(format, translation string) phrase {
 		switch kind := v[len(v)-1:]; {
 		case kind == "q":
 			pattern.WriteString(`("(?:[^"\\]|\\.)*"|\[.*\])`)
-		case strings.Contains("dfg", kind):
+		case strings.ContainsAny(kind, "dfg"):
 			pattern.WriteString(`([-+.\de]+)`)
 		case i == 0 && words[0] == "":
 			// An opening argument would swallow the place, or the start of another message.

@@ -54,7 +54,7 @@ const (
 // NoTurnYet is the value of [ChatKey] until the user first talks to a model after the app opens.
 const NoTurnYet = "none"
 
-// PreviewKey, in a tool's _meta, names another tool of the same server. That
+// PreviewKey names, in a tool's _meta, another tool of the same server. That
 // tool takes the same arguments, changes nothing, and returns a [Preview].
 const PreviewKey = "agentforge/preview"
 

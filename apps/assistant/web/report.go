@@ -54,14 +54,15 @@ func (w *web) saveReport(ctx context.Context, c toolset.Call, args reportArgs) (
 	if report.Sources, report.Quotations, err = checkCitations(args.Content, args.Sources, w.pages.find); err != nil {
 		return toolset.Plan{}, err
 	}
-	content := strings.TrimSpace(args.Content) + "\n\n## " + c.Tell(say("Pages read")) + "\n\n"
+	var content strings.Builder
+	fmt.Fprintf(&content, "%s\n\n## %s\n\n", strings.TrimSpace(args.Content), c.Tell(say("Pages read")))
 	for i, s := range report.Sources {
-		content += fmt.Sprintf("%d. [%s](<%s>), %s\n", i+1, markup.ReplaceAllString(s.Title, `\$0`), s.URL, s.Date)
+		fmt.Fprintf(&content, "%d. [%s](<%s>), %s\n", i+1, markup.ReplaceAllString(s.Title, `\$0`), s.URL, s.Date)
 	}
 	if report.Screen, err = c.Global("report", report); err != nil {
 		return toolset.Plan{}, err
 	}
-	plan, err := f.Rewrite(old, content)
+	plan, err := f.Rewrite(old, content.String())
 	save := plan.Apply
 	plan.Apply = func() (toolset.Reply, error) {
 		if _, err := save(); err != nil {

@@ -1,6 +1,7 @@
 package coach
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,7 +42,7 @@ func TestAReviewFindsTheBlunderThatAllowsMate(t *testing.T) {
 		t.Fatal(err)
 	}
 	m := review.Mistakes[len(review.Mistakes)-1]
-	if m.Played != "3... Nf6" || m.Severity != Blunder || m.Punishment != "4. Qxf7#" || !strings.Contains("g6 Qe7 Qf6 Nh6", m.Better) {
+	if m.Played != "3... Nf6" || m.Severity != Blunder || m.Punishment != "4. Qxf7#" || !slices.Contains([]string{"g6", "Qe7", "Qf6", "Nh6"}, m.Better) {
 		t.Errorf("got %+v", m)
 	}
 	if len(review.Scores) != 8 || Chance(review.Scores[7]) < 99 || review.BlackAccuracy != 66 {

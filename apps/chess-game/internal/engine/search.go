@@ -36,7 +36,7 @@ type searcher struct {
 
 func newSearcher(ctx context.Context, b board, history []uint64, budget int) *searcher {
 	s := &searcher{ctx: ctx, budget: budget, played: len(history), table: newTable(budget)}
-	s.path = append(history, make([]uint64, maxPly+1)...)
+	s.path = slices.Concat(history, make([]uint64, maxPly+1))
 	s.frames[0].board = b
 	s.path[s.played] = b.hash()
 	return s

@@ -231,7 +231,7 @@ func (h *household) visit(account string) *window {
 			io.Writer
 		}{questions, reply}, account)
 	}()
-	w := &window{tb: h.TB, client: client.NewClient(transport.NewIO(answers, ask, nil), client.WithLegacyProtocolOnly())}
+	w := &window{tb: h.TB, client: client.NewClient(transport.NewIO(answers, ask, nil), client.WithProtocolVersion("2025-11-25"))}
 	w.leave = sync.OnceFunc(func() { ask.Close(); <-served; w.client.Close() })
 	h.Cleanup(w.leave)
 	err := w.client.Start(context.Background())

@@ -105,5 +105,6 @@ func (g *Guard) alert(e ledger.Entry) {
 		i = max(0, slices.IndexFunc(inbox, func(o ledger.Entry) bool { return o.Kind == ledger.NewGame || o.Kind == ledger.Unknown }))
 		inbox = slices.Delete(inbox, i, i+1)
 	}
-	g.state.Inbox = append(inbox, e)
+	inbox = append(inbox, e)
+	g.state.Inbox = inbox
 }

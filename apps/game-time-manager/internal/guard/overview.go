@@ -39,11 +39,11 @@ func (c *call) overview(none) (overviewReply, error) {
 		o.Games, lines = append(o.Games, game.Name), append(lines, fmt.Sprintf("Game %q: %s", game.Name, c.gameRules(game.ID)))
 	}
 	for _, it := range o.Inbox {
-		line := fmt.Sprintf("Inbox item %d: %s", it.ID, it.Text)
+		line := []string{fmt.Sprintf("Inbox item %d: %s", it.ID, it.Text)}
 		for _, option := range it.Options {
-			line += fmt.Sprintf(" [%s: %s]", option.Answer, option.Title)
+			line = append(line, fmt.Sprintf("[%s: %s]", option.Answer, option.Title))
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(line, " "))
 	}
 	o.text = strings.Join(lines, "\n")
 	return o, nil

@@ -241,7 +241,7 @@ func TestStatusIsAnnouncedOnlyWhenItChanges(t *testing.T) {
 
 	heard := make(chan struct{}, 100)
 	h.client.OnNotification(func(mcp.JSONRPCNotification) { heard <- struct{}{} })
-	h.check(h.client.Subscribe(t.Context(), mcp.SubscribeRequest{Params: mcp.SubscribeParams{URI: statusURI}}))
+	h.check(h.client.Subscribe(t.Context(), mcp.SubscribeRequest{Params: mcp.SubscribeParams{URI: statusURI}})) //nolint:staticcheck // right for this protocol version
 	h.pc.start("roblox")
 	equal(t, "for a start and a minute", announcements(90*time.Second), 2)
 	<-heard

@@ -67,8 +67,8 @@ func (h *household) withTutor(says string) *tutor {
 	near, far := net.Pipe()
 	m, served := &tutor{says: says}, make(chan error)
 	go func() { served <- h.Serve(context.Background(), far, service.Self()) }()
-	c := client.NewClient(transport.NewIO(near, near, nil), client.WithLegacyProtocolOnly(), client.WithSamplingHandler(m))
-	h.Cleanup(func() { c.Close(); <-served })
+	c := client.NewClient(transport.NewIO(near, near, nil), client.WithProtocolVersion("2025-11-25"), client.WithSamplingHandler(m))
+	h.Cleanup(func() { c.Close(); _ = <-served })
 	m.window = &window{tb: h.TB, client: c}
 	err := c.Start(context.Background())
 	if err == nil {

@@ -136,9 +136,10 @@ func (w voice) warning(game string, v rules.Verdict) link.Notice {
 	if n.Urgent {
 		n.Title, n.Body = w.say("1 minute left", nil), w.say("Save ${game} now.", left)
 	}
-	if v.Reason == rules.Break {
+	switch v.Reason {
+	case rules.Break:
 		n.Body = w.sentences(w.say("Then comes a break.", nil), n.Body)
-	} else if v.Reason == rules.Bedtime {
+	case rules.Bedtime:
 		n.Body = w.sentences(w.say("Then it's bedtime.", nil), n.Body)
 	}
 	return n
