@@ -54,3 +54,7 @@ formatters:
   settings:
     goimports:
       local-prefixes: [agentforge]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

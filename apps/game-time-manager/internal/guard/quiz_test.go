@@ -65,10 +65,10 @@ func (m *tutor) lastSent() string {
 
 func (h *household) withTutor(says string) *tutor {
 	near, far := net.Pipe()
-	m, served := &tutor{says: says}, make(chan error)
-	go func() { served <- h.Serve(context.Background(), far, service.Self()) }()
+	m, served := &tutor{says: says}, make(chan struct{})
+	go func() { defer close(served); _ = h.Serve(context.Background(), far, service.Self()) }()
 	c := client.NewClient(transport.NewIO(near, near, nil), client.WithProtocolVersion("2025-11-25"), client.WithSamplingHandler(m))
-	h.Cleanup(func() { c.Close(); _ = <-served })
+	h.Cleanup(func() { c.Close(); <-served })
 	m.window = &window{tb: h.TB, client: c}
 	err := c.Start(context.Background())
 	if err == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/rules"
@@ -96,16 +97,16 @@ func (c *call) reportFrame(p period, back int, children []*ledger.Child) vars {
 
 // summary is the report for a model.
 func (c *call) summary(p period, h ledger.History, children []*ledger.Child) string {
-	text := c.periodName(p) + "."
+	sentences := []string{c.periodName(p) + "."}
 	for _, child := range children {
 		sum := total(h.Days, func(d ledger.Day) bool { return d.Child == child.ID })
-		text += " " + child.Name + ": " + c.length(sum.Used) + " counted, " + c.length(sum.Granted) + " given, " + c.length(sum.Earned) + " earned"
+		parts := []string{child.Name + ": " + c.length(sum.Used) + " counted, " + c.length(sum.Granted) + " given, " + c.length(sum.Earned) + " earned"}
 		for _, id := range mostPlayed(sum)[:min(len(sum.Games), gamesCharted)] {
-			text += "; " + c.gameName(id) + " " + c.length(sum.Games[id])
+			parts = append(parts, c.gameName(id)+" "+c.length(sum.Games[id]))
 		}
-		text += "."
+		sentences = append(sentences, strings.Join(parts, "; ")+".")
 	}
-	return text
+	return strings.Join(sentences, " ")
 }
 
 func (c *call) marks(sum rules.Tally) (rows []vars) {
