@@ -2,6 +2,7 @@
 import { render as render3 } from "./vendor/preact.js";
 
 // ui/src/store.ts
+var eventsKept = 200;
 function advance(page, update) {
   const { snapshot, event, delta } = update;
   let { events, draft } = page;
@@ -10,6 +11,7 @@ function advance(page, update) {
     draft = snapshot.draft ?? "";
   }
   if (event) events = [...events, event];
+  if (event?.kind === "user" && event.source !== "view") events = events.slice(-eventsKept);
   if (event?.kind === "reply" || event?.kind === "end") draft = "";
   if (delta) draft += delta;
   const state = snapshot?.state ?? update.state ?? page.state;

@@ -14,6 +14,8 @@ export interface Page {
   toast?: { text: string; failed: boolean };
 }
 
+const eventsKept = 200;
+
 /** Returns the page after one update from the host. */
 export function advance(page: Page, update: Update): Page {
   const { snapshot, event, delta } = update;
@@ -23,6 +25,8 @@ export function advance(page: Page, update: Update): Page {
     draft = snapshot.draft ?? "";
   }
   if (event) events = [...events, event];
+  // The user's own move takes them to the end, so nobody is reading what is let go. Scrolling brings it back.
+  if (event?.kind === "user" && event.source !== "view") events = events.slice(-eventsKept);
   if (event?.kind === "reply" || event?.kind === "end") draft = "";
   if (delta) draft += delta;
 

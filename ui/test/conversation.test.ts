@@ -67,6 +67,16 @@ test("older events load above, and what is being read stays put", async (t) => {
   assert.deepEqual(await page.getByText("Message 41").boundingBox(), before);
 });
 
+test("a long conversation lets go of its start only when the user moves on", async (t) => {
+  const { page, host } = await open(t, { events: messages(1, 250), functions: { events: () => [] } });
+  host.log({ kind: "reply", text: "Noted." });
+  await page.getByText("Noted.").waitFor();
+  assert.equal(await page.locator(".said").count(), 250);
+  host.log({ kind: "user", text: "Next" });
+  await page.getByText("Next", { exact: true }).waitFor();
+  assert.equal(await page.locator(".said").count(), 199);
+});
+
 function signal() {
   let resolve = () => {};
   const promise = new Promise<void>((done) => {
