@@ -37,10 +37,13 @@ func newGuarded(tb testing.TB, homeName string) *guarded {
 	// The desktop's own servers are known by the first home, so they are ended by it.
 	first := d.Path("agentforge")
 	tb.Cleanup(func() {
-		for _, pid := range d.Processes() {
-			_ = syscall.Kill(pid, syscall.SIGKILL) // it may just have ended
-		}
-		d.Until("the guard to end", func() bool { return len(d.Processes()) == 0 })
+		d.Until("the guard to end", func() bool { // host and guard restart each other
+			pids := d.Processes()
+			for _, pid := range pids {
+				_ = syscall.Kill(pid, syscall.SIGKILL) // it may just have ended
+			}
+			return len(pids) == 0
+		})
 		d.Home = first
 	})
 	// It is about noon, so that no day ends during the test.
