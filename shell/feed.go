@@ -88,9 +88,28 @@ func (f *feed) next(ctx context.Context, after int64) []agent.Update {
 		}
 	}
 	if after > 0 { // nothing is gained by keeping the first screen waiting
-		time.Sleep(f.pause())
+		f.hold(time.After(f.pause()))
 	}
 	return f.take()
+}
+
+// hold waits until it is time, or until a call's card has come.
+func (f *feed) hold(until <-chan time.Time) {
+	for {
+		f.mu.Lock()
+		card := slices.IndexFunc(f.pending, func(u agent.Update) bool { return u.Event != nil && u.Event.Card != nil })
+		drawn := card >= 0 && f.pending[len(f.pending)-1].State != nil
+		wake := f.wake
+		f.mu.Unlock()
+		if drawn {
+			return
+		}
+		select {
+		case <-wake:
+		case <-until:
+			return
+		}
+	}
 }
 
 func (f *feed) pause() time.Duration {
