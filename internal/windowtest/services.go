@@ -19,7 +19,7 @@ type Tray struct {
 // Tray gives the desktop a tray, which it otherwise lacks, like plain GNOME.
 func (d *Desktop) Tray() *Tray {
 	d.t.Helper()
-	t := &Tray{d: d}
+	t := &Tray{d: d, name: "no.icon.Yet"} // the bus hangs up on a call to ""
 	d.offer("org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher", "org.kde.StatusNotifierWatcher", map[string]any{
 		"RegisterStatusNotifierItem": func(sender dbus.Sender, _ string) *dbus.Error {
 			t.mu.Lock()
