@@ -4,6 +4,7 @@ package bench
 
 import (
 	"fmt"
+	"image"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -91,6 +92,11 @@ func (d *desk) clear() {
 func (d *desk) closeWindow() {
 	d.Run("xdotool", "key", "alt+F4")
 	d.Until("the webview to end", func() bool { return !slices.Contains(names(d.running()), "WebKitWebProcess") })
+}
+
+// click clicks at a point of the window in front.
+func (d *desk) click(at image.Point) {
+	d.Run("xdotool", "getactivewindow", "mousemove", "--window", "%1", fmt.Sprint(at.X), fmt.Sprint(at.Y), "click", "1")
 }
 
 func (d *desk) check(err error) {

@@ -3,7 +3,9 @@
 package bench
 
 import (
+	"bytes"
 	"fmt"
+	"image"
 	"regexp"
 	"strings"
 	"syscall"
@@ -74,12 +76,35 @@ func BenchmarkTurns(b *testing.B) {
 	})
 }
 
-// BenchmarkPanels opens and closes the chess board.
+// BenchmarkPanels opens and closes the chess board with the mouse. The inspector
+// only finds the buttons, in an earlier run: it keeps every frame that it has seen.
 func BenchmarkPanels(b *testing.B) {
 	d := newDesk(b)
+	s := d.screen()
 	d.Run("agentforge", "call", "chess-game", "new_game", `{"color": "white"}`)
-	d.endure(100, func() *windowtest.App { return d.open("chess-game") }, func(app *windowtest.App, _ int) {
-		app.Eval(`timing.panel("Continue", "Close panel")`, nil)
+	app, home := d.open("chess-game"), s.findButton()
+	place := func(name string) (at image.Point) {
+		app.Eval(fmt.Sprintf("timing.place(%q)", name), &at)
+		return at
+	}
+	opener := place("Continue")
+	d.click(opener)
+	app.Frame(".squares").WaitText("600")
+	closer := place("Close panel")
+	time.Sleep(time.Second)
+	board := s.pixels(home.Sub(image.Pt(300, 0)), 300, 1)
+	d.click(closer)
+	s.waitButton(home)
+	d.clear()
+
+	d.endure(100, func() *windowtest.App {
+		defer s.waitButton(home)
+		return d.Start("run", "chess-game")
+	}, func(*windowtest.App, int) {
+		d.click(opener)
+		d.Until("the board", func() bool { return bytes.Equal(s.pixels(home.Sub(image.Pt(300, 0)), 300, 1), board) })
+		d.click(closer)
+		s.waitButton(home)
 	})
 }
 

@@ -25,7 +25,7 @@ END {
     value = figure[name, goal[3]]
     met = goal[1] == "≤" ? value <= goal[2] + 0 : value >= goal[2] + 0
     beside = ""
-    for (i = 1; i <= split(field[4], units, " "); i++) beside = beside (i > 1 ? ", " : "") sprintf("%.7g %s", figure[name, units[i]], units[i])
-    printf "| %s | %s | %.7g | %s | %s |\n", field[1], field[3], value, beside, !known ? "**not measured**" : met ? "met" : "**missed**"
+    for (i = 1; i <= split(field[4], units, " "); i++) beside = beside (i > 1 ? ", " : "") sprintf("%.10g %s", figure[name, units[i]], units[i])
+    printf "| %s | %s | %.10g | %s | %s |\n", field[1], field[3], value, beside, !known ? "**not measured**" : met ? "met" : "**missed**"
   }
 }

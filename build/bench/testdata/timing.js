@@ -39,13 +39,11 @@
     await timing.until(() => idle() && /reply \d+/.test(document.body.textContent.split(text)[1] ?? ""));
   },
 
-  async panel(open, close) {
-    const shown = new Promise((started) => {
-      onmessage = ({ data }) => data.method === "ui/notifications/initialized" && started();
-    });
-    await timing.until(() => user.click(open));
-    await shown;
-    await timing.until(() => user.click(close));
-    await timing.until(() => !document.querySelector("iframe"));
+  // The middle of a button, once it is there.
+  async place(name) {
+    const find = () => [...document.querySelectorAll("button")].findLast((b) => (b.ariaLabel || b.textContent).trim() === name);
+    await timing.until(find);
+    const { x, y, width, height } = find().getBoundingClientRect();
+    return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
   },
 })
