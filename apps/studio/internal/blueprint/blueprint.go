@@ -154,17 +154,30 @@ func shape(value any) (parts, bool) {
 	if inner := asObject(top.get("blueprint")); inner != nil {
 		top = inner
 	}
-	brief, site := asObject(top.get("brief")), asObject(top.get("site"))
+	brief, experience := asObject(top.get("brief")), asObject(top.get("experience"))
+	site := siteIn(top, experience, brief)
 	_, hasPages := top.get("pages").([]any)
 	_, hasSections := top.get("sections").([]any)
 	switch {
 	case brief != nil || site.get("pages") != nil:
 		// A field at the wrong level is still what was meant.
-		return parts{top.with(brief), top.with(brief).with(asObject(top.get("experience"))), pagesOf(top.with(site))}, true
+		return parts{top.with(brief), top.with(brief).with(experience), pagesOf(top.with(site))}, true
 	case hasPages, hasSections, top.get("projectTitle") != nil:
 		return parts{top, top, pagesOf(top)}, true
 	}
 	return parts{}, false
+}
+
+// siteIn finds the site, which a missing brace leaves inside the object before it.
+func siteIn(places ...object) object {
+	for _, place := range places {
+		for _, item := range asList(place.get("site")) {
+			if site := asObject(item); site != nil {
+				return site
+			}
+		}
+	}
+	return nil
 }
 
 func pagesOf(o object) any {

@@ -54,6 +54,34 @@ func TestEachShapeIsRead(t *testing.T) {
 	}
 }
 
+// The files are raw replies of SmolLM2 Instruct models, named by size and request.
+func TestARealModelsRepliesAreRead(t *testing.T) {
+	for name, want := range map[string]string{
+		"360m-bakery":         "none",
+		"360m-bakery-again":   "visitor* /page-1 HeroSection",
+		"360m-bakery-chinese": "visitor* /page-1 Page1",
+		"360m-verbs":          "none",
+		"360m-verbs-again":    "visitor* /page-1 HeroSection",
+		"360m-wave":           "role-1* role-2 /hello HeroSection/wave Wave",
+		"1.7b-bakery":         "visitor* /home HeroSection",
+		"1.7b-verbs":          "visitor* /quizme HeroSection ContentSection FooterSection",
+		"1.7b-wave":           "greeting-assistant* /page-1 HelloSection WaveSection",
+	} {
+		text, err := os.ReadFile("testdata/replies/" + name + ".txt")
+		if err != nil {
+			t.Fatal(err)
+		}
+		b, _, err := Parse(string(text))
+		got := strings.SplitN(outline(b), "|", 4)[3] // the roles and the pages
+		if errors.Is(err, ErrNoShape) {
+			got = "none"
+		}
+		if got != want {
+			t.Errorf("%s\n got %s, %v\nwant %s", name, got, err, want)
+		}
+	}
+}
+
 func TestEachRepairIsReported(t *testing.T) {
 	b, repairs, _ := Parse(`{"title":"T","designIntent":"d","sections":[{"fileName":"hero-section"},]}`)
 	want := []string{
