@@ -3,6 +3,7 @@
 #   build/eval.sh [APP...] [-- FLAG...]   default: every built-in app; the flags go to `agentforge eval`
 #   build/eval.sh --serve                 only starts the model, and says how to use it
 # It needs micromamba. The first run downloads about 1 GB into the user's cache.
+# The evals run with no network but loopback: they approve every call, and a small model invents web addresses.
 # EVAL_MODEL (a SmolLM2 checkpoint), EVAL_PORT, EVAL_THREADS and EVAL_REPLY (tokens) change the defaults.
 set -euo pipefail
 caller=$PWD
@@ -95,7 +96,7 @@ run_evals() {
   cd "$caller"
   for app in "${apps[@]}"; do
     say "$app"
-    AGENTFORGE_HOME=$scratch AGENTFORGE_MODEL=ollama/$name "$scratch/agentforge" eval "$app" --min 0 "$@" || status=1
+    AGENTFORGE_HOME=$scratch AGENTFORGE_MODEL=ollama/$name "$EVAL_OFFLINE_BINARY" eval "$app" --min 0 "$@" || status=1
   done
   return $status
 }
@@ -104,6 +105,19 @@ scratch=$(mktemp -d)
 server=
 trap '[ -z "$server" ] || kill "$server" 2>/dev/null || true; rm -rf "$scratch"' EXIT
 
+# offline runs this script again in a network namespace of its own, now that all is downloaded.
+offline() {
+  local script=$PWD/build/eval.sh
+  need_packages iproute2
+  need_go
+  go build -tags purego,gtk3 -o "$scratch/agentforge" .
+  kill "$server"
+  server=
+  cd "$caller"
+  EVAL_OFFLINE_BINARY=$scratch/agentforge unshare --map-root-user --net bash "$script" "$@"
+}
+
+[ -z "${EVAL_OFFLINE_BINARY:-}" ] || ip link set lo up
 need_ollama
 start_server
 need_model
@@ -111,8 +125,8 @@ write_settings
 if [ "${1:-}" = --serve ]; then
   say "Ready. Until you press Ctrl-C: AGENTFORGE_HOME=$scratch agentforge ask APP TEXT"
   wait "$server"
-else
-  need_go
-  go build -tags purego,gtk3 -o "$scratch/agentforge" .
+elif [ -n "${EVAL_OFFLINE_BINARY:-}" ]; then
   run_evals "$@"
+else
+  offline "$@"
 fi
