@@ -100,6 +100,18 @@ func Merge(lists ...[]Game) []Game {
 	return all
 }
 
+// Among gives a parent's new entry the id and name of the known game that it
+// is, if any, so that one game never has two sets of rules.
+func (g Game) Among(known []Game) Game {
+	for _, k := range known {
+		if k.same(g) || len(g.Paths) > 0 && slices.Contains(k.Paths, g.Paths[0]) {
+			g.ID, g.Name = k.ID, k.Name
+			break
+		}
+	}
+	return g
+}
+
 func (g Game) same(o Game) bool {
 	// A parent's own entry keeps its id, because rules and history refer to it.
 	if g.Source == Added || g.Source == Web {

@@ -29,6 +29,7 @@ func (c catalogue) identify(s sighting) Process {
 		size = sizeOf(s.image)
 	}
 	for _, is := range []func(Game) bool{
+		func(g Game) bool { return g.Source == Added && slices.ContainsFunc(g.Paths, s.isFile) },
 		func(g Game) bool { return slices.ContainsFunc(g.Paths, s.isFile) },
 		func(g Game) bool { return slices.ContainsFunc(g.Programs, s.isProgram) },
 		s.isInstalledAs,

@@ -34,15 +34,15 @@ func (c *call) setup(args setupArgs) (secretReply, error) {
 	if err != nil {
 		return secretReply{}, err
 	}
-	family := &c.state.Family
+	family, chosen := &c.state.Family, strings.Split(args.Games, ",")
 	if strings.TrimSpace(args.Path) != "" {
 		game, err := games.FromPath("", args.Path)
 		if err != nil {
 			return secretReply{}, err
 		}
-		family.Games = append(family.Games, game)
+		game = game.Among(c.knownToCaller())
+		family.Games, chosen = append(family.Games, game), append(chosen, game.ID)
 	}
-	chosen := strings.Split(args.Games, ",")
 	family.Ignored = slices.DeleteFunc(strings.Split(args.Offered, ","), func(id string) bool { return id == "" || slices.Contains(chosen, id) })
 	c.setZone(clock.LocalZone())
 	c.welcome(child)
@@ -57,10 +57,15 @@ func (c *call) setup(args setupArgs) (secretReply, error) {
 	return r, err
 }
 
+// knownToCaller stands in for the library, which has no account to search before set-up.
+func (c *call) knownToCaller() []games.Game {
+	return games.Merge(c.library.catalogue, c.findInstalled([]string{c.from.account}))
+}
+
 func (c *call) setupCard() (reply, error) {
 	var found []vars
 	var ids []string
-	for _, game := range games.Merge(c.library.catalogue, c.findInstalled([]string{c.from.account})) {
+	for _, game := range c.knownToCaller() {
 		if game.Source != games.BuiltIn && !strings.Contains(game.ID, ",") {
 			found, ids = append(found, vars{"id": game.ID, "name": game.Name}), append(ids, game.ID)
 		}

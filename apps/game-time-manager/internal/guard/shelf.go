@@ -50,7 +50,7 @@ func (c *call) describeGame(args gameArgs) (game games.Game, where string, err e
 		}
 		err = refuse("Choose the game's program, or give its web address.", nil)
 	}
-	return game, cmp.Or(path, address), err
+	return game.Among(games.Merge(c.library.catalogue, c.library.installed, c.state.Family.Games)), cmp.Or(path, address), err
 }
 
 func (c *call) removeGame(args struct{ Game string }) (change, error) {
