@@ -34,8 +34,8 @@ func (c catalogue) entryGame(file string, data []byte) (Game, error) {
 	}
 	id := strings.TrimSuffix(filepath.Base(file), ".desktop")
 	g := Game{ID: "menu-" + slug(id), Name: entry["Name"], Source: Menu, Flatpak: entry["X-Flatpak"]}
-	g.Start = Start{Command: command, Dir: entry["Path"]}
 	program := findProgram(command)
+	g.Start = Start{Command: command, Dir: entry["Path"]}
 	info, err := os.Stat(program)
 	switch snap := entry["X-SnapInstanceName"]; {
 	case slices.Contains(c.Launchers, strings.ToLower(id[strings.LastIndexAny(id, "._")+1:])) || id == "com.heroicgameslauncher.hgl":
@@ -93,8 +93,11 @@ func splitExec(line string) []string {
 	return args
 }
 
+// programDirs stand in for PATH, which lacks the games folders in a service and in some sessions.
+var programDirs = []string{"/usr/local/bin", "/usr/bin", "/usr/local/games", "/usr/games"}
+
 // findProgram returns the file that a command runs, looking past env and
-// interpreters. A service's PATH lacks the games folders, so PATH is not used.
+// interpreters. It spells out a bare name in the command, so that the game starts.
 func findProgram(command []string) string {
 	i := slices.IndexFunc(command, func(arg string) bool { return stem(arg) != "env" && !strings.Contains(arg, "=") })
 	if i < 0 {
@@ -107,8 +110,9 @@ func findProgram(command []string) string {
 	if filepath.IsAbs(name) {
 		return resolve(name)
 	}
-	for _, dir := range []string{"/usr/local/bin", "/usr/bin", "/usr/local/games", "/usr/games"} {
+	for _, dir := range programDirs {
 		if file := filepath.Join(dir, name); sizeOf(file) > 0 {
+			command[i] = file
 			return resolve(file)
 		}
 	}

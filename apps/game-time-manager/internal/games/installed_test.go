@@ -125,6 +125,25 @@ func TestDesktopEntries(t *testing.T) {
 	}
 }
 
+func TestAnEntryStartsWithoutTheGamesFolderInPath(t *testing.T) {
+	dir, usual := resolve(t.TempDir()), programDirs
+	programDirs = []string{dir}
+	t.Cleanup(func() { programDirs = usual })
+	tux := write(t, filepath.Join(dir, "tux.exe"), "program")
+	g, err := readCatalogue().entryGame("tux.desktop", []byte("[Desktop Entry]\nName=Tux\nExec=tux.exe --full\nCategories=Game;"))
+	if err != nil || !cmp.Equal(g.Start.Command, []string{tux, "--full"}) {
+		t.Errorf("got %+v, %v", g, err)
+	}
+}
+
+func TestAParentsEntryBeatsOneInstalledLater(t *testing.T) {
+	paths := []string{"/opt/tux/tux"}
+	c := catalogue{Games: []Game{{ID: "menu-tux", Source: Menu, Paths: paths}, {ID: "added-penguin", Source: Added, Paths: paths}}}
+	if got := c.identify(sighting{Process: Process{Path: paths[0]}}).Game; got != "added-penguin" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestWindowsAndMacPathsMatch(t *testing.T) {
 	c := readCatalogue()
 	c.Games = Merge(c.Games, []Game{
