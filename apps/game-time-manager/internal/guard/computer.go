@@ -20,14 +20,20 @@ type Computer interface {
 }
 
 // ThisComputer returns the real [Computer].
-func ThisComputer(scope string) Computer { return thisComputer{games.NewScanner(scope)} }
+func ThisComputer(scope string) Computer { return thisComputer{games.NewScanner(scope), scope != ""} }
 
-type thisComputer struct{ *games.Scanner }
+type thisComputer struct {
+	*games.Scanner
+	scoped bool // kept away from the machine's real games, running or installed
+}
 
 func (thisComputer) Ask(p games.Process) error  { return games.Ask(p) }
 func (thisComputer) Kill(p games.Process) error { return games.Kill(p) }
 
-func (thisComputer) Installed(account string) ([]games.Game, error) {
+func (c thisComputer) Installed(account string) ([]games.Game, error) {
+	if c.scoped {
+		return nil, nil
+	}
 	return games.PlacesOf(account).Installed()
 }
 
