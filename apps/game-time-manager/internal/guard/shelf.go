@@ -50,7 +50,9 @@ func (c *call) describeGame(args gameArgs) (game games.Game, where string, err e
 		}
 		err = refuse("Choose the game's program, or give its web address.", nil)
 	}
-	return game.Among(games.Merge(c.library.catalogue, c.library.installed, c.state.Family.Games)), cmp.Or(path, address), err
+	// Not merged with the parent's entries: a game that has one no longer answers to its name.
+	known := slices.Concat(games.Merge(c.library.catalogue, c.library.installed), c.state.Family.Games)
+	return game.Among(known), cmp.Or(path, address), err
 }
 
 func (c *call) removeGame(args struct{ Game string }) (change, error) {

@@ -9,11 +9,17 @@ import (
 	"agentforge/apps/game-time-manager/internal/games"
 )
 
-func TestAGameAddedAgainIsStillOneGame(t *testing.T) {
-	program := filepath.Join(t.TempDir(), "tux.exe")
+func programCalled(t *testing.T, name string) string {
+	t.Helper()
+	program := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(program, []byte("program"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	return program
+}
+
+func TestAGameAddedAgainIsStillOneGame(t *testing.T) {
+	program := programCalled(t, "tux.exe")
 	tux, err := games.FromPath("Super Tux", program)
 	if err != nil {
 		t.Fatal(err)
@@ -39,4 +45,14 @@ func TestAGameAddedAgainIsStillOneGame(t *testing.T) {
 		h.parent("add_game", vars{"name": name, "path": program})
 		listed("after adding it back", "Super Tux")
 	}
+}
+
+func TestTwoProgramsAddedUnderAKnownNameAreOneGame(t *testing.T) {
+	h := newHousehold(t)
+	for _, file := range []string{"old.exe", "new.exe"} {
+		h.parent("add_game", vars{"name": "Minecraft", "path": programCalled(t, file)})
+	}
+	var o overviewReply
+	h.parent("overview", nil).into(&o)
+	equal(t, "games called Minecraft", strings.Count(strings.Join(o.Games, ","), "Minecraft"), 1)
 }
