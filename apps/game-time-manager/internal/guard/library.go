@@ -29,6 +29,9 @@ type library struct {
 	unknown              map[string]time.Time // running programs, by path, and since when
 }
 
+// found returns the games that are known without a parent's help, ignored ones too.
+func (l *library) found() []games.Game { return games.Merge(l.catalogue, l.installed) }
+
 // keepLibrary reads the launchers' lists without the lock, as a disk may be slow.
 func (g *Guard) keepLibrary(ctx context.Context) {
 	for {

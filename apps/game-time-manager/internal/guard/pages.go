@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/service"
@@ -144,7 +143,7 @@ func (c *call) gamesPage() vars {
 	for _, game := range c.familyGames() {
 		list = append(list, vars{"id": game.ID, "title": game.Name, "icon": gameIcon(game), "note": c.source(game) + " · " + c.gameRules(game.ID)})
 	}
-	for _, game := range games.Merge(c.library.catalogue, c.library.installed) {
+	for _, game := range c.library.found() {
 		if slices.Contains(c.state.Family.Ignored, game.ID) {
 			ignored = append(ignored, vars{"id": game.ID, "title": game.Name})
 		}

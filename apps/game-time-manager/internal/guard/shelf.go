@@ -43,7 +43,7 @@ func (c *call) describeGame(args gameArgs) (game games.Game, where string, err e
 		game, err = games.FromURL(name, address)
 	default:
 		// By name alone, a game that was marked "not a game" comes back.
-		for _, known := range games.Merge(c.library.catalogue, c.library.installed) {
+		for _, known := range c.library.found() {
 			if known.ID == name || strings.EqualFold(known.Name, name) {
 				return known, c.source(known), nil
 			}
@@ -51,8 +51,7 @@ func (c *call) describeGame(args gameArgs) (game games.Game, where string, err e
 		err = refuse("Choose the game's program, or give its web address.", nil)
 	}
 	// Not merged with the parent's entries: a game that has one no longer answers to its name.
-	known := slices.Concat(games.Merge(c.library.catalogue, c.library.installed), c.state.Family.Games)
-	return game.Among(known), cmp.Or(path, address), err
+	return game.Among(slices.Concat(c.library.found(), c.state.Family.Games)), cmp.Or(path, address), err
 }
 
 func (c *call) removeGame(args struct{ Game string }) (change, error) {
