@@ -34,7 +34,7 @@ func (c catalogue) entryGame(file string, data []byte) (Game, error) {
 	}
 	id := strings.TrimSuffix(filepath.Base(file), ".desktop")
 	g := Game{ID: "menu-" + slug(id), Name: entry["Name"], Source: Menu, Flatpak: entry["X-Flatpak"]}
-	program := findProgram(command)
+	program, command := findProgram(command)
 	g.Start = Start{Command: command, Dir: entry["Path"]}
 	info, err := os.Stat(program)
 	switch snap := entry["X-SnapInstanceName"]; {
@@ -97,24 +97,23 @@ func splitExec(line string) []string {
 var programDirs = []string{"/usr/local/bin", "/usr/bin", "/usr/local/games", "/usr/games"}
 
 // findProgram returns the file that a command runs, looking past env and
-// interpreters. It spells out a bare name in the command, so that the game starts.
-func findProgram(command []string) string {
+// interpreters, and the command with a bare name spelt out as that file's path.
+func findProgram(command []string) (program string, start []string) {
 	i := slices.IndexFunc(command, func(arg string) bool { return stem(arg) != "env" && !strings.Contains(arg, "=") })
 	if i < 0 {
-		return ""
+		return "", command
 	}
 	name := command[i]
 	if isInterpreter(stem(name)) {
-		return script(command[i:], func() string { return "/" })
+		return script(command[i:], func() string { return "/" }), command
 	}
 	if filepath.IsAbs(name) {
-		return resolve(name)
+		return resolve(name), command
 	}
 	for _, dir := range programDirs {
 		if file := filepath.Join(dir, name); sizeOf(file) > 0 {
-			command[i] = file
-			return resolve(file)
+			return resolve(file), slices.Concat(command[:i], []string{file}, command[i+1:])
 		}
 	}
-	return ""
+	return "", command
 }
