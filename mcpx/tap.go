@@ -83,7 +83,11 @@ func detached[T any](ctx context.Context, f func() (T, error)) (T, error) {
 			}
 			done <- err
 		}()
-		value, err = f()
+		// A handler answers the end of ctx with a failure of its own, which on a
+		// busy machine can reach the select first and hide why the call ended.
+		if value, err = f(); ctx.Err() != nil {
+			value, err = none, ctx.Err()
+		}
 	}()
 	select {
 	case err := <-done:
