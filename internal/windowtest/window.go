@@ -1,6 +1,8 @@
 package windowtest
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -43,11 +45,8 @@ func (d *Desktop) Open(args ...string) *App {
 
 func (a *App) start() {
 	a.d.t.Helper()
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	a.d.check(err)
 	a.inspector.close()
-	a.inspector.address = free.Addr().String()
-	a.d.check(free.Close())
+	a.inspector.address = a.d.spareAddress()
 
 	output, err := os.CreateTemp(a.d.dir, "output")
 	a.d.check(err)
@@ -61,6 +60,17 @@ func (a *App) start() {
 		_ = cmd.Wait() // WaitExit reads the status
 		close(exited)
 	}()
+}
+
+// spareAddress returns an address that stays free until WebKit listens on it.
+// A port of 127.0.0.1 would not: a test beside this one may be given it first.
+// On Linux all of 127.0.0.0/8 is loopback, so each run has a host of its own.
+func (d *Desktop) spareAddress() string {
+	d.t.Helper()
+	free, err := net.Listen("tcp", fmt.Sprintf("127.%d.%d.%d:0", 1+rand.N(254), rand.N(256), rand.N(256)))
+	d.check(err)
+	d.check(free.Close())
+	return free.Addr().String()
 }
 
 // PID is the id of the app's process.
