@@ -90,7 +90,7 @@ func (d *desk) clear() {
 
 // closeWindow closes the window in front, and waits until its webview has gone.
 func (d *desk) closeWindow() {
-	d.Run("xdotool", "key", "alt+F4")
+	d.Run("wmctrl", "-c", ":ACTIVE:")
 	d.Until("the webview to end", func() bool { return !slices.Contains(names(d.running()), "WebKitWebProcess") })
 }
 

@@ -141,10 +141,11 @@ func (a *App) WaitClosed() {
 	a.d.Until("the window to go", func() bool { return !a.Visible() })
 }
 
-// Close asks the window to close, as its title bar does.
+// Close asks the window to close, as its title bar does. Alt+F4 will not do:
+// now and then Openbox misses a shortcut that is a new desktop's first key.
 func (a *App) Close() {
 	a.d.t.Helper()
-	a.Key("alt+F4")
+	a.d.Run("wmctrl", "-i", "-c", a.window())
 }
 
 // Minimise minimises the window, as its title bar does.
