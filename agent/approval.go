@@ -4,50 +4,30 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"unicode"
 
-	"agentforge/agent/event"
 	"agentforge/apps"
 	"agentforge/internal/words"
 	"agentforge/mcpx/contract"
 )
 
-// preview asks a tool's own server what the call would change.
-func (a *Agent) preview(ctx context.Context, k *kit, c call) (p contract.Preview, err error) {
-	if c.tool.Preview == "" {
-		return p, nil
-	}
-	c.tool, c.caller, c.progress = a.find(ctx, k, c.tool.Server+"/"+c.tool.Preview), contract.Host, nil
-	if c.tool.missing != nil {
-		return p, c.tool.missing
-	}
-	result := a.run(ctx, k, c)
-	if result.Outcome != event.OK {
-		return p, errors.New(result.Text)
-	}
-	if err := json.Unmarshal(result.Structured, &p); err != nil {
-		return p, fmt.Errorf("%s did not return a preview: %w", c.tool.ID(), err)
-	}
-	return p, nil
-}
-
-// approve reports whether the call may run, asking the user if the model wants it.
+// approve reports whether the call may run, asking the user if the model
+// wants it or its preview calls for that.
 func (a *Agent) approve(ctx context.Context, k *kit, c call, preview contract.Preview) bool {
-	if c.caller != contract.Model || c.tool.Server == "" {
+	if c.caller != contract.Model && !preview.Confirm || c.tool.Server == "" {
 		return true
 	}
-	everyTime := apps.Match(k.app.Tools.Confirm, c.tool.ID())
+	everyTime := preview.Confirm || preview.Sensitive || apps.Match(k.app.Tools.Confirm, c.tool.ID())
 	if !everyTime && apps.Match(k.app.Tools.Allow, c.tool.ID()) {
 		return true
 	}
 	q := Question{
 		Kind: AskApproval, Title: c.tool.Title, Text: preview.Summary, Diff: preview.Diff,
-		Always: !everyTime, Permanent: !c.tool.ReadOnly && len(preview.Paths) == 0 && preview.Summary == "",
+		Always: !everyTime, Permanent: preview.Permanent || !c.tool.ReadOnly && len(preview.Paths) == 0 && preview.Summary == "",
 	}
 	if preview.Summary == "" && preview.Diff == "" {
 		q.Fields = k.describe(c.tool, c.args)

@@ -103,11 +103,16 @@ func Run[Args any](run func(context.Context, Call, Args) (Reply, error)) Tool {
 }
 
 // A Plan is a change that has been worked out and not yet made.
+// Its fields but Apply are those of [contract.Preview].
 type Plan struct {
 	Summary Phrase
 	Paths   []string
 	Diff    string
-	Apply   func() (Reply, error)
+	Place   string
+
+	Sensitive, Confirm, Permanent bool
+
+	Apply func() (Reply, error)
 }
 
 // Change is a tool with a preview. One function plans both, so what the user
@@ -128,7 +133,10 @@ func Change[Args any](lock sync.Locker, plan func(context.Context, Call, Args) (
 		run: then(func(_ Call, p Plan) (Reply, error) { return p.Apply() }),
 		preview: then(func(c Call, p Plan) (Reply, error) {
 			summary := c.Tell(p.Summary)
-			return Reply{summary, contract.Preview{Summary: summary, Paths: p.Paths, Diff: p.Diff}}, nil
+			return Reply{summary, contract.Preview{
+				Summary: summary, Paths: p.Paths, Diff: p.Diff, Place: p.Place,
+				Sensitive: p.Sensitive, Confirm: p.Confirm, Permanent: p.Permanent,
+			}}, nil
 		}),
 	}
 }

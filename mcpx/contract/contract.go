@@ -54,10 +54,6 @@ const (
 // NoTurnYet is the value of [ChatKey] until the user first talks to a model after the app opens.
 const NoTurnYet = "none"
 
-// PreviewKey names, in a tool's _meta, another tool of the same server. That
-// tool takes the same arguments, changes nothing, and returns a [Preview].
-const PreviewKey = "agentforge/preview"
-
 // A Caller is who asked for a tool.
 type Caller string
 
@@ -121,41 +117,4 @@ type Webview struct {
 	URL   string `json:"url"`
 	Title string `json:"title,omitempty"`
 	Mode  string `json:"preferredMode,omitempty"` // normal, compact, mini or fullscreen
-}
-
-// A Preview says what a call would change. The gate shows it for approval and
-// snapshots Paths, so that the call can be undone.
-type Preview struct {
-	Summary string   `json:"summary,omitempty"` // one sentence for the user
-	Paths   []string `json:"paths,omitempty"`   // absolute; files and folders
-	Diff    string   `json:"diff,omitempty"`    // unified
-}
-
-// Status is the content of the resource that [tray] status names. A resource
-// that is not a JSON object is taken as Text.
-type Status struct {
-	// Text is the tray's tooltip and first menu line.
-	Text string `json:"text"`
-	// Translations holds Text in other languages, by language.
-	Translations map[string]string `json:"translations,omitempty"`
-	// Person identifies who is at the keyboard. Each has their own
-	// conversations and memories.
-	Person     string `json:"person,omitempty"`
-	PersonName string `json:"person_name,omitempty"`
-	// NoChat keeps an unguarded role from talking to a model.
-	NoChat bool `json:"no_chat,omitempty"`
-	// Apps, from the app that keeps the others, are the ids of those that the
-	// person may use without its secret. Nil is all of them.
-	Apps []string `json:"apps,omitzero"`
-	// Exempt, from that app, says that it has no say over this OS account.
-	Exempt bool `json:"exempt,omitempty"`
-	// Attention raises the window each time it takes a new, non-empty value.
-	Attention string `json:"attention,omitempty"`
-	// Session ends any unlocked role each time it changes.
-	Session string `json:"session,omitempty"`
-	// Unguarded says that no secret has been chosen yet, so there is nothing
-	// to unlock and quitting needs no role.
-	Unguarded bool `json:"unguarded,omitempty"`
-	// Autostart, when present, is whether the app starts hidden at login.
-	Autostart *bool `json:"autostart,omitempty"`
 }

@@ -1,0 +1,22 @@
+package contract
+
+// PreviewKey names, in a tool's _meta, another tool of the same server. That
+// tool takes the same arguments, changes nothing, and returns a [Preview].
+const PreviewKey = "agentforge/preview"
+
+// A Preview says what a call would change. The gate shows it for approval and
+// snapshots Paths, so that the call can be undone.
+type Preview struct {
+	Summary string   `json:"summary,omitempty"` // one sentence for the user
+	Paths   []string `json:"paths,omitempty"`   // absolute; files and folders
+	Diff    string   `json:"diff,omitempty"`    // unified
+	// Place is the folder or site for which "Always allow" would hold.
+	Place string `json:"place,omitempty"`
+	// Sensitive makes the model ask each time, whatever the app or the user has allowed.
+	Sensitive bool `json:"sensitive,omitempty"`
+	// Confirm asks whoever the caller is, a button or a command too. It is for
+	// a call that replaces or removes more than its caller may expect.
+	Confirm bool `json:"confirm,omitempty"`
+	// Permanent says that the call cannot be taken back.
+	Permanent bool `json:"permanent,omitempty"`
+}
