@@ -113,3 +113,20 @@ need_linter() {
   GOBIN=$cache/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$want
   hash -r
 }
+
+# need_released prints the folder that holds the source of the last release, which the tests upgrade from.
+need_released() {
+  local commit=f2b9081 unpacked
+  local folder=$cache/released-$commit
+  if [ ! -d "$folder" ]; then
+    git cat-file -e "$commit^{commit}" 2>/dev/null ||
+      die "this clone lacks commit $commit, the last release; run 'git fetch --unshallow', then run this again"
+    say "Unpacking the last release into $folder"
+    mkdir -p "$cache"
+    unpacked=$(mktemp -d "$folder.XXXXXX")
+    git archive "$commit" | tar -x -C "$unpacked" || die "could not unpack commit $commit"
+    # Of two runs at once, the later finds the folder made.
+    mv -T "$unpacked" "$folder" 2>/dev/null || rm -rf "$unpacked"
+  fi
+  echo "$folder"
+}
