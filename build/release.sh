@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes a release in dist/, on Debian or Ubuntu, for the default targets or those named:
+# Makes a release in dist/VERSION or $DIST, on Debian or Ubuntu, for the default targets or those named:
 #   build/release.sh VERSION [linux/amd64] [windows/amd64] [darwin/arm64] [linux/arm64] [darwin/amd64]
 set -euo pipefail
 # shellcheck source=build/needs.sh
@@ -14,7 +14,7 @@ for target; do
 done
 
 max_bytes=55000000
-dist=$PWD/dist/$version
+dist=${DIST:-$PWD/dist/$version}
 package=build/package
 resources=resources_windows_amd64.syso # go build links whatever it finds under such a name
 scratch=$(mktemp -d)
@@ -98,4 +98,4 @@ for target; do
   "release_$GOOS"
 done
 (cd "$dist" && sha256sum agentforge* >SHA256SUMS)
-say "The release is in dist/$version"
+say "The release is in ${dist#"$PWD"/}"
