@@ -1,0 +1,121 @@
+// Package timetext reads durations, times of day and ranges of hours as people
+// type them, in English and Chinese.
+//
+// It never guesses in silence. Text that it cannot read, or that has two likely
+// readings, is an [*Error].
+package timetext
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+)
+
+// A Purpose is what a value is for, which decides among its readings.
+type Purpose string
+
+// The purposes. One that does not suit the kind of value counts as Any.
+const (
+	Any Purpose = ""
+	// Exact is for what a program stored: minutes, or the 24-hour clock.
+	Exact Purpose = "exact"
+
+	Bedtime Purpose = "bedtime" // 8:30 is in the evening, and 12:30 after midnight
+	Morning Purpose = "morning" // 7 is in the morning
+
+	// A budget for a Day or a Week may say so ("2 hours a day"), and a small
+	// number with no unit may be hours.
+	Day  Purpose = "day"
+	Week Purpose = "week"
+)
+
+// A Value is [Minutes], a [Clock] or [Hours].
+type Value interface {
+	// String is the form for programs: 90, 20:30 or 15:00-20:00.
+	String() string
+	// In is the form for people, in "en" or "zh". It reads back as the same
+	// value for every purpose.
+	In(language string) string
+}
+
+// An Error says why text has no one reading.
+type Error struct {
+	Text string
+	// Choices are the likely readings, if there are several.
+	Choices []Value
+
+	format string // in English, with one %s for the text
+}
+
+func (e *Error) Error() string { return e.In("en") }
+
+// In words the error for people, in "en" or "zh".
+func (e *Error) In(language string) string {
+	const longest = 40
+	text := strings.TrimSpace(e.Text)
+	if letters := []rune(text); len(letters) > longest {
+		text = string(letters[:longest]) + "…"
+	}
+	if len(e.Choices) == 0 {
+		return say(language, e.format, text)
+	}
+	choices := make([]string, len(e.Choices))
+	for i, choice := range e.Choices {
+		choices[i] = choice.In(language)
+	}
+	return say(language, "Does “%s” mean %s?", text, strings.Join(choices, say(language, " or ")))
+}
+
+// only returns the one reading of text, or asks which of several was meant.
+func only[V Value](text string, readings []V) (value V, err error) {
+	if len(readings) == 1 {
+		return readings[0], nil
+	}
+	unsure := &Error{Text: text}
+	for _, reading := range readings {
+		unsure.Choices = append(unsure.Choices, reading)
+	}
+	return value, unsure
+}
+
+// A Kind names a type of [Value] in a card or a schema.
+type Kind string
+
+// The kinds.
+const (
+	Duration  Kind = "duration"
+	TimeOfDay Kind = "time"
+	HourRange Kind = "hours"
+)
+
+// Parse reads text as a value of this kind.
+func (k Kind) Parse(text string, purpose Purpose) (Value, error) {
+	switch k {
+	case Duration:
+		return ParseMinutes(text, purpose)
+	case TimeOfDay:
+		return ParseClock(text, purpose)
+	case HourRange:
+		return ParseHours(text, purpose)
+	}
+	return nil, fmt.Errorf("no kind of value is named %q; there are duration, time and hours", k)
+}
+
+//go:embed zh.json
+var zhJSON []byte
+
+var chinese = sync.OnceValue(func() (formats map[string]string) {
+	if err := json.Unmarshal(zhJSON, &formats); err != nil {
+		panic(err)
+	}
+	return formats
+})
+
+func say(language, format string, args ...any) string {
+	if translated, ok := chinese()[format]; ok && language == "zh" {
+		format = translated
+	}
+	return fmt.Sprintf(format, args...)
+}
