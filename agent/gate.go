@@ -58,14 +58,16 @@ type call struct {
 	role   role
 	// unlocks is the title of the role that this call enters or leaves. No role's list applies to it.
 	unlocks string
-	aside   bool // a team asked for it, by a name that the app gave
-	pressed bool // a button asked for it, whoever wrote the card
+	aside   bool   // a team asked for it, by a name that the app gave
+	pressed bool   // a button asked for it, whoever wrote the card
+	button  string // the title of that button
 	// objection is the caller's own reason why this must not run.
 	objection string
 
-	owner    string // whose snapshots these are
-	task     string // what undo takes back as one
-	progress func(done, total float64, message string)
+	conversation int64  // whose step it is, or 0
+	owner        string // whose snapshots these are
+	task         string // what undo takes back as one
+	progress     func(done, total float64, message string)
 }
 
 // A Result is what came of a call. A refusal is a Result too, so that the model can react to it.
@@ -257,6 +259,9 @@ func (a *Agent) Call(ctx context.Context, name string, args json.RawMessage) (Re
 	}
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return result, ctx.Err()
+	}
+	if result.declined { // the usual words are for a model
+		result.Text = a.say("Nothing was done.", nil)
 	}
 	return result, nil
 }

@@ -29,7 +29,8 @@ func (a *Agent) step(ctx context.Context, k *kit, conv *conversation, task int64
 	if err := conv.append(task, event.Event{Kind: event.KindCall, Call: &entry}); err != nil {
 		return Result{}, err
 	}
-	c.owner, c.task = conv.owner.id, undoKey(conv.now().id, task)
+	c.conversation = conv.now().id
+	c.owner, c.task = conv.owner.id, undoKey(c.conversation, task)
 	progress, done := conv.report(id)
 	c.progress = progress
 	result := a.gate(ctx, k, c)

@@ -109,6 +109,7 @@ type Plan struct {
 	Paths   []string
 	Diff    string
 	Place   string
+	Verb    Phrase
 
 	Sensitive, Confirm, Permanent bool
 
@@ -134,7 +135,7 @@ func Change[Args any](lock sync.Locker, plan func(context.Context, Call, Args) (
 		preview: then(func(c Call, p Plan) (Reply, error) {
 			summary := c.Tell(p.Summary)
 			return Reply{summary, contract.Preview{
-				Summary: summary, Paths: p.Paths, Diff: p.Diff, Place: p.Place,
+				Summary: summary, Paths: p.Paths, Diff: p.Diff, Place: p.Place, Verb: c.Tell(p.Verb),
 				Sensitive: p.Sensitive, Confirm: p.Confirm, Permanent: p.Permanent,
 			}}, nil
 		}),

@@ -17,6 +17,8 @@ type Preview struct {
 	// Confirm asks whoever the caller is, a button or a command too. It is for
 	// a call that replaces or removes more than its caller may expect.
 	Confirm bool `json:"confirm,omitempty"`
+	// Verb labels the button that confirms, such as "Restore". By default it is the button that was pressed.
+	Verb string `json:"verb,omitempty"`
 	// Permanent says that the call cannot be taken back.
 	Permanent bool `json:"permanent,omitempty"`
 }
