@@ -18,35 +18,35 @@ import (
 // approve reports whether the call may run, asking the user if the model
 // wants it or its preview calls for that.
 func (a *Agent) approve(ctx context.Context, k *kit, c call, preview contract.Preview) bool {
+	q, needed := k.approval(c, preview)
+	// A role that locked while the dialog was open approves nothing.
+	return !needed || a.confirm(ctx, c.tool.ID(), q) && a.seated().role.token == c.role.token
+}
+
+// asks reports whether [Agent.approve] would put a question to the user.
+func (a *Agent) asks(ctx context.Context, k *kit, c call, preview contract.Preview) bool {
+	q, needed := k.approval(c, preview)
+	return needed && !a.allowed(ctx, c.tool.ID(), q)
+}
+
+// approval is the question that a call raises, unless its caller or the app has settled it.
+func (k *kit) approval(c call, preview contract.Preview) (q Question, needed bool) {
 	if c.caller != contract.Model && !preview.Confirm || c.tool.Server == "" {
-		return true
+		return q, false
 	}
 	everyTime := preview.Confirm || preview.Sensitive || apps.Match(k.app.Tools.Confirm, c.tool.ID())
 	if !everyTime && apps.Match(k.app.Tools.Allow, c.tool.ID()) {
-		return true
+		return q, false
 	}
-	q := Question{
+	q = Question{
 		Kind: AskApproval, Title: c.tool.Title, Text: preview.Summary, Diff: preview.Diff,
-		Always: !everyTime, Permanent: preview.Permanent || !c.tool.ReadOnly && len(preview.Paths) == 0 && preview.Summary == "",
+		Always: !everyTime && !preview.Permanent, Place: preview.Place, Confirm: preview.Confirm, Sensitive: preview.Sensitive,
+		Permanent: preview.Permanent || !c.tool.ReadOnly && len(preview.Paths) == 0 && preview.Summary == "",
 	}
 	if preview.Summary == "" && preview.Diff == "" {
 		q.Fields = k.describe(c.tool, c.args)
 	}
-	// A role that locked while the dialog was open approves nothing.
-	return a.confirm(ctx, c.tool.ID(), q) && a.seated().role.token == c.role.token
-}
-
-// confirm puts q to the user, unless it offers "always" and they once chose that for subject.
-func (a *Agent) confirm(ctx context.Context, subject string, q Question) bool {
-	key := "always/" + subject
-	if always, err := a.store.Choice(ctx, key); q.Always && err == nil && always != "" {
-		return true
-	}
-	answer := a.dialogs.ask(ctx, q)
-	if answer.Yes && answer.Always && q.Always {
-		a.warn("keep an approval", a.store.Choose(ctx, key, "yes"))
-	}
-	return answer.Yes
+	return q, true
 }
 
 // describe lays a call's arguments out for someone who does not read JSON.

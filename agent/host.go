@@ -59,7 +59,7 @@ func (a *Agent) sample(ctx context.Context, server string, r mcpx.SampleRequest)
 	for i, m := range request.Messages {
 		q.Fields = append(q.Fields, Field{Name: fmt.Sprint(i), Title: a.say("It would send", nil), Value: words.Clip(m.Text, maxResult)})
 	}
-	if subject := server + "/sampling"; !slices.Contains(k.app.Tools.Allow, subject) && !a.confirm(ctx, subject, q) {
+	if subject := server + "/" + sampling; !slices.Contains(k.app.Tools.Allow, subject) && !a.confirm(ctx, subject, q) {
 		return mcpx.SampleReply{}, errors.New("the user did not allow this")
 	}
 	// A hint may name one of the user's model roles, never a provider.

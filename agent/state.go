@@ -110,9 +110,14 @@ type Question struct {
 	// Fields are facts to show or, for AskSecret, the values to ask for.
 	Fields []Field `json:"fields,omitempty"`
 	Diff   string  `json:"diff,omitempty"`
-	// Always offers to remember an approval; Permanent warns that it cannot be undone.
-	Always    bool            `json:"always,omitempty"`
-	Permanent bool            `json:"permanent,omitempty"`
+	// Always offers to remember an approval, for Place if there is one.
+	Always bool   `json:"always,omitempty"`
+	Place  string `json:"place,omitempty"`
+	// Confirm words an approval as "are you sure?", with Verb on the button that goes ahead.
+	Confirm   bool            `json:"confirm,omitempty"`
+	Verb      string          `json:"verb,omitempty"`
+	Sensitive bool            `json:"sensitive,omitempty"` // it touches credentials, or the like
+	Permanent bool            `json:"permanent,omitempty"` // it cannot be undone
 	Card      json.RawMessage `json:"card,omitempty"`
 	Error     string          `json:"error,omitempty"` // why the last answer was not taken
 }

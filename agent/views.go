@@ -14,6 +14,9 @@ import (
 // What an MCP App in a panel can ask of the host. Each request names the panel,
 // and the panel decides the server: a view never reaches another.
 
+// declinedKey, in a result's _meta, tells a view that the user said no. There is then nothing to show.
+const declinedKey = "agentforge/declined"
+
 // view returns an open MCP App and the servers.
 func (a *Agent) view(ctx context.Context, id string) (seat, event.Panel, *mcpx.Hub, error) {
 	s, p, err := a.panel(ctx, id)
@@ -59,7 +62,9 @@ func (a *Agent) ViewCall(ctx context.Context, panel, name string, args json.RawM
 			c.objection = "A view can call only its own server's tools."
 		}
 		result := a.gate(ctx, k, c)
-		if raw = result.raw; raw == nil {
+		if raw = result.raw; result.declined {
+			raw = encode(map[string]any{"isError": true, "content": []any{}, "_meta": map[string]bool{declinedKey: true}})
+		} else if raw == nil {
 			raw = textResult(result.Text, true)
 		}
 		shown := a.screen(k, c, c.entry(rand.Text()), result)

@@ -70,6 +70,7 @@ func (h *host) functions(views *views) map[string]function {
 	maps.Copy(all, historyFunctions(h.agent))
 	maps.Copy(all, panelFunctions(h.agent, views))
 	maps.Copy(all, h.settingsFunctions())
+	maps.Copy(all, allowanceFunctions(h.agent))
 	maps.Copy(all, h.desktopFunctions())
 	return all
 }
@@ -112,6 +113,14 @@ func historyFunctions(a *agent.Agent) map[string]function {
 		"memories":           bind(func(ctx context.Context, in byQuery) ([]memory.Entry, error) { return a.Memories(ctx, in.Query) }),
 		"saveMemory":         do(a.SaveMemory),
 		"forgetMemory":       do(func(ctx context.Context, in byID) error { return a.ForgetMemory(ctx, in.ID) }),
+	}
+}
+
+// allowanceFunctions belong to the settings screen, and need the same role.
+func allowanceFunctions(a *agent.Agent) map[string]function {
+	return map[string]function{
+		"allowances": get(a.Allowances).after(a.MayConfigure),
+		"withdraw":   do(a.Withdraw).after(a.MayConfigure),
 	}
 }
 

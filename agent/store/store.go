@@ -59,3 +59,15 @@ func (s *Store) Choose(ctx context.Context, key, value string) error {
 	_, err := s.db.ExecContext(ctx, `INSERT OR REPLACE INTO choices VALUES (?, ?)`, key, value)
 	return err
 }
+
+// Unchoose removes a choice, if it was made.
+func (s *Store) Unchoose(ctx context.Context, key string) error {
+	_, err := s.db.ExecContext(ctx, `DELETE FROM choices WHERE key = ?`, key)
+	return err
+}
+
+// Chosen returns the keys that begin with prefix, in order.
+func (s *Store) Chosen(ctx context.Context, prefix string) ([]string, error) {
+	return sqlite.Rows(ctx, s.db, func(key *string) []any { return []any{key} },
+		`SELECT key FROM choices WHERE instr(key, ?) = 1 ORDER BY key`, prefix)
+}

@@ -42,11 +42,15 @@ func (t terminal) answer(q agent.Question) agent.Answer {
 		t.show(q)
 		return agent.Answer{Yes: true}
 	case q.Kind == agent.AskApproval && t.yes:
+		if q.Permanent || q.Sensitive { // nobody is asked, but whoever reads the output is told first
+			t.show(brief(q))
+		}
 		return agent.Answer{Yes: true}
 	case q.Kind == agent.AskSecret && t.secret != "" && q.Error == "":
 		return agent.Answer{Yes: true, Values: map[string]string{"secret": t.secret}}
 	case t.modes == nil && q.Kind == agent.AskApproval:
-		note(t.translate("Denied, as there is no terminal to ask at (--yes approves): %s"), q.Title)
+		t.show(brief(q))
+		note("%s", t.translate("Denied, as there is no terminal to ask at. Add --yes to go ahead."))
 		return agent.Answer{}
 	case t.modes == nil:
 		note(t.translate("Declined, as there is no terminal to ask at: %s"), strings.TrimSpace(q.Title+" "+q.Error))
@@ -54,10 +58,16 @@ func (t terminal) answer(q agent.Question) agent.Answer {
 	}
 	t.show(q)
 	if q.Kind == agent.AskApproval {
-		return t.approve(q.Always)
+		return t.approve(q)
 	}
 	values, err := t.fill(q)
 	return agent.Answer{Yes: err == nil, Values: values}
+}
+
+// brief leaves out what only someone who is deciding needs. A diff may hold a file's secrets, and output is often logged.
+func brief(q agent.Question) agent.Question {
+	q.Diff, q.Fields = "", nil
+	return q
 }
 
 func (t terminal) show(q agent.Question) {
@@ -77,14 +87,20 @@ func (t terminal) show(q agent.Question) {
 	note("\n%s", strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"))
 }
 
-func (t terminal) approve(offerAlways bool) agent.Answer {
+func (t terminal) approve(q agent.Question) agent.Answer {
 	prompt := t.translate("Allow? [y]es, [N]o")
-	if offerAlways {
+	if q.Confirm {
+		prompt = t.translate("Go ahead? [y]es, [N]o")
+	}
+	if q.Place != "" {
+		note(t.translate("Always would hold for %s."), q.Place)
+	}
+	if q.Always {
 		prompt += t.translate(", [a]lways")
 	}
 	reply, _ := readLine(prompt, false) // no reply is a no
 	reply = strings.ToLower(strings.TrimSpace(reply))
-	always := offerAlways && (reply == "a" || reply == "always")
+	always := q.Always && (reply == "a" || reply == "always")
 	return agent.Answer{Yes: always || reply == "y" || reply == "yes", Always: always}
 }
 

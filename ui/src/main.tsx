@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { applyAppearance } from "./appearance";
+import { countDoubleClicksOnce } from "./dialogs/clicks";
 import { call, openLink } from "./host";
 import { advance, store } from "./store";
 import { watch } from "./transport";
@@ -10,6 +11,7 @@ addEventListener("click", ({ target }) => {
   if (link) openLink(link.getAttribute("href") ?? "");
 });
 
+countDoubleClicksOnce();
 applyAppearance({ theme: "system", animations: true });
 void call("appearance", {}).then(applyAppearance);
 render(<Window />, document.body);

@@ -68,6 +68,12 @@ export interface Question {
   fields?: Field[];
   diff?: string;
   always?: boolean;
+  /** Where "always" would hold. */
+  place?: string;
+  /** An approval that asks "are you sure?", with verb on the button that goes ahead. */
+  confirm?: boolean;
+  verb?: string;
+  sensitive?: boolean;
   permanent?: boolean;
   card?: JsonObject;
   error?: string;
@@ -241,8 +247,17 @@ export interface Settings extends Appearance {
   /** 0 is no cap. */
   daily_tokens: number;
   daily_cost: number;
+  /** By "provider/model": US dollars for a million tokens. */
+  prices?: Record<string, { input?: number; output?: number }>;
   /** With app "", nothing is locked. open and chat are the apps that need no role for that; "*" is all. */
   lock: { app: string; role: string; open: string[]; chat: string[] };
+}
+
+/** One "Always allow" that the user chose. */
+export interface Allowance {
+  subject: string;
+  place?: string;
+  title: string;
 }
 
 export interface Provider {
@@ -260,6 +275,17 @@ export interface SettingsPage {
   today: Usage;
   /** AGENTFORGE_MODEL, when it overrides every role. */
   forced_model?: string;
+  /** The model that answers in this app now. */
+  in_use?: string;
+  /** The models in use whose cost is not known. */
+  unpriced?: string[];
+}
+
+/** A provider's address and key, as the form holds them. */
+export interface ProviderDraft {
+  name: string;
+  base_url: string;
+  key?: string;
 }
 
 export interface Inspection {
@@ -283,7 +309,7 @@ export interface Calls {
   resume: [None, null];
   answer: [{ id: string; answer: Answer }, null];
   /** Returns a sentence that says what was taken back. */
-  undo: [None, string];
+  undo: [{ task?: number }, string];
   unlock: [{ role: string }, null];
   lock: [None, null];
   prompts: [None, List<Prompt>];
@@ -315,15 +341,17 @@ export interface Calls {
   saveMemory: [Memory, null];
   forgetMemory: [{ id: number }, null];
 
-  /** Needs no role, unlike the five after it, which ask for the secret if there is a lock. */
+  /** Needs no role, unlike the rest of this group, which ask for the secret if there is a lock. */
   appearance: [None, Appearance];
   settings: [None, SettingsPage];
-  saveSettings: [Settings, null];
+  saveSettings: [Partial<Settings>, null];
+  allowances: [None, Allowance[]];
+  withdraw: [Allowance, null];
   /** A new name adds a provider. An absent key is left as it is; "" removes it. */
-  saveProvider: [{ name: string; base_url: string; key?: string }, null];
-  listModels: [{ provider: string }, List<string>];
+  saveProvider: [ProviderDraft, null];
+  listModels: [{ provider: string; draft?: ProviderDraft }, List<string>];
   /** model is "provider/model". */
-  testModel: [{ model: string }, null];
+  testModel: [{ model: string; draft?: ProviderDraft }, null];
 
   apps: [None, List<AppEntry>];
   openApp: [{ id: string }, null];

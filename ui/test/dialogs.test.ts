@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { questions } from "./samples";
-import { ok, open } from "./window";
+import { questions, screens } from "./samples";
+import { choose, ok, open } from "./window";
 
 test("an approval shows its diff, and keys meant for the conversation do not answer it", async (t) => {
   const { page, host } = await open(t, { functions: { answer: ok } });
@@ -54,4 +54,57 @@ test("a server's form is checked before it is sent", async (t) => {
     yes: true,
     values: { town: "Leeds", post: "false" },
   });
+});
+
+test("a second click does not answer the question that has just replaced the first", async (t) => {
+  const { page, host } = await open(t, {
+    state: { questions: [questions.approval] },
+    functions: { answer: ok },
+  });
+  await page.clock.install();
+  await page.getByRole("button", { name: "Allow once" }).click();
+  await page.clock.pauseAt(Date.now() + 3_600_000);
+  host.set({ questions: [{ ...questions.approval, id: "next", title: "The next change" }] });
+  await page.getByText("The next change").waitFor();
+  await page.mouse.down();
+  await page.mouse.up();
+
+  await page.clock.resume();
+  await page.getByRole("button", { name: "Don’t allow" }).click();
+  assert.deepEqual(await host.called("answer", 2), { id: "next", answer: { yes: false } });
+});
+
+test("the whole task can be stopped from its question", async (t) => {
+  const { page, host } = await open(t, {
+    state: { busy: true, questions: [questions.approval] },
+    functions: { stop: ok },
+  });
+  await page.getByRole("dialog").getByRole("button", { name: "Stop the task" }).click();
+  await host.called("stop");
+});
+
+test("a confirmation offers its own verb, and Cancel", async (t) => {
+  const question = {
+    id: "sure",
+    kind: "approval",
+    title: "Restoring",
+    confirm: true,
+    verb: "Restore",
+  } as const;
+  const { page } = await open(t, { state: { questions: [question] } });
+  assert.deepEqual(await page.getByRole("dialog").getByRole("button").allInnerTexts(), ["Cancel", "Restore"]);
+});
+
+test("an allowance names its place, and is withdrawn in Settings", async (t) => {
+  const allowance = { subject: "files/delete_file", title: "Deleting a file", place: "/home/kim/shop" };
+  const { page, host } = await open(t, {
+    state: { questions: [{ ...questions.approval, place: allowance.place }] },
+    functions: { ...screens, allowances: () => [allowance], withdraw: ok },
+  });
+  await page.getByText("in /home/kim/shop").waitFor();
+  host.set({ questions: [] });
+  await choose(page, "Settings");
+  await page.getByRole("tab", { name: "Permissions" }).click();
+  await page.getByRole("listitem").filter({ hasText: "/home/kim/shop" }).getByText("Withdraw").click();
+  assert.deepEqual(await host.called("withdraw"), allowance);
 });

@@ -31,7 +31,7 @@ export function Dialog({ title, look, icon, children, onDismiss }: DialogProps) 
     if (event.key !== "Escape" || isComposing(event)) return;
     event.preventDefault();
     event.stopPropagation();
-    onDismiss?.();
+    if (!event.repeat) onDismiss?.(); // a key held down would go on to answer the next question
   }
 
   return (

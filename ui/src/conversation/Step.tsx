@@ -57,6 +57,7 @@ export function Answer(props: StepProps) {
       {props.dev && <StepLine {...props} />}
       {failed && <Callout tone="attention">{result.message || t("step.failed")}</Callout>}
       {!failed && result.message && <p class="answer">{result.message}</p>}
+      {result.outcome === "refused" && !result.message && <p class="answer">{t("step.cancelled")}</p>}
       {!props.dev && <Images result={result} label={call.title ?? t("image.label")} />}
     </>
   );

@@ -8,6 +8,7 @@ import { Callout } from "../controls/Notes";
 import { attempt } from "../host";
 import type { Answer, Question } from "../protocol";
 import { t } from "../words";
+import { Actions, StopTask } from "./Actions";
 import { Diff } from "./Diff";
 import { SecretForm } from "./SecretForm";
 
@@ -28,15 +29,18 @@ export function QuestionDialog({ question }: { question: Question }) {
   const answer = (answer: Answer) => attempt("answer", { id: question.id, answer });
   // What is revealed is shown only once, so a stray Escape must not lose it.
   const onDismiss = question.kind === "reveal" ? undefined : () => answer({ yes: false });
-  const wide = question.diff || question.always || question.fields?.some((field) => field.literal);
+  const wide =
+    question.diff || question.sensitive || question.always || question.fields?.some((field) => field.literal);
   return (
     <Dialog
       look={wide && question.kind === "approval" ? "prompt wide" : "prompt"}
-      icon={icon}
+      icon={question.confirm ? "triangle-alert" : icon}
       title={question.title}
       onDismiss={onDismiss}
     >
-      {question.text && <p class="dialog-text">{question.text}</p>}
+      {question.text && (
+        <p class={question.confirm ? "dialog-text strong" : "dialog-text"}>{question.text}</p>
+      )}
       <Body question={question} answer={answer} />
     </Dialog>
   );
@@ -57,17 +61,33 @@ function Approval({ question, answer }: Asking) {
       ) : null}
       {question.diff && <Diff text={question.diff} />}
       {question.permanent && <Callout tone="warning">{t("approval.permanent")}</Callout>}
-      <div class="dialog-actions">
-        <Button onClick={() => answer({ yes: false })}>{t("approval.deny")}</Button>
+      {question.always && (
+        <small class="dialog-text">
+          {question.place ? t("approval.alwaysIn", { place: question.place }) : t("approval.alwaysHere")}
+        </small>
+      )}
+      <Actions>
+        <StopTask />
+        <Button onClick={() => answer({ yes: false })}>
+          {t(question.confirm ? "cancel" : "approval.deny")}
+        </Button>
         {question.always && (
           <Button onClick={() => answer({ yes: true, always: true })}>{t("approval.always")}</Button>
         )}
-        <Button look="primary" onClick={() => answer({ yes: true })}>
-          {t(question.always ? "approval.once" : "approval.allow")}
+        <Button
+          look={question.confirm && question.permanent ? "danger" : "primary"}
+          onClick={() => answer({ yes: true })}
+        >
+          {yesLabel(question)}
         </Button>
-      </div>
+      </Actions>
     </>
   );
+}
+
+function yesLabel({ confirm, verb, always }: Question): string {
+  if (confirm) return verb || t("approval.confirm");
+  return t(always ? "approval.once" : "approval.allow");
 }
 
 function Reveal({ question, answer }: Asking) {
@@ -83,11 +103,11 @@ function Reveal({ question, answer }: Asking) {
           {field.hint && <small>{field.hint}</small>}
         </div>
       ))}
-      <div class="dialog-actions">
+      <Actions>
         <Button look="primary" onClick={() => answer({ yes: true })}>
           {t("reveal.saved")}
         </Button>
-      </div>
+      </Actions>
     </>
   );
 }
@@ -107,12 +127,13 @@ function Form({ question, answer }: Asking) {
         onEnter={submit}
       />
       {question.error && <Callout tone="attention">{question.error}</Callout>}
-      <div class="dialog-actions">
+      <Actions>
+        <StopTask />
         <Button onClick={() => answer({ yes: false })}>{t("cancel")}</Button>
         <Button look="primary" onClick={submit}>
           {t("form.submit")}
         </Button>
-      </div>
+      </Actions>
     </>
   );
 }

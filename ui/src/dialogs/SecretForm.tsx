@@ -3,6 +3,7 @@ import { Button } from "../controls/Button";
 import { Callout } from "../controls/Notes";
 import type { Field } from "../protocol";
 import { t } from "../words";
+import { StopTask } from "./Actions";
 import type { Asking } from "./QuestionDialog";
 
 const again = (field: Field) => `${field.name} again`;
@@ -54,6 +55,7 @@ export function SecretForm({ question, answer }: Asking) {
       ))}
       {error && <Callout tone="attention">{error}</Callout>}
       <div class="dialog-actions">
+        <StopTask />
         <Button onClick={() => answer({ yes: false })}>{t("cancel")}</Button>
         <Button look="primary">{t("secret.submit")}</Button>
       </div>

@@ -5,6 +5,7 @@ import { attempt, useCall } from "../../host";
 import type { AppEntry, Settings, SettingsPage } from "../../protocol";
 import { t } from "../../words";
 import { Await } from "../parts";
+import { Allowances } from "./Allowances";
 import { ModelSettings } from "./ModelSettings";
 import { General, Lock, Spending } from "./sections";
 
@@ -15,7 +16,13 @@ export interface SectionProps extends SettingsPage {
   reload(): void;
 }
 
-const sections = { model: ModelSettings, general: General, spending: Spending, lock: Lock };
+const sections = {
+  model: ModelSettings,
+  general: General,
+  spending: Spending,
+  allowed: Allowances,
+  lock: Lock,
+};
 const names = Object.keys(sections) as (keyof typeof sections)[];
 
 export function SettingsScreen() {
