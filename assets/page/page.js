@@ -54,6 +54,24 @@ function applyAppearance(chosen) {
   store.set({ theme });
 }
 
+// ui/src/dialogs/clicks.ts
+function countDoubleClicksOnce() {
+  let onButton = false;
+  addEventListener(
+    "click",
+    (event) => {
+      const before = onButton;
+      const now = event.target instanceof Element && event.target.closest("dialog button") !== null;
+      if (event.detail < 2) onButton = now;
+      else if (before || now) {
+        event.preventDefault();
+        event.stopImmediatePropagation();
+      }
+    },
+    { capture: true }
+  );
+}
+
 // ui/src/host.ts
 import { useEffect, useState } from "./vendor/preact.js";
 
@@ -144,7 +162,7 @@ function isWebLink(url) {
 }
 
 // ui/src/window/Window.tsx
-import { useLayoutEffect as useLayoutEffect7, useState as useState21 } from "./vendor/preact.js";
+import { useLayoutEffect as useLayoutEffect7, useState as useState22 } from "./vendor/preact.js";
 
 // ui/src/controls/Icon.tsx
 import { h } from "./vendor/preact.js";
@@ -208,12 +226,21 @@ import { useEffect as useEffect3 } from "./vendor/preact.js";
 
 // assets/translations/en.json
 var en_default = {
+  "allowed.advice": "When you choose “Always allow” in this app, it is listed here and can be withdrawn.",
+  "allowed.anywhere": "Anywhere in this app",
+  "allowed.empty": "You have not always allowed anything",
+  "allowed.intro": "In this app, these steps go ahead without asking.",
+  "allowed.withdraw": "Withdraw",
   "approval.allow": "Allow",
   "approval.always": "Always allow",
+  "approval.alwaysHere": "“Always” holds for this kind of step in this app. You can withdraw it in Settings.",
+  "approval.alwaysIn": "“Always” holds for this kind of step in {place}. You can withdraw it in Settings.",
   "approval.changes": "Proposed changes",
+  "approval.confirm": "Go ahead",
   "approval.deny": "Don’t allow",
   "approval.once": "Allow once",
   "approval.permanent": "This cannot be undone.",
+  "approval.stop": "Stop the task",
   "apps.switch": "Switch app",
   "apps.title": "Apps",
   back: "Back",
@@ -354,6 +381,7 @@ var en_default = {
   "servers.stopped": "Stopped",
   "servers.title": "Servers",
   "servers.tools": "Tools: {n}",
+  "settings.allowed": "Permissions",
   "settings.general": "General",
   "settings.lock": "Lock",
   "settings.model": "AI model",
@@ -368,6 +396,7 @@ var en_default = {
   "split.resize": "Width of the conversation",
   "split.showConversation": "Show the conversation",
   "split.showPanel": "Back to the panel",
+  "step.cancelled": "Cancelled. Nothing was changed.",
   "step.failed": "Did not work",
   "step.interrupted": "Interrupted",
   "step.ok": "Done.",
@@ -396,12 +425,21 @@ var en_default = {
 
 // assets/translations/zh.json
 var zh_default = {
+  "allowed.advice": "在本应用中选择“始终允许”后，会列在这里，并可撤回。",
+  "allowed.anywhere": "本应用内任何位置",
+  "allowed.empty": "还没有始终允许的操作",
+  "allowed.intro": "在本应用中，这些操作不再询问。",
+  "allowed.withdraw": "撤回",
   "approval.allow": "允许",
   "approval.always": "始终允许",
+  "approval.alwaysHere": "“始终允许”只适用于本应用的这类操作，可在设置中撤回。",
+  "approval.alwaysIn": "“始终允许”只适用于 {place} 的这类操作，可在设置中撤回。",
   "approval.changes": "将要做的更改",
+  "approval.confirm": "继续",
   "approval.deny": "不允许",
   "approval.once": "允许一次",
   "approval.permanent": "此操作无法撤销。",
+  "approval.stop": "停止任务",
   "apps.switch": "切换应用",
   "apps.title": "应用",
   back: "返回",
@@ -542,6 +580,7 @@ var zh_default = {
   "servers.stopped": "已停止",
   "servers.title": "服务器",
   "servers.tools": "{n} 个工具",
+  "settings.allowed": "权限",
   "settings.general": "通用",
   "settings.lock": "锁定",
   "settings.model": "AI 模型",
@@ -556,6 +595,7 @@ var zh_default = {
   "split.resize": "对话区宽度",
   "split.showConversation": "展开对话",
   "split.showPanel": "返回面板",
+  "step.cancelled": "已取消，没有任何改动。",
   "step.failed": "未成功",
   "step.interrupted": "已中断",
   "step.ok": "已完成。",
@@ -1668,7 +1708,7 @@ function Dialog({ title, look, icon, children, onDismiss }) {
     if (event.key !== "Escape" || isComposing(event)) return;
     event.preventDefault();
     event.stopPropagation();
-    onDismiss?.();
+    if (!event.repeat) onDismiss?.();
   }
   return /* @__PURE__ */ jsxs11(
     "dialog",
@@ -1695,9 +1735,26 @@ function Dialog({ title, look, icon, children, onDismiss }) {
   );
 }
 
+// ui/src/dialogs/Actions.tsx
+import { useEffect as useEffect6, useState as useState6 } from "./vendor/preact.js";
+import { jsx as jsx15 } from "./vendor/preact.js";
+var pause = 600;
+function Actions({ children }) {
+  const [ready, setReady] = useState6(false);
+  useEffect6(() => {
+    const timer = setTimeout(() => setReady(true), pause);
+    return () => clearTimeout(timer);
+  }, []);
+  return /* @__PURE__ */ jsx15("fieldset", { class: "dialog-actions", disabled: !ready, children });
+}
+function StopTask() {
+  if (!store.get().state?.busy) return null;
+  return /* @__PURE__ */ jsx15("span", { class: "grow", children: /* @__PURE__ */ jsx15(Button, { icon: "circle-stop", look: "quiet", onClick: () => attempt("stop", {}), children: t("approval.stop") }) });
+}
+
 // ui/src/dialogs/Diff.tsx
 import { useMemo as useMemo2 } from "./vendor/preact.js";
-import { jsx as jsx15 } from "./vendor/preact.js";
+import { jsx as jsx16 } from "./vendor/preact.js";
 function runsOf(diff) {
   const runs = [];
   const lines = diff.replace(/\r?\n$/, "").split(/\r?\n/);
@@ -1726,17 +1783,17 @@ function Diff({ text: text2 }) {
   const runs = useMemo2(() => runsOf(text2), [text2]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    /* @__PURE__ */ jsx15("section", { class: "diff", tabIndex: 0, "aria-label": t("approval.changes"), children: runs.map((run, i) => /* @__PURE__ */ jsx15("pre", { class: run.kind, children: run.text }, i)) })
+    /* @__PURE__ */ jsx16("section", { class: "diff", tabIndex: 0, "aria-label": t("approval.changes"), children: runs.map((run, i) => /* @__PURE__ */ jsx16("pre", { class: run.kind, children: run.text }, i)) })
   );
 }
 
 // ui/src/dialogs/SecretForm.tsx
-import { useState as useState6 } from "./vendor/preact.js";
-import { jsx as jsx16, jsxs as jsxs12 } from "./vendor/preact.js";
+import { useState as useState7 } from "./vendor/preact.js";
+import { jsx as jsx17, jsxs as jsxs12 } from "./vendor/preact.js";
 var again = (field) => `${field.name} again`;
 function SecretForm({ question, answer }) {
   const fields = question.fields ?? [];
-  const [slip, setSlip] = useState6();
+  const [slip, setSlip] = useState7();
   function submit(form) {
     const data = new FormData(form);
     const typed = (name) => String(data.get(name) ?? "");
@@ -1767,7 +1824,7 @@ function SecretForm({ question, answer }) {
       },
       children: [
         fields.map((field) => /* @__PURE__ */ jsxs12("div", { class: "stack", children: [
-          /* @__PURE__ */ jsx16(
+          /* @__PURE__ */ jsx17(
             SecretInput,
             {
               name: field.name,
@@ -1775,12 +1832,13 @@ function SecretForm({ question, answer }) {
               hint: field.hint
             }
           ),
-          field.repeat && /* @__PURE__ */ jsx16(SecretInput, { name: again(field), title: t("secret.again") })
+          field.repeat && /* @__PURE__ */ jsx17(SecretInput, { name: again(field), title: t("secret.again") })
         ] }, field.name)),
-        error && /* @__PURE__ */ jsx16(Callout, { tone: "attention", children: error }),
+        error && /* @__PURE__ */ jsx17(Callout, { tone: "attention", children: error }),
         /* @__PURE__ */ jsxs12("div", { class: "dialog-actions", children: [
-          /* @__PURE__ */ jsx16(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
-          /* @__PURE__ */ jsx16(Button, { look: "primary", children: t("secret.submit") })
+          /* @__PURE__ */ jsx17(StopTask, {}),
+          /* @__PURE__ */ jsx17(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
+          /* @__PURE__ */ jsx17(Button, { look: "primary", children: t("secret.submit") })
         ] })
       ]
     }
@@ -1788,14 +1846,14 @@ function SecretForm({ question, answer }) {
 }
 function SecretInput({ name, title, hint }) {
   return /* @__PURE__ */ jsxs12("label", { class: "field", children: [
-    /* @__PURE__ */ jsx16("span", { children: title }),
-    /* @__PURE__ */ jsx16("input", { class: "secret", type: "password", name, autocomplete: "off" }),
-    hint && /* @__PURE__ */ jsx16("small", { children: hint })
+    /* @__PURE__ */ jsx17("span", { children: title }),
+    /* @__PURE__ */ jsx17("input", { class: "secret", type: "password", name, autocomplete: "off" }),
+    hint && /* @__PURE__ */ jsx17("small", { children: hint })
   ] });
 }
 
 // ui/src/dialogs/QuestionDialog.tsx
-import { Fragment as Fragment4, jsx as jsx17, jsxs as jsxs13 } from "./vendor/preact.js";
+import { Fragment as Fragment4, jsx as jsx18, jsxs as jsxs13 } from "./vendor/preact.js";
 var kinds = {
   approval: { icon: "shield-check", Body: Approval },
   secret: { icon: "lock-keyhole", Body: SecretForm },
@@ -1806,47 +1864,60 @@ function QuestionDialog({ question }) {
   const { icon, Body } = kinds[question.kind];
   const answer = (answer2) => attempt("answer", { id: question.id, answer: answer2 });
   const onDismiss = question.kind === "reveal" ? void 0 : () => answer({ yes: false });
-  const wide = question.diff || question.always || question.fields?.some((field) => field.literal);
+  const wide = question.diff || question.sensitive || question.always || question.fields?.some((field) => field.literal);
   return /* @__PURE__ */ jsxs13(
     Dialog,
     {
       look: wide && question.kind === "approval" ? "prompt wide" : "prompt",
-      icon,
+      icon: question.confirm ? "triangle-alert" : icon,
       title: question.title,
       onDismiss,
       children: [
-        question.text && /* @__PURE__ */ jsx17("p", { class: "dialog-text", children: question.text }),
-        /* @__PURE__ */ jsx17(Body, { question, answer })
+        question.text && /* @__PURE__ */ jsx18("p", { class: question.confirm ? "dialog-text strong" : "dialog-text", children: question.text }),
+        /* @__PURE__ */ jsx18(Body, { question, answer })
       ]
     }
   );
 }
 function Approval({ question, answer }) {
   return /* @__PURE__ */ jsxs13(Fragment4, { children: [
-    question.fields?.length ? /* @__PURE__ */ jsx17("dl", { class: "facts", tabIndex: 0, children: question.fields.map((field) => /* @__PURE__ */ jsxs13("div", { children: [
-      /* @__PURE__ */ jsx17("dt", { children: field.title }),
-      /* @__PURE__ */ jsx17("dd", { class: field.literal ? "literal" : void 0, children: field.value })
+    question.fields?.length ? /* @__PURE__ */ jsx18("dl", { class: "facts", tabIndex: 0, children: question.fields.map((field) => /* @__PURE__ */ jsxs13("div", { children: [
+      /* @__PURE__ */ jsx18("dt", { children: field.title }),
+      /* @__PURE__ */ jsx18("dd", { class: field.literal ? "literal" : void 0, children: field.value })
     ] }, field.name)) }) : null,
-    question.diff && /* @__PURE__ */ jsx17(Diff, { text: question.diff }),
-    question.permanent && /* @__PURE__ */ jsx17(Callout, { tone: "warning", children: t("approval.permanent") }),
-    /* @__PURE__ */ jsxs13("div", { class: "dialog-actions", children: [
-      /* @__PURE__ */ jsx17(Button, { onClick: () => answer({ yes: false }), children: t("approval.deny") }),
-      question.always && /* @__PURE__ */ jsx17(Button, { onClick: () => answer({ yes: true, always: true }), children: t("approval.always") }),
-      /* @__PURE__ */ jsx17(Button, { look: "primary", onClick: () => answer({ yes: true }), children: t(question.always ? "approval.once" : "approval.allow") })
+    question.diff && /* @__PURE__ */ jsx18(Diff, { text: question.diff }),
+    question.permanent && /* @__PURE__ */ jsx18(Callout, { tone: "warning", children: t("approval.permanent") }),
+    question.always && /* @__PURE__ */ jsx18("small", { class: "dialog-text", children: question.place ? t("approval.alwaysIn", { place: question.place }) : t("approval.alwaysHere") }),
+    /* @__PURE__ */ jsxs13(Actions, { children: [
+      /* @__PURE__ */ jsx18(StopTask, {}),
+      /* @__PURE__ */ jsx18(Button, { onClick: () => answer({ yes: false }), children: t(question.confirm ? "cancel" : "approval.deny") }),
+      question.always && /* @__PURE__ */ jsx18(Button, { onClick: () => answer({ yes: true, always: true }), children: t("approval.always") }),
+      /* @__PURE__ */ jsx18(
+        Button,
+        {
+          look: question.confirm && question.permanent ? "danger" : "primary",
+          onClick: () => answer({ yes: true }),
+          children: yesLabel(question)
+        }
+      )
     ] })
   ] });
+}
+function yesLabel({ confirm, verb, always }) {
+  if (confirm) return verb || t("approval.confirm");
+  return t(always ? "approval.once" : "approval.allow");
 }
 function Reveal({ question, answer }) {
   return /* @__PURE__ */ jsxs13(Fragment4, { children: [
     question.fields?.map((field) => /* @__PURE__ */ jsxs13("div", { class: "field", children: [
-      field.title !== question.title && /* @__PURE__ */ jsx17("span", { children: field.title }),
+      field.title !== question.title && /* @__PURE__ */ jsx18("span", { children: field.title }),
       /* @__PURE__ */ jsxs13("div", { class: "revealed", children: [
-        /* @__PURE__ */ jsx17("code", { children: field.value }),
-        /* @__PURE__ */ jsx17(CopyButton, { text: field.value ?? "" })
+        /* @__PURE__ */ jsx18("code", { children: field.value }),
+        /* @__PURE__ */ jsx18(CopyButton, { text: field.value ?? "" })
       ] }),
-      field.hint && /* @__PURE__ */ jsx17("small", { children: field.hint })
+      field.hint && /* @__PURE__ */ jsx18("small", { children: field.hint })
     ] }, field.name)),
-    /* @__PURE__ */ jsx17("div", { class: "dialog-actions", children: /* @__PURE__ */ jsx17(Button, { look: "primary", onClick: () => answer({ yes: true }), children: t("reveal.saved") }) })
+    /* @__PURE__ */ jsx18(Actions, { children: /* @__PURE__ */ jsx18(Button, { look: "primary", onClick: () => answer({ yes: true }), children: t("reveal.saved") }) })
   ] });
 }
 function Form({ question, answer }) {
@@ -1856,7 +1927,7 @@ function Form({ question, answer }) {
     if (values) void answer({ yes: true, values });
   }
   return /* @__PURE__ */ jsxs13(Fragment4, { children: [
-    /* @__PURE__ */ jsx17(
+    /* @__PURE__ */ jsx18(
       CardView,
       {
         card: { id: question.id, slot: "assist", body: question.card },
@@ -1865,29 +1936,30 @@ function Form({ question, answer }) {
         onEnter: submit
       }
     ),
-    question.error && /* @__PURE__ */ jsx17(Callout, { tone: "attention", children: question.error }),
-    /* @__PURE__ */ jsxs13("div", { class: "dialog-actions", children: [
-      /* @__PURE__ */ jsx17(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
-      /* @__PURE__ */ jsx17(Button, { look: "primary", onClick: submit, children: t("form.submit") })
+    question.error && /* @__PURE__ */ jsx18(Callout, { tone: "attention", children: question.error }),
+    /* @__PURE__ */ jsxs13(Actions, { children: [
+      /* @__PURE__ */ jsx18(StopTask, {}),
+      /* @__PURE__ */ jsx18(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
+      /* @__PURE__ */ jsx18(Button, { look: "primary", onClick: submit, children: t("form.submit") })
     ] })
   ] });
 }
 
 // ui/src/screens/parts.tsx
-import { useEffect as useEffect6, useState as useState7 } from "./vendor/preact.js";
-import { Fragment as Fragment5, jsx as jsx18, jsxs as jsxs14 } from "./vendor/preact.js";
+import { useEffect as useEffect7, useState as useState8 } from "./vendor/preact.js";
+import { Fragment as Fragment5, jsx as jsx19, jsxs as jsxs14 } from "./vendor/preact.js";
 function Await({ loaded, children }) {
-  useEffect6(() => {
+  useEffect7(() => {
     if (loaded.error === "") show();
   }, [loaded.error]);
   if (loaded.error) {
     return /* @__PURE__ */ jsxs14(Callout, { tone: "attention", children: [
-      /* @__PURE__ */ jsx18("p", { children: loaded.error }),
-      /* @__PURE__ */ jsx18(Button, { onClick: loaded.reload, children: t("turn.retry") })
+      /* @__PURE__ */ jsx19("p", { children: loaded.error }),
+      /* @__PURE__ */ jsx19(Button, { onClick: loaded.reload, children: t("turn.retry") })
     ] });
   }
   if (loaded.value !== void 0) return children(loaded.value);
-  return /* @__PURE__ */ jsx18("div", { class: "starting", children: /* @__PURE__ */ jsx18(Spinner, {}) });
+  return /* @__PURE__ */ jsx19("div", { class: "starting", children: /* @__PURE__ */ jsx19(Spinner, {}) });
 }
 function Search({
   label: label2,
@@ -1895,8 +1967,8 @@ function Search({
   onSearch
 }) {
   return /* @__PURE__ */ jsxs14("div", { class: "search", children: [
-    /* @__PURE__ */ jsx18(Icon, { name: "search", size: 16 }),
-    /* @__PURE__ */ jsx18(
+    /* @__PURE__ */ jsx19(Icon, { name: "search", size: 16 }),
+    /* @__PURE__ */ jsx19(
       "input",
       {
         type: "text",
@@ -1909,10 +1981,10 @@ function Search({
   ] });
 }
 function DeleteButton({ label: label2, onDelete }) {
-  const [asking, setAsking] = useState7(false);
+  const [asking, setAsking] = useState8(false);
   return /* @__PURE__ */ jsxs14(Fragment5, { children: [
-    asking && /* @__PURE__ */ jsx18(Button, { look: "danger", onClick: onDelete, children: t("delete.confirm") }),
-    /* @__PURE__ */ jsx18(
+    asking && /* @__PURE__ */ jsx19(Button, { look: "danger", onClick: onDelete, children: t("delete.confirm") }),
+    /* @__PURE__ */ jsx19(
       IconButton,
       {
         icon: asking ? "x" : "trash-2",
@@ -1931,14 +2003,14 @@ function Field({
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
     /* @__PURE__ */ jsxs14("label", { class: "field", children: [
-      /* @__PURE__ */ jsx18("span", { children: label2 }),
+      /* @__PURE__ */ jsx19("span", { children: label2 }),
       children,
-      hint && /* @__PURE__ */ jsx18("small", { children: hint })
+      hint && /* @__PURE__ */ jsx19("small", { children: hint })
     ] })
   );
 }
 function Select({ label: label2, hint, value, options, onChoose }) {
-  return /* @__PURE__ */ jsx18(Field, { label: label2, hint, children: /* @__PURE__ */ jsx18("select", { value, onChange: (event) => onChoose(event.currentTarget.value), children: options.map(([option, title]) => /* @__PURE__ */ jsx18("option", { value: option, children: title }, option)) }) });
+  return /* @__PURE__ */ jsx19(Field, { label: label2, hint, children: /* @__PURE__ */ jsx19("select", { value, onChange: (event) => onChoose(event.currentTarget.value), children: options.map(([option, title]) => /* @__PURE__ */ jsx19("option", { value: option, children: title }, option)) }) });
 }
 function Check({
   label: label2,
@@ -1946,40 +2018,40 @@ function Check({
   onChange
 }) {
   return /* @__PURE__ */ jsxs14("label", { class: "check", children: [
-    /* @__PURE__ */ jsx18("input", { type: "checkbox", checked, onChange: (event) => onChange(event.currentTarget.checked) }),
+    /* @__PURE__ */ jsx19("input", { type: "checkbox", checked, onChange: (event) => onChange(event.currentTarget.checked) }),
     label2
   ] });
 }
 
 // ui/src/screens/Apps.tsx
-import { jsx as jsx19, jsxs as jsxs15 } from "./vendor/preact.js";
+import { jsx as jsx20, jsxs as jsxs15 } from "./vendor/preact.js";
 function Apps({ state }) {
   async function open(id) {
     if (id === state.app.id || await attempt("openApp", { id }) !== void 0) show();
   }
-  return /* @__PURE__ */ jsx19("div", { class: "sheet-body", children: /* @__PURE__ */ jsx19(Await, { loaded: useCall("apps", {}), children: (apps) => /* @__PURE__ */ jsx19("div", { class: "app-grid", children: apps?.map(({ id, name, description, icon = "" }) => {
+  return /* @__PURE__ */ jsx20("div", { class: "sheet-body", children: /* @__PURE__ */ jsx20(Await, { loaded: useCall("apps", {}), children: (apps) => /* @__PURE__ */ jsx20("div", { class: "app-grid", children: apps?.map(({ id, name, description, icon = "" }) => {
     const image = safeImage(icon, []);
     return /* @__PURE__ */ jsxs15("button", { type: "button", "aria-current": id === state.app.id, onClick: () => open(id), children: [
-      image ? /* @__PURE__ */ jsx19("img", { src: image, alt: "" }) : /* @__PURE__ */ jsx19("span", { class: "emblem", "aria-hidden": "true", children: [...name][0] }),
+      image ? /* @__PURE__ */ jsx20("img", { src: image, alt: "" }) : /* @__PURE__ */ jsx20("span", { class: "emblem", "aria-hidden": "true", children: [...name][0] }),
       /* @__PURE__ */ jsxs15("span", { children: [
-        /* @__PURE__ */ jsx19("b", { children: name }),
+        /* @__PURE__ */ jsx20("b", { children: name }),
         " ",
-        id === state.app.id && /* @__PURE__ */ jsx19(Badge, { tone: "accent", children: t("current") }),
-        /* @__PURE__ */ jsx19("small", { children: description })
+        id === state.app.id && /* @__PURE__ */ jsx20(Badge, { tone: "accent", children: t("current") }),
+        /* @__PURE__ */ jsx20("small", { children: description })
       ] })
     ] }, id);
   }) }) }) });
 }
 
 // ui/src/screens/History.tsx
-import { useState as useState11 } from "./vendor/preact.js";
+import { useState as useState12 } from "./vendor/preact.js";
 
 // ui/src/controls/Markdown.tsx
 import { useMemo as useMemo3 } from "./vendor/preact.js";
-import { jsx as jsx20 } from "./vendor/preact.js";
+import { jsx as jsx21 } from "./vendor/preact.js";
 function Markdown({ text: text2 }) {
   const html = useMemo3(() => markdown(text2), [text2]);
-  return /* @__PURE__ */ jsx20("div", { class: "prose", dangerouslySetInnerHTML: { __html: html } });
+  return /* @__PURE__ */ jsx21("div", { class: "prose", dangerouslySetInnerHTML: { __html: html } });
 }
 
 // ui/src/conversation/actions.ts
@@ -1993,7 +2065,7 @@ async function undo() {
 }
 
 // ui/src/conversation/Step.tsx
-import { useState as useState8 } from "./vendor/preact.js";
+import { useState as useState9 } from "./vendor/preact.js";
 
 // ui/src/conversation/entries.ts
 function entriesOf(events, dev) {
@@ -2044,51 +2116,52 @@ function subjectOf(call2) {
 }
 
 // ui/src/conversation/Step.tsx
-import { Fragment as Fragment6, jsx as jsx21, jsxs as jsxs16 } from "./vendor/preact.js";
+import { Fragment as Fragment6, jsx as jsx22, jsxs as jsxs16 } from "./vendor/preact.js";
 var outcomeIcons = { ok: "check", failed: "circle-alert", refused: "ban", interrupted: "circle-stop" };
 function StepLine({ step, live, progress, dev }) {
-  const [open, setOpen] = useState8(false);
+  const [open, setOpen] = useState9(false);
   const outcome = step.result?.outcome ?? (live ? "running" : "interrupted");
   const title = step.call.title || t("step.untitled");
   const subject = subjectOf(step.call);
   return /* @__PURE__ */ jsxs16("div", { class: "step", "data-outcome": outcome, children: [
     /* @__PURE__ */ jsxs16("button", { type: "button", class: "step-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
-      outcome === "running" ? /* @__PURE__ */ jsx21(Spinner, {}) : /* @__PURE__ */ jsx21(Icon, { name: outcomeIcons[outcome], size: 16 }),
-      /* @__PURE__ */ jsx21("span", { class: "step-title", children: title }),
-      subject && /* @__PURE__ */ jsx21("span", { class: "step-subject", children: subject }),
-      outcome !== "ok" && outcome !== "running" && /* @__PURE__ */ jsx21(Badge, { children: t(`step.${outcome}`) }),
-      step.result?.change === "permanent" && /* @__PURE__ */ jsx21(Badge, { children: t("undo.impossible") }),
-      /* @__PURE__ */ jsx21(Icon, { name: open ? "chevron-down" : "chevron-right", size: 14 })
+      outcome === "running" ? /* @__PURE__ */ jsx22(Spinner, {}) : /* @__PURE__ */ jsx22(Icon, { name: outcomeIcons[outcome], size: 16 }),
+      /* @__PURE__ */ jsx22("span", { class: "step-title", children: title }),
+      subject && /* @__PURE__ */ jsx22("span", { class: "step-subject", children: subject }),
+      outcome !== "ok" && outcome !== "running" && /* @__PURE__ */ jsx22(Badge, { children: t(`step.${outcome}`) }),
+      step.result?.change === "permanent" && /* @__PURE__ */ jsx22(Badge, { children: t("undo.impossible") }),
+      /* @__PURE__ */ jsx22(Icon, { name: open ? "chevron-down" : "chevron-right", size: 14 })
     ] }),
     progress && outcome === "running" && /* @__PURE__ */ jsxs16("div", { class: "step-progress", children: [
-      /* @__PURE__ */ jsx21(Meter, { label: title, share: progress.total ? progress.done / progress.total : void 0 }),
+      /* @__PURE__ */ jsx22(Meter, { label: title, share: progress.total ? progress.done / progress.total : void 0 }),
       progress.message
     ] }),
-    open && /* @__PURE__ */ jsx21("div", { class: "step-detail", children: dev ? /* @__PURE__ */ jsx21(ExactDetail, { step }) : /* @__PURE__ */ jsx21(PlainDetail, { step, fallback: t(`step.${outcome}`) }) }),
-    /* @__PURE__ */ jsx21(Images, { result: step.result, label: title })
+    open && /* @__PURE__ */ jsx22("div", { class: "step-detail", children: dev ? /* @__PURE__ */ jsx22(ExactDetail, { step }) : /* @__PURE__ */ jsx22(PlainDetail, { step, fallback: t(`step.${outcome}`) }) }),
+    /* @__PURE__ */ jsx22(Images, { result: step.result, label: title })
   ] });
 }
 function Answer(props) {
   const { result, call: call2 } = props.step;
-  if (!result) return /* @__PURE__ */ jsx21(StepLine, { ...props });
+  if (!result) return /* @__PURE__ */ jsx22(StepLine, { ...props });
   const failed = result.outcome === "failed";
   return /* @__PURE__ */ jsxs16(Fragment6, { children: [
-    props.dev && /* @__PURE__ */ jsx21(StepLine, { ...props }),
-    failed && /* @__PURE__ */ jsx21(Callout, { tone: "attention", children: result.message || t("step.failed") }),
-    !failed && result.message && /* @__PURE__ */ jsx21("p", { class: "answer", children: result.message }),
-    !props.dev && /* @__PURE__ */ jsx21(Images, { result, label: call2.title ?? t("image.label") })
+    props.dev && /* @__PURE__ */ jsx22(StepLine, { ...props }),
+    failed && /* @__PURE__ */ jsx22(Callout, { tone: "attention", children: result.message || t("step.failed") }),
+    !failed && result.message && /* @__PURE__ */ jsx22("p", { class: "answer", children: result.message }),
+    result.outcome === "refused" && !result.message && /* @__PURE__ */ jsx22("p", { class: "answer", children: t("step.cancelled") }),
+    !props.dev && /* @__PURE__ */ jsx22(Images, { result, label: call2.title ?? t("image.label") })
   ] });
 }
 function PlainDetail({ step, fallback }) {
   const outcome = plainOutcome(step);
   return /* @__PURE__ */ jsxs16(Fragment6, { children: [
     plainArguments(step.call).map(([label2, value]) => /* @__PURE__ */ jsxs16("p", { children: [
-      /* @__PURE__ */ jsx21("span", { class: "step-label", children: label2 }),
+      /* @__PURE__ */ jsx22("span", { class: "step-label", children: label2 }),
       " ",
       value
     ] }, label2)),
-    step.result?.change === "added" && /* @__PURE__ */ jsx21("p", { children: t("undo.impossible") }),
-    /* @__PURE__ */ jsx21("p", { class: "step-outcome", children: outcome.length > 800 ? `${outcome.slice(0, 800)}…` : outcome || fallback })
+    step.result?.change === "added" && /* @__PURE__ */ jsx22("p", { children: t("undo.impossible") }),
+    /* @__PURE__ */ jsx22("p", { class: "step-outcome", children: outcome.length > 800 ? `${outcome.slice(0, 800)}…` : outcome || fallback })
   ] });
 }
 function ExactDetail({ step: { call: call2, output } }) {
@@ -2106,11 +2179,11 @@ function Images({ result, label: label2 }) {
     ({ mime, data }) => safeImage(`data:${mime};base64,${data}`, []) ?? []
   );
   if (!sources?.length) return null;
-  return /* @__PURE__ */ jsx21("div", { class: "step-images", children: sources.map((source) => /* @__PURE__ */ jsx21("img", { class: "drawing", src: source, alt: label2 }, source)) });
+  return /* @__PURE__ */ jsx22("div", { class: "step-images", children: sources.map((source) => /* @__PURE__ */ jsx22("img", { class: "drawing", src: source, alt: label2 }, source)) });
 }
 
 // ui/src/conversation/EntryList.tsx
-import { Fragment as Fragment7, jsx as jsx22, jsxs as jsxs17 } from "./vendor/preact.js";
+import { Fragment as Fragment7, jsx as jsx23, jsxs as jsxs17 } from "./vendor/preact.js";
 function EntryList({ entries, state }) {
   const lastEnd = entries.findLast((entry) => entry.kind === "end")?.seq ?? 0;
   const latest = entries.findLast((entry) => entry.kind !== "notice")?.seq;
@@ -2122,15 +2195,15 @@ function EntryList({ entries, state }) {
     switch (entry.kind) {
       case "said":
         return /* @__PURE__ */ jsxs17("p", { class: entry.typed ? "said" : "said pressed", children: [
-          !entry.typed && /* @__PURE__ */ jsx22(Icon, { name: "mouse-pointer-click", size: 14 }),
+          !entry.typed && /* @__PURE__ */ jsx23(Icon, { name: "mouse-pointer-click", size: 14 }),
           entry.text
         ] }, entry.seq);
       case "reply":
-        return /* @__PURE__ */ jsx22(Markdown, { text: entry.text }, entry.seq);
+        return /* @__PURE__ */ jsx23(Markdown, { text: entry.text }, entry.seq);
       case "notice":
-        return /* @__PURE__ */ jsx22("p", { class: "notice", children: entry.text }, entry.seq);
+        return /* @__PURE__ */ jsx23("p", { class: "notice", children: entry.text }, entry.seq);
       case "end":
-        return /* @__PURE__ */ jsx22(
+        return /* @__PURE__ */ jsx23(
           Ending,
           {
             entry,
@@ -2141,7 +2214,7 @@ function EntryList({ entries, state }) {
         );
       default: {
         const Kind = entry.kind === "step" ? StepLine : Answer;
-        return /* @__PURE__ */ jsx22(
+        return /* @__PURE__ */ jsx23(
           Kind,
           {
             step: entry.step,
@@ -2160,22 +2233,22 @@ function Ending({ entry: { end, text: text2, reply }, resumable, undoable }) {
   const spent = end.usage.input + end.usage.output > 0;
   return /* @__PURE__ */ jsxs17(Fragment7, { children: [
     end.reason !== "done" && /* @__PURE__ */ jsxs17(Callout, { tone: failed ? "attention" : "plain", children: [
-      /* @__PURE__ */ jsx22("p", { children: text2 || t(failed ? "turn.failed" : "turn.stopped") }),
-      resumable && /* @__PURE__ */ jsx22(Button, { icon: failed ? "rotate-cw" : "play", onClick: () => attempt("resume", {}), children: t(failed ? "turn.retry" : "turn.continue") })
+      /* @__PURE__ */ jsx23("p", { children: text2 || t(failed ? "turn.failed" : "turn.stopped") }),
+      resumable && /* @__PURE__ */ jsx23(Button, { icon: failed ? "rotate-cw" : "play", onClick: () => attempt("resume", {}), children: t(failed ? "turn.retry" : "turn.continue") })
     ] }),
     (reply || spent || undoable) && /* @__PURE__ */ jsxs17("div", { class: "turn-foot", children: [
-      reply && /* @__PURE__ */ jsx22(CopyButton, { text: reply }),
-      undoable && /* @__PURE__ */ jsx22(Button, { icon: "undo-2", onClick: undo, children: t("undo.these") }),
-      spent && /* @__PURE__ */ jsx22("span", { class: "spent", children: spending(end.usage) })
+      reply && /* @__PURE__ */ jsx23(CopyButton, { text: reply }),
+      undoable && /* @__PURE__ */ jsx23(Button, { icon: "undo-2", onClick: undo, children: t("undo.these") }),
+      spent && /* @__PURE__ */ jsx23("span", { class: "spent", children: spending(end.usage) })
     ] })
   ] });
 }
 
 // ui/src/conversation/older.ts
-import { useMemo as useMemo4, useRef as useRef5, useState as useState9 } from "./vendor/preact.js";
+import { useMemo as useMemo4, useRef as useRef5, useState as useState10 } from "./vendor/preact.js";
 var eventsPerPage = 200;
 function useOlder(id, latest) {
-  const [older, setOlder] = useState9([]);
+  const [older, setOlder] = useState10([]);
   const asked = useRef5(0);
   const joins = older.at(-1)?.seq === (latest[0]?.seq ?? 0) - 1;
   const events = useMemo4(() => joins ? [...older, ...latest] : latest, [older, latest]);
@@ -2190,14 +2263,14 @@ function useOlder(id, latest) {
 }
 
 // ui/src/conversation/Scroller.tsx
-import { useLayoutEffect as useLayoutEffect4, useRef as useRef6, useState as useState10 } from "./vendor/preact.js";
-import { jsx as jsx23, jsxs as jsxs18 } from "./vendor/preact.js";
+import { useLayoutEffect as useLayoutEffect4, useRef as useRef6, useState as useState11 } from "./vendor/preact.js";
+import { jsx as jsx24, jsxs as jsxs18 } from "./vendor/preact.js";
 function Scroller({ children, first, latest, onNearTop }) {
   const ref = useRef6(null);
   const seen = useRef6({ following: true, top: 0, onNearTop }).current;
   const anchor = useRef6(void 0);
   seen.onNearTop = onNearTop;
-  const [away, setAway] = useState10(false);
+  const [away, setAway] = useState11(false);
   function settle(grew) {
     const box = ref.current;
     if (!box) return;
@@ -2229,7 +2302,7 @@ function Scroller({ children, first, latest, onNearTop }) {
   useLayoutEffect4(follow, [latest]);
   useLayoutEffect4(() => settle(true), [children]);
   return /* @__PURE__ */ jsxs18("div", { class: "transcript", children: [
-    /* @__PURE__ */ jsx23(
+    /* @__PURE__ */ jsx24(
       "div",
       {
         ref,
@@ -2238,29 +2311,29 @@ function Scroller({ children, first, latest, onNearTop }) {
         "aria-label": t("chat.title"),
         tabIndex: 0,
         onScroll: () => settle(false),
-        children: /* @__PURE__ */ jsx23("div", { class: "entries", children })
+        children: /* @__PURE__ */ jsx24("div", { class: "entries", children })
       }
     ),
-    away && /* @__PURE__ */ jsx23(IconButton, { icon: "arrow-down", label: t("chat.toEnd"), onClick: follow })
+    away && /* @__PURE__ */ jsx24(IconButton, { icon: "arrow-down", label: t("chat.toEnd"), onClick: follow })
   ] });
 }
 
 // ui/src/screens/History.tsx
-import { Fragment as Fragment8, jsx as jsx24, jsxs as jsxs19 } from "./vendor/preact.js";
+import { Fragment as Fragment8, jsx as jsx25, jsxs as jsxs19 } from "./vendor/preact.js";
 function History({ state }) {
-  const [query, setQuery] = useState11("");
-  const [reading, setReading] = useState11();
+  const [query, setQuery] = useState12("");
+  const [reading, setReading] = useState12();
   const found = useCall("conversations", { query }, state.conversation);
-  if (reading) return /* @__PURE__ */ jsx24(Reader, { conversation: reading, onBack: () => setReading(void 0) });
+  if (reading) return /* @__PURE__ */ jsx25(Reader, { conversation: reading, onBack: () => setReading(void 0) });
   async function open(conversation) {
     const { id, read_only } = conversation;
     if (read_only) setReading(conversation);
     else if (id === state.conversation || await attempt("switchConversation", { id }) !== void 0) show();
   }
-  const nothing = query ? /* @__PURE__ */ jsx24(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx24(Empty, { icon: "messages-square", title: t("history.empty"), text: t("history.advice") });
+  const nothing = query ? /* @__PURE__ */ jsx25(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx25(Empty, { icon: "messages-square", title: t("history.empty"), text: t("history.advice") });
   return /* @__PURE__ */ jsxs19(Fragment8, { children: [
-    /* @__PURE__ */ jsx24("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx24(Search, { label: t("history.search"), query, onSearch: setQuery }) }),
-    /* @__PURE__ */ jsx24("div", { class: "sheet-body", children: /* @__PURE__ */ jsx24(Await, { loaded: found, children: (conversations) => conversations?.length ? /* @__PURE__ */ jsx24("ul", { class: "rows", children: conversations.map((conversation) => /* @__PURE__ */ jsx24(
+    /* @__PURE__ */ jsx25("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx25(Search, { label: t("history.search"), query, onSearch: setQuery }) }),
+    /* @__PURE__ */ jsx25("div", { class: "sheet-body", children: /* @__PURE__ */ jsx25(Await, { loaded: found, children: (conversations) => conversations?.length ? /* @__PURE__ */ jsx25("ul", { class: "rows", children: conversations.map((conversation) => /* @__PURE__ */ jsx25(
       Row,
       {
         conversation,
@@ -2284,97 +2357,97 @@ function Row({
   }
   return /* @__PURE__ */ jsxs19("li", { children: [
     /* @__PURE__ */ jsxs19("button", { type: "button", class: "row-main", onClick: onOpen, children: [
-      /* @__PURE__ */ jsx24("b", { children: title || t("history.untitled") }),
-      snippet && /* @__PURE__ */ jsx24("small", { children: snippet }),
+      /* @__PURE__ */ jsx25("b", { children: title || t("history.untitled") }),
+      snippet && /* @__PURE__ */ jsx25("small", { children: snippet }),
       /* @__PURE__ */ jsxs19("small", { children: [
         moment(updated),
         " ",
-        current && /* @__PURE__ */ jsx24(Badge, { tone: "accent", children: t("current") }),
+        current && /* @__PURE__ */ jsx25(Badge, { tone: "accent", children: t("current") }),
         " ",
-        read_only && owner && /* @__PURE__ */ jsx24(Badge, { children: owner })
+        read_only && owner && /* @__PURE__ */ jsx25(Badge, { children: owner })
       ] })
     ] }),
-    /* @__PURE__ */ jsx24(IconButton, { icon: "download", label: t("history.export"), onClick: save }),
-    !read_only && /* @__PURE__ */ jsx24(DeleteButton, { label: t("history.delete"), onDelete })
+    /* @__PURE__ */ jsx25(IconButton, { icon: "download", label: t("history.export"), onClick: save }),
+    !read_only && /* @__PURE__ */ jsx25(DeleteButton, { label: t("history.delete"), onDelete })
   ] });
 }
 function Reader({ conversation: { id, title }, onBack }) {
   return /* @__PURE__ */ jsxs19(Fragment8, { children: [
     /* @__PURE__ */ jsxs19("div", { class: "sheet-tools", children: [
-      /* @__PURE__ */ jsx24(Button, { icon: "arrow-left", onClick: onBack, children: t("back") }),
-      /* @__PURE__ */ jsx24("b", { class: "grow", children: title }),
-      /* @__PURE__ */ jsx24(Badge, { children: t("history.readOnly") })
+      /* @__PURE__ */ jsx25(Button, { icon: "arrow-left", onClick: onBack, children: t("back") }),
+      /* @__PURE__ */ jsx25("b", { class: "grow", children: title }),
+      /* @__PURE__ */ jsx25(Badge, { children: t("history.readOnly") })
     ] }),
-    /* @__PURE__ */ jsx24(Await, { loaded: useCall("events", { id, before: 0, limit: eventsPerPage }), children: (latest) => /* @__PURE__ */ jsx24(PastEvents, { id, latest: latest ?? [] }) })
+    /* @__PURE__ */ jsx25(Await, { loaded: useCall("events", { id, before: 0, limit: eventsPerPage }), children: (latest) => /* @__PURE__ */ jsx25(PastEvents, { id, latest: latest ?? [] }) })
   ] });
 }
 function PastEvents({ id, latest }) {
   const { events, more } = useOlder(id, latest);
-  return /* @__PURE__ */ jsx24(Scroller, { first: events[0]?.seq, onNearTop: more, children: /* @__PURE__ */ jsx24(EntryList, { entries: entriesOf(events, false) }) });
+  return /* @__PURE__ */ jsx25(Scroller, { first: events[0]?.seq, onNearTop: more, children: /* @__PURE__ */ jsx25(EntryList, { entries: entriesOf(events, false) }) });
 }
 
 // ui/src/screens/Inspector.tsx
-import { Fragment as Fragment9, jsx as jsx25, jsxs as jsxs20 } from "./vendor/preact.js";
+import { Fragment as Fragment9, jsx as jsx26, jsxs as jsxs20 } from "./vendor/preact.js";
 function Inspector({ state }) {
-  return /* @__PURE__ */ jsx25("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx25(Await, { loaded: useCall("inspect", {}, state.busy), children: ({ request, turn, today }) => /* @__PURE__ */ jsxs20(Fragment9, { children: [
+  return /* @__PURE__ */ jsx26("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx26(Await, { loaded: useCall("inspect", {}, state.busy), children: ({ request, turn, today }) => /* @__PURE__ */ jsxs20(Fragment9, { children: [
     /* @__PURE__ */ jsxs20("div", { class: "pair", children: [
-      /* @__PURE__ */ jsx25(UsageTile, { title: t("usage.turn"), usage: turn }),
-      /* @__PURE__ */ jsx25(UsageTile, { title: t("usage.today"), usage: today })
+      /* @__PURE__ */ jsx26(UsageTile, { title: t("usage.turn"), usage: turn }),
+      /* @__PURE__ */ jsx26(UsageTile, { title: t("usage.today"), usage: today })
     ] }),
-    /* @__PURE__ */ jsx25(Listing, { title: t("inspector.variables"), value: state.variables ?? {} }),
-    /* @__PURE__ */ jsx25(Listing, { title: t("inspector.request"), value: request })
+    /* @__PURE__ */ jsx26(Listing, { title: t("inspector.variables"), value: state.variables ?? {} }),
+    /* @__PURE__ */ jsx26(Listing, { title: t("inspector.request"), value: request })
   ] }) }) });
 }
 function UsageTile({ title, usage }) {
   const { input, cached = 0, output } = usage;
   return /* @__PURE__ */ jsxs20("div", { class: "tile", children: [
-    /* @__PURE__ */ jsx25("small", { children: title }),
+    /* @__PURE__ */ jsx26("small", { children: title }),
     /* @__PURE__ */ jsxs20("p", { class: "figure", children: [
       spending(usage),
       " "
     ] }),
-    /* @__PURE__ */ jsx25("small", { children: t("usage.parts", { input: count(input), cached: count(cached), output: count(output) }) })
+    /* @__PURE__ */ jsx26("small", { children: t("usage.parts", { input: count(input), cached: count(cached), output: count(output) }) })
   ] });
 }
 function Listing({ title, value }) {
   const text2 = value ? JSON.stringify(value, null, 2) : t("inspector.nothing");
   return /* @__PURE__ */ jsxs20("section", { class: "tile", "aria-label": title, children: [
     /* @__PURE__ */ jsxs20("div", { class: "line", children: [
-      /* @__PURE__ */ jsx25("b", { class: "grow", children: title }),
-      /* @__PURE__ */ jsx25(CopyButton, { text: text2 })
+      /* @__PURE__ */ jsx26("b", { class: "grow", children: title }),
+      /* @__PURE__ */ jsx26(CopyButton, { text: text2 })
     ] }),
-    /* @__PURE__ */ jsx25("pre", { children: text2 })
+    /* @__PURE__ */ jsx26("pre", { children: text2 })
   ] });
 }
 
 // ui/src/screens/Memories.tsx
-import { useState as useState12 } from "./vendor/preact.js";
-import { Fragment as Fragment10, jsx as jsx26, jsxs as jsxs21 } from "./vendor/preact.js";
+import { useState as useState13 } from "./vendor/preact.js";
+import { Fragment as Fragment10, jsx as jsx27, jsxs as jsxs21 } from "./vendor/preact.js";
 var blank = { id: 0, situation: "", action: "", expected: "", frequency: 1 };
 function Memories() {
-  const [query, setQuery] = useState12("");
-  const [editing, setEditing] = useState12();
+  const [query, setQuery] = useState13("");
+  const [editing, setEditing] = useState13();
   const found = useCall("memories", { query });
   if (editing) {
     const done = () => {
       setEditing(void 0);
       found.reload();
     };
-    return /* @__PURE__ */ jsx26(Editor, { memory: editing, onDone: done });
+    return /* @__PURE__ */ jsx27(Editor, { memory: editing, onDone: done });
   }
-  const nothing = query ? /* @__PURE__ */ jsx26(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx26(Empty, { icon: "brain", title: t("memory.empty"), text: t("memory.advice") });
+  const nothing = query ? /* @__PURE__ */ jsx27(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx27(Empty, { icon: "brain", title: t("memory.empty"), text: t("memory.advice") });
   const row3 = (memory) => /* @__PURE__ */ jsxs21("li", { children: [
     /* @__PURE__ */ jsxs21("div", { class: "row-main", children: [
-      /* @__PURE__ */ jsx26("b", { children: memory.situation }),
-      /* @__PURE__ */ jsx26("span", { children: memory.action }),
+      /* @__PURE__ */ jsx27("b", { children: memory.situation }),
+      /* @__PURE__ */ jsx27("span", { children: memory.action }),
       /* @__PURE__ */ jsxs21("small", { children: [
         memory.expected,
         " ",
-        memory.frequency > 1 && /* @__PURE__ */ jsx26(Badge, { children: t("memory.frequency", { n: memory.frequency }) })
+        memory.frequency > 1 && /* @__PURE__ */ jsx27(Badge, { children: t("memory.frequency", { n: memory.frequency }) })
       ] })
     ] }),
-    /* @__PURE__ */ jsx26(IconButton, { icon: "pencil", label: t("memory.edit"), onClick: () => setEditing(memory) }),
-    /* @__PURE__ */ jsx26(
+    /* @__PURE__ */ jsx27(IconButton, { icon: "pencil", label: t("memory.edit"), onClick: () => setEditing(memory) }),
+    /* @__PURE__ */ jsx27(
       DeleteButton,
       {
         label: t("memory.forget"),
@@ -2384,20 +2457,20 @@ function Memories() {
   ] }, memory.id);
   return /* @__PURE__ */ jsxs21(Fragment10, { children: [
     /* @__PURE__ */ jsxs21("div", { class: "sheet-tools", children: [
-      /* @__PURE__ */ jsx26(Search, { label: t("memory.search"), query, onSearch: setQuery }),
-      /* @__PURE__ */ jsx26(Button, { icon: "plus", onClick: () => setEditing(blank), children: t("memory.add") })
+      /* @__PURE__ */ jsx27(Search, { label: t("memory.search"), query, onSearch: setQuery }),
+      /* @__PURE__ */ jsx27(Button, { icon: "plus", onClick: () => setEditing(blank), children: t("memory.add") })
     ] }),
-    /* @__PURE__ */ jsx26("div", { class: "sheet-body", children: /* @__PURE__ */ jsx26(Await, { loaded: found, children: (memories) => memories?.length ? /* @__PURE__ */ jsx26("ul", { class: "rows", children: memories.map(row3) }) : nothing }) })
+    /* @__PURE__ */ jsx27("div", { class: "sheet-body", children: /* @__PURE__ */ jsx27(Await, { loaded: found, children: (memories) => memories?.length ? /* @__PURE__ */ jsx27("ul", { class: "rows", children: memories.map(row3) }) : nothing }) })
   ] });
 }
 function Editor({ memory, onDone }) {
-  const [draft, setDraft] = useState12(memory);
+  const [draft, setDraft] = useState13(memory);
   async function save(event) {
     event.preventDefault();
     if (await attempt("saveMemory", draft) !== void 0) onDone();
   }
   return /* @__PURE__ */ jsxs21("form", { class: "sheet-body stack", onSubmit: save, children: [
-    ["situation", "action", "expected"].map((part) => /* @__PURE__ */ jsx26(Field, { label: t(`memory.${part}`), children: /* @__PURE__ */ jsx26(
+    ["situation", "action", "expected"].map((part) => /* @__PURE__ */ jsx27(Field, { label: t(`memory.${part}`), children: /* @__PURE__ */ jsx27(
       "textarea",
       {
         rows: 2,
@@ -2406,15 +2479,15 @@ function Editor({ memory, onDone }) {
       }
     ) }, part)),
     /* @__PURE__ */ jsxs21("div", { class: "dialog-actions", children: [
-      /* @__PURE__ */ jsx26(Button, { onClick: onDone, children: t("cancel") }),
-      /* @__PURE__ */ jsx26(Button, { look: "primary", disabled: !draft.situation.trim() || !draft.action.trim(), children: t("save") })
+      /* @__PURE__ */ jsx27(Button, { onClick: onDone, children: t("cancel") }),
+      /* @__PURE__ */ jsx27(Button, { look: "primary", disabled: !draft.situation.trim() || !draft.action.trim(), children: t("save") })
     ] })
   ] });
 }
 
 // ui/src/screens/Servers.tsx
-import { useEffect as useEffect7 } from "./vendor/preact.js";
-import { jsx as jsx27, jsxs as jsxs22 } from "./vendor/preact.js";
+import { useEffect as useEffect8 } from "./vendor/preact.js";
+import { jsx as jsx28, jsxs as jsxs22 } from "./vendor/preact.js";
 var tones = {
   ready: "good",
   starting: "accent",
@@ -2424,11 +2497,11 @@ var tones = {
 };
 function Servers() {
   const servers = useCall("servers", {});
-  useEffect7(() => {
+  useEffect8(() => {
     const timer = setTimeout(servers.reload, 1500);
     return () => clearTimeout(timer);
   }, [servers.value]);
-  return /* @__PURE__ */ jsx27("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx27(Await, { loaded: servers, children: (list) => list?.length ? list.map((server) => /* @__PURE__ */ jsx27(ServerTile, { server, onChange: servers.reload }, server.name)) : /* @__PURE__ */ jsx27(Empty, { icon: "server", title: t("servers.empty"), text: t("servers.advice") }) }) });
+  return /* @__PURE__ */ jsx28("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx28(Await, { loaded: servers, children: (list) => list?.length ? list.map((server) => /* @__PURE__ */ jsx28(ServerTile, { server, onChange: servers.reload }, server.name)) : /* @__PURE__ */ jsx28(Empty, { icon: "server", title: t("servers.empty"), text: t("servers.advice") }) }) });
 }
 function ServerTile({
   server: { name, description, state, error, tools, log },
@@ -2437,12 +2510,12 @@ function ServerTile({
   return /* @__PURE__ */ jsxs22("section", { class: "tile stack", "aria-label": name, children: [
     /* @__PURE__ */ jsxs22("div", { class: "line", children: [
       /* @__PURE__ */ jsxs22("div", { class: "grow", children: [
-        /* @__PURE__ */ jsx27("b", { children: name }),
+        /* @__PURE__ */ jsx28("b", { children: name }),
         " ",
-        /* @__PURE__ */ jsx27(Badge, { tone: tones[state], children: t(`servers.${state}`) }),
-        /* @__PURE__ */ jsx27("small", { children: [description, tools && t("servers.tools", { n: tools })].filter(Boolean).join(" · ") })
+        /* @__PURE__ */ jsx28(Badge, { tone: tones[state], children: t(`servers.${state}`) }),
+        /* @__PURE__ */ jsx28("small", { children: [description, tools && t("servers.tools", { n: tools })].filter(Boolean).join(" · ") })
       ] }),
-      state !== "disabled" && /* @__PURE__ */ jsx27(
+      state !== "disabled" && /* @__PURE__ */ jsx28(
         Button,
         {
           icon: state === "stopped" ? "play" : "rotate-cw",
@@ -2451,28 +2524,28 @@ function ServerTile({
         }
       )
     ] }),
-    error && /* @__PURE__ */ jsx27(Callout, { tone: "attention", children: error }),
+    error && /* @__PURE__ */ jsx28(Callout, { tone: "attention", children: error }),
     /* @__PURE__ */ jsxs22("details", { children: [
-      /* @__PURE__ */ jsx27("summary", { children: t("servers.log") }),
-      /* @__PURE__ */ jsx27("pre", { children: log?.join("\n") || t("servers.noLog") })
+      /* @__PURE__ */ jsx28("summary", { children: t("servers.log") }),
+      /* @__PURE__ */ jsx28("pre", { children: log?.join("\n") || t("servers.noLog") })
     ] })
   ] });
 }
 
 // ui/src/screens/settings/SettingsScreen.tsx
-import { useState as useState15 } from "./vendor/preact.js";
+import { useState as useState16 } from "./vendor/preact.js";
 
 // ui/src/controls/Tabs.tsx
-import { jsx as jsx28 } from "./vendor/preact.js";
+import { jsx as jsx29 } from "./vendor/preact.js";
 function Tabs({ label: label2, tabs, active, onChoose }) {
-  return /* @__PURE__ */ jsx28(
+  return /* @__PURE__ */ jsx29(
     "div",
     {
       class: "tabs",
       role: "tablist",
       "aria-label": label2,
       onKeyDown: (event) => rove(event, event.currentTarget)?.click(),
-      children: tabs.map(({ id, title }) => /* @__PURE__ */ jsx28(
+      children: tabs.map(({ id, title }) => /* @__PURE__ */ jsx29(
         "button",
         {
           type: "button",
@@ -2488,22 +2561,39 @@ function Tabs({ label: label2, tabs, active, onChoose }) {
   );
 }
 
+// ui/src/screens/settings/Allowances.tsx
+import { Fragment as Fragment11, jsx as jsx30, jsxs as jsxs23 } from "./vendor/preact.js";
+function Allowances() {
+  const found = useCall("allowances", {});
+  const row3 = (allowance) => /* @__PURE__ */ jsxs23("li", { children: [
+    /* @__PURE__ */ jsxs23("div", { class: "row-main", children: [
+      /* @__PURE__ */ jsx30("b", { children: allowance.title }),
+      /* @__PURE__ */ jsx30("small", { children: allowance.place ?? t("allowed.anywhere") })
+    ] }),
+    /* @__PURE__ */ jsx30(Button, { onClick: () => attempt("withdraw", allowance).then(found.reload), children: t("allowed.withdraw") })
+  ] }, `${allowance.subject} ${allowance.place}`);
+  return /* @__PURE__ */ jsx30(Await, { loaded: found, children: (list) => list.length ? /* @__PURE__ */ jsxs23(Fragment11, { children: [
+    /* @__PURE__ */ jsx30("small", { children: t("allowed.intro") }),
+    /* @__PURE__ */ jsx30("ul", { class: "rows", children: list.map(row3) })
+  ] }) : /* @__PURE__ */ jsx30(Empty, { icon: "shield-check", title: t("allowed.empty"), text: t("allowed.advice") }) });
+}
+
 // ui/src/screens/settings/ModelSettings.tsx
-import { useState as useState13 } from "./vendor/preact.js";
-import { Fragment as Fragment11, jsx as jsx29, jsxs as jsxs23 } from "./vendor/preact.js";
+import { useState as useState14 } from "./vendor/preact.js";
+import { Fragment as Fragment12, jsx as jsx31, jsxs as jsxs24 } from "./vendor/preact.js";
 var mainRole = "orchestrator";
 var usualRoles = [mainRole, "education", "ui", "summary", "embedding"];
 var another = { name: "", title: "", base_url: "", key: "none", needs_key: false };
 function ModelSettings(props) {
   const { settings, providers, forced_model } = props;
   const inUse = settings.models?.[mainRole]?.[0] ?? "";
-  const [name, setName] = useState13(
+  const [name, setName] = useState14(
     (providers.find((p) => inUse.startsWith(`${p.name}/`)) ?? providers[0])?.name ?? ""
   );
   const provider = providers.find((p) => p.name === name) ?? another;
-  return /* @__PURE__ */ jsxs23(Fragment11, { children: [
-    forced_model && /* @__PURE__ */ jsx29(Callout, { tone: "warning", children: t("model.forced", { model: forced_model }) }),
-    /* @__PURE__ */ jsx29(
+  return /* @__PURE__ */ jsxs24(Fragment12, { children: [
+    forced_model && /* @__PURE__ */ jsx31(Callout, { tone: "warning", children: t("model.forced", { model: forced_model }) }),
+    /* @__PURE__ */ jsx31(
       Select,
       {
         label: t("model.provider"),
@@ -2516,7 +2606,7 @@ function ModelSettings(props) {
         onChoose: setName
       }
     ),
-    /* @__PURE__ */ jsx29(
+    /* @__PURE__ */ jsx31(
       ProviderForm,
       {
         ...props,
@@ -2525,7 +2615,7 @@ function ModelSettings(props) {
       },
       name
     ),
-    /* @__PURE__ */ jsx29(Roles, { ...props })
+    /* @__PURE__ */ jsx31(Roles, { ...props })
   ] });
 }
 function ProviderForm({
@@ -2535,14 +2625,14 @@ function ProviderForm({
   save,
   reload
 }) {
-  const [form, setForm] = useState13({
+  const [form, setForm] = useState14({
     name: provider.name,
     address: provider.base_url,
     key: "",
     model: chosen
   });
-  const [models, setModels] = useState13([]);
-  const [outcome, setOutcome] = useState13();
+  const [models, setModels] = useState14([]);
+  const [outcome, setOutcome] = useState14();
   const bind = (part) => ({
     value: form[part],
     spellcheck: false,
@@ -2580,15 +2670,15 @@ function ProviderForm({
     return saved ? t("model.saved") : "";
   }
   const unready = outcome === "working" || !name || !address;
-  return /* @__PURE__ */ jsxs23(Fragment11, { children: [
-    !provider.name && /* @__PURE__ */ jsx29(Field, { label: t("model.name"), children: /* @__PURE__ */ jsx29("input", { type: "text", ...bind("name") }) }),
-    /* @__PURE__ */ jsxs23("div", { class: "pair", children: [
-      /* @__PURE__ */ jsx29(
+  return /* @__PURE__ */ jsxs24(Fragment12, { children: [
+    !provider.name && /* @__PURE__ */ jsx31(Field, { label: t("model.name"), children: /* @__PURE__ */ jsx31("input", { type: "text", ...bind("name") }) }),
+    /* @__PURE__ */ jsxs24("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx31(
         Field,
         {
           label: t(provider.needs_key ? "model.key" : "model.keyOptional"),
           hint: t(`model.key.${provider.key}`),
-          children: /* @__PURE__ */ jsx29(
+          children: /* @__PURE__ */ jsx31(
             "input",
             {
               type: "password",
@@ -2598,13 +2688,13 @@ function ProviderForm({
           )
         }
       ),
-      /* @__PURE__ */ jsx29(Field, { label: t("model.address"), children: /* @__PURE__ */ jsx29("input", { type: "text", placeholder: "https://example.com/v1", ...bind("address") }) })
+      /* @__PURE__ */ jsx31(Field, { label: t("model.address"), children: /* @__PURE__ */ jsx31("input", { type: "text", placeholder: "https://example.com/v1", ...bind("address") }) })
     ] }),
-    /* @__PURE__ */ jsxs23("div", { class: "line bottom", children: [
-      /* @__PURE__ */ jsx29(Field, { label: t("model.model"), children: /* @__PURE__ */ jsx29("input", { type: "text", ...bind("model") }) }),
-      /* @__PURE__ */ jsx29(Button, { icon: "list", disabled: unready, onClick: () => run(list), children: t("model.list") })
+    /* @__PURE__ */ jsxs24("div", { class: "line bottom", children: [
+      /* @__PURE__ */ jsx31(Field, { label: t("model.model"), children: /* @__PURE__ */ jsx31("input", { type: "text", ...bind("model") }) }),
+      /* @__PURE__ */ jsx31(Button, { icon: "list", disabled: unready, onClick: () => run(list), children: t("model.list") })
     ] }),
-    models.length > 0 && /* @__PURE__ */ jsx29(
+    models.length > 0 && /* @__PURE__ */ jsx31(
       Select,
       {
         label: t("model.offered"),
@@ -2613,14 +2703,14 @@ function ProviderForm({
         onChoose: (id) => setForm({ ...form, model: id })
       }
     ),
-    /* @__PURE__ */ jsxs23("div", { class: "line", children: [
-      /* @__PURE__ */ jsx29(Button, { look: "primary", disabled: unready || !form.model.trim(), onClick: () => run(use), children: t("model.use") }),
-      /* @__PURE__ */ jsx29(Button, { disabled: unready || !form.model.trim(), onClick: () => run(test), children: t("model.test") }),
-      outcome === "working" && /* @__PURE__ */ jsx29(Spinner, {}),
-      /* @__PURE__ */ jsx29("span", { class: "grow" }),
-      provider.key === "saved" && /* @__PURE__ */ jsx29(Button, { look: "quiet", onClick: () => run(async () => t("model.keyRemoved"), ""), children: t("model.removeKey") })
+    /* @__PURE__ */ jsxs24("div", { class: "line", children: [
+      /* @__PURE__ */ jsx31(Button, { look: "primary", disabled: unready || !form.model.trim(), onClick: () => run(use), children: t("model.use") }),
+      /* @__PURE__ */ jsx31(Button, { disabled: unready || !form.model.trim(), onClick: () => run(test), children: t("model.test") }),
+      outcome === "working" && /* @__PURE__ */ jsx31(Spinner, {}),
+      /* @__PURE__ */ jsx31("span", { class: "grow" }),
+      provider.key === "saved" && /* @__PURE__ */ jsx31(Button, { look: "quiet", onClick: () => run(async () => t("model.keyRemoved"), ""), children: t("model.removeKey") })
     ] }),
-    typeof outcome === "object" && /* @__PURE__ */ jsx29(Callout, { tone: outcome.tone, children: outcome.text })
+    typeof outcome === "object" && /* @__PURE__ */ jsx31(Callout, { tone: outcome.tone, children: outcome.text })
   ] });
 }
 function Roles({ settings, save }) {
@@ -2631,13 +2721,13 @@ function Roles({ settings, save }) {
     const list = text2.split(/[\s,，]+/).filter(Boolean);
     void save({ models: list.length > 0 ? { ...others, [role]: list } : others });
   }
-  return /* @__PURE__ */ jsxs23("details", { class: "tile", children: [
-    /* @__PURE__ */ jsx29("summary", { children: t("roles.title") }),
-    /* @__PURE__ */ jsxs23("div", { class: "stack", children: [
-      /* @__PURE__ */ jsx29("small", { children: t("roles.hint") }),
+  return /* @__PURE__ */ jsxs24("details", { class: "tile", children: [
+    /* @__PURE__ */ jsx31("summary", { children: t("roles.title") }),
+    /* @__PURE__ */ jsxs24("div", { class: "stack", children: [
+      /* @__PURE__ */ jsx31("small", { children: t("roles.hint") }),
       [.../* @__PURE__ */ new Set([...usualRoles, ...Object.keys(models)])].map((role) => {
         const list = models[role]?.join(", ") ?? "";
-        return /* @__PURE__ */ jsx29(Field, { label: titles.get(role) ?? role, children: /* @__PURE__ */ jsx29(
+        return /* @__PURE__ */ jsx31(Field, { label: titles.get(role) ?? role, children: /* @__PURE__ */ jsx31(
           "input",
           {
             type: "text",
@@ -2653,12 +2743,12 @@ function Roles({ settings, save }) {
 }
 
 // ui/src/screens/settings/sections.tsx
-import { useState as useState14 } from "./vendor/preact.js";
-import { Fragment as Fragment12, jsx as jsx30, jsxs as jsxs24 } from "./vendor/preact.js";
+import { useState as useState15 } from "./vendor/preact.js";
+import { Fragment as Fragment13, jsx as jsx32, jsxs as jsxs25 } from "./vendor/preact.js";
 function General({ settings, apps, save }) {
-  return /* @__PURE__ */ jsxs24(Fragment12, { children: [
-    /* @__PURE__ */ jsxs24("div", { class: "pair", children: [
-      /* @__PURE__ */ jsx30(
+  return /* @__PURE__ */ jsxs25(Fragment13, { children: [
+    /* @__PURE__ */ jsxs25("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx32(
         Select,
         {
           label: t("general.theme"),
@@ -2671,7 +2761,7 @@ function General({ settings, apps, save }) {
           onChoose: (theme) => save({ theme })
         }
       ),
-      /* @__PURE__ */ jsx30(
+      /* @__PURE__ */ jsx32(
         Select,
         {
           label: t("general.language"),
@@ -2685,7 +2775,7 @@ function General({ settings, apps, save }) {
         }
       )
     ] }),
-    /* @__PURE__ */ jsx30(
+    /* @__PURE__ */ jsx32(
       Select,
       {
         label: t("general.defaultApp"),
@@ -2694,7 +2784,7 @@ function General({ settings, apps, save }) {
         onChoose: (id) => save({ default_app: id })
       }
     ),
-    /* @__PURE__ */ jsx30(
+    /* @__PURE__ */ jsx32(
       Check,
       {
         label: t("general.animations"),
@@ -2705,10 +2795,10 @@ function General({ settings, apps, save }) {
   ] });
 }
 function Spending({ settings, today, save }) {
-  return /* @__PURE__ */ jsxs24(Fragment12, { children: [
-    /* @__PURE__ */ jsx30(UsageTile, { title: t("usage.today"), usage: today }),
-    /* @__PURE__ */ jsxs24("div", { class: "pair", children: [
-      /* @__PURE__ */ jsx30(
+  return /* @__PURE__ */ jsxs25(Fragment13, { children: [
+    /* @__PURE__ */ jsx32(UsageTile, { title: t("usage.today"), usage: today }),
+    /* @__PURE__ */ jsxs25("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx32(
         Cap,
         {
           label: t("spending.tokens"),
@@ -2718,7 +2808,7 @@ function Spending({ settings, today, save }) {
           onSet: (n) => save({ daily_tokens: n })
         }
       ),
-      /* @__PURE__ */ jsx30(
+      /* @__PURE__ */ jsx32(
         Cap,
         {
           label: t("spending.cost"),
@@ -2728,22 +2818,22 @@ function Spending({ settings, today, save }) {
         }
       )
     ] }),
-    /* @__PURE__ */ jsx30("small", { children: t("spending.hint") })
+    /* @__PURE__ */ jsx32("small", { children: t("spending.hint") })
   ] });
 }
 function Cap({ label: label2, cap, used, whole, onSet }) {
-  const [wrong, setWrong] = useState14(false);
+  const [wrong, setWrong] = useState15(false);
   function change(input) {
     setWrong(!input.validity.valid);
     if (input.validity.valid) onSet(Number(input.value));
   }
-  return /* @__PURE__ */ jsxs24("div", { class: "stack", children: [
-    /* @__PURE__ */ jsx30(
+  return /* @__PURE__ */ jsxs25("div", { class: "stack", children: [
+    /* @__PURE__ */ jsx32(
       Field,
       {
         label: label2,
         hint: wrong ? t(whole ? "spending.wrongTokens" : "spending.wrongCost") : void 0,
-        children: /* @__PURE__ */ jsx30(
+        children: /* @__PURE__ */ jsx32(
           "input",
           {
             type: "number",
@@ -2758,7 +2848,7 @@ function Cap({ label: label2, cap, used, whole, onSet }) {
         )
       }
     ),
-    cap > 0 && /* @__PURE__ */ jsx30(Meter, { label: label2, share: used / cap, tone: used >= cap ? "attention" : "accent" })
+    cap > 0 && /* @__PURE__ */ jsx32(Meter, { label: label2, share: used / cap, tone: used >= cap ? "attention" : "accent" })
   ] });
 }
 function Lock({ settings: { lock }, apps, save }) {
@@ -2772,8 +2862,8 @@ function Lock({ settings: { lock }, apps, save }) {
     const [app = "", role = ""] = guard.split("/");
     void save({ lock: { ...lock, app, role } });
   }
-  return /* @__PURE__ */ jsxs24(Fragment12, { children: [
-    /* @__PURE__ */ jsx30(
+  return /* @__PURE__ */ jsxs25(Fragment13, { children: [
+    /* @__PURE__ */ jsx32(
       Select,
       {
         label: t("lock.guard"),
@@ -2783,7 +2873,7 @@ function Lock({ settings: { lock }, apps, save }) {
         onChoose: choose
       }
     ),
-    lock.app && /* @__PURE__ */ jsx30("div", { class: "pair", children: ["open", "chat"].map((use) => /* @__PURE__ */ jsx30(
+    lock.app && /* @__PURE__ */ jsx32("div", { class: "pair", children: ["open", "chat"].map((use) => /* @__PURE__ */ jsx32(
       FreeApps,
       {
         title: t(`lock.${use}`),
@@ -2797,9 +2887,9 @@ function Lock({ settings: { lock }, apps, save }) {
 }
 function FreeApps({ title, apps, free, onChange }) {
   const ids = free.includes("*") ? apps.map(({ id }) => id) : free;
-  return /* @__PURE__ */ jsxs24("fieldset", { class: "tile stack", children: [
-    /* @__PURE__ */ jsx30("legend", { children: title }),
-    apps.map(({ id, name }) => /* @__PURE__ */ jsx30(
+  return /* @__PURE__ */ jsxs25("fieldset", { class: "tile stack", children: [
+    /* @__PURE__ */ jsx32("legend", { children: title }),
+    apps.map(({ id, name }) => /* @__PURE__ */ jsx32(
       Check,
       {
         label: name,
@@ -2812,16 +2902,22 @@ function FreeApps({ title, apps, free, onChange }) {
 }
 
 // ui/src/screens/settings/SettingsScreen.tsx
-import { Fragment as Fragment13, jsx as jsx31, jsxs as jsxs25 } from "./vendor/preact.js";
-var sections = { model: ModelSettings, general: General, spending: Spending, lock: Lock };
+import { Fragment as Fragment14, jsx as jsx33, jsxs as jsxs26 } from "./vendor/preact.js";
+var sections = {
+  model: ModelSettings,
+  general: General,
+  spending: Spending,
+  allowed: Allowances,
+  lock: Lock
+};
 var names = Object.keys(sections);
 function SettingsScreen() {
   const loaded = useCall("settings", {});
-  return /* @__PURE__ */ jsx31(Await, { loaded, children: (page) => /* @__PURE__ */ jsx31(Sections, { page, reload: loaded.reload }) });
+  return /* @__PURE__ */ jsx33(Await, { loaded, children: (page) => /* @__PURE__ */ jsx33(Sections, { page, reload: loaded.reload }) });
 }
 function Sections({ page, reload }) {
-  const [active, setActive] = useState15("model");
-  const [settings, setSettings] = useState15(page.settings);
+  const [active, setActive] = useState16("model");
+  const [settings, setSettings] = useState16(page.settings);
   const apps = useCall("apps", {}, settings.language).value ?? [];
   async function save(change) {
     const next = { ...settings, ...change };
@@ -2832,8 +2928,8 @@ function Sections({ page, reload }) {
     return saved;
   }
   const Section = sections[active];
-  return /* @__PURE__ */ jsxs25(Fragment13, { children: [
-    /* @__PURE__ */ jsx31("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx31(
+  return /* @__PURE__ */ jsxs26(Fragment14, { children: [
+    /* @__PURE__ */ jsx33("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx33(
       Tabs,
       {
         label: t("settings.title"),
@@ -2842,12 +2938,12 @@ function Sections({ page, reload }) {
         onChoose: (id) => setActive(id)
       }
     ) }),
-    /* @__PURE__ */ jsx31("div", { class: "sheet-body stack", role: "tabpanel", "aria-label": t(`settings.${active}`), children: /* @__PURE__ */ jsx31(Section, { ...page, settings, apps, save, reload }) })
+    /* @__PURE__ */ jsx33("div", { class: "sheet-body stack", role: "tabpanel", "aria-label": t(`settings.${active}`), children: /* @__PURE__ */ jsx33(Section, { ...page, settings, apps, save, reload }) })
   ] });
 }
 
 // ui/src/screens/Screens.tsx
-import { jsx as jsx32 } from "./vendor/preact.js";
+import { jsx as jsx34 } from "./vendor/preact.js";
 var screens = {
   apps: Apps,
   history: History,
@@ -2858,36 +2954,36 @@ var screens = {
 };
 function Screens({ screen, state }) {
   const Body = screens[screen];
-  return /* @__PURE__ */ jsx32(Dialog, { look: "sheet", title: t(`${screen}.title`), onDismiss: () => show(), children: /* @__PURE__ */ jsx32(Body, { state }) });
+  return /* @__PURE__ */ jsx34(Dialog, { look: "sheet", title: t(`${screen}.title`), onDismiss: () => show(), children: /* @__PURE__ */ jsx34(Body, { state }) });
 }
 
 // ui/src/window/Split.tsx
-import { useRef as useRef10, useState as useState19 } from "./vendor/preact.js";
+import { useRef as useRef10, useState as useState20 } from "./vendor/preact.js";
 
 // ui/src/conversation/Conversation.tsx
 import { useMemo as useMemo5 } from "./vendor/preact.js";
 
 // ui/src/conversation/Composer.tsx
-import { useEffect as useEffect8, useLayoutEffect as useLayoutEffect5, useRef as useRef7, useState as useState16 } from "./vendor/preact.js";
-import { jsx as jsx33, jsxs as jsxs26 } from "./vendor/preact.js";
+import { useEffect as useEffect9, useLayoutEffect as useLayoutEffect5, useRef as useRef7, useState as useState17 } from "./vendor/preact.js";
+import { jsx as jsx35, jsxs as jsxs27 } from "./vendor/preact.js";
 function Composer({ state }) {
-  if (state.chat === "ready") return /* @__PURE__ */ jsx33(Input2, { busy: state.busy });
+  if (state.chat === "ready") return /* @__PURE__ */ jsx35(Input2, { busy: state.busy });
   const noModel = state.chat === "no_model";
-  return /* @__PURE__ */ jsxs26("div", { class: "composer closed", children: [
-    /* @__PURE__ */ jsx33(Icon, { name: noModel ? "message-circle" : "lock" }),
-    /* @__PURE__ */ jsx33("p", { children: t(noModel ? "chat.noModel" : "chat.forbidden") }),
-    noModel && /* @__PURE__ */ jsx33(Button, { onClick: () => show("settings"), children: t("chat.addModel") }),
-    state.busy && /* @__PURE__ */ jsx33(StopButton, {})
+  return /* @__PURE__ */ jsxs27("div", { class: "composer closed", children: [
+    /* @__PURE__ */ jsx35(Icon, { name: noModel ? "message-circle" : "lock" }),
+    /* @__PURE__ */ jsx35("p", { children: t(noModel ? "chat.noModel" : "chat.forbidden") }),
+    noModel && /* @__PURE__ */ jsx35(Button, { onClick: () => show("settings"), children: t("chat.addModel") }),
+    state.busy && /* @__PURE__ */ jsx35(StopButton, {})
   ] });
 }
 function Input2({ busy }) {
-  const [text2, setText] = useState16("");
+  const [text2, setText] = useState17("");
   const box = useRef7(null);
   const commands = useCommands(text2, (prompt) => {
     setText(`/${prompt.name} `);
     box.current?.focus();
   });
-  useEffect8(() => {
+  useEffect9(() => {
     if (document.activeElement === document.body) box.current?.focus();
   }, []);
   useLayoutEffect5(() => {
@@ -2909,9 +3005,9 @@ function Input2({ busy }) {
       void send();
     }
   }
-  return /* @__PURE__ */ jsxs26("div", { class: "composer", children: [
+  return /* @__PURE__ */ jsxs27("div", { class: "composer", children: [
     commands.list,
-    /* @__PURE__ */ jsx33(
+    /* @__PURE__ */ jsx35(
       "textarea",
       {
         ref: box,
@@ -2925,7 +3021,7 @@ function Input2({ busy }) {
         onKeyDown
       }
     ),
-    busy ? /* @__PURE__ */ jsx33(StopButton, {}) : /* @__PURE__ */ jsx33(
+    busy ? /* @__PURE__ */ jsx35(StopButton, {}) : /* @__PURE__ */ jsx35(
       "button",
       {
         type: "button",
@@ -2934,13 +3030,13 @@ function Input2({ busy }) {
         "aria-label": t("chat.send"),
         disabled: !text2.trim(),
         onClick: send,
-        children: /* @__PURE__ */ jsx33(Icon, { name: "arrow-up" })
+        children: /* @__PURE__ */ jsx35(Icon, { name: "arrow-up" })
       }
     )
   ] });
 }
 function StopButton() {
-  return /* @__PURE__ */ jsx33(
+  return /* @__PURE__ */ jsx35(
     "button",
     {
       type: "button",
@@ -2948,23 +3044,23 @@ function StopButton() {
       title: t("chat.stop"),
       "aria-label": t("chat.stop"),
       onClick: () => attempt("stop", {}),
-      children: /* @__PURE__ */ jsx33(Icon, { name: "square", size: 13 })
+      children: /* @__PURE__ */ jsx35(Icon, { name: "square", size: 13 })
     }
   );
 }
 function useCommands(text2, choose) {
-  const [prompts, setPrompts] = useState16([]);
-  const [at, setAt] = useState16(0);
-  const [dismissed, setDismissed] = useState16();
+  const [prompts, setPrompts] = useState17([]);
+  const [at, setAt] = useState17(0);
+  const [dismissed, setDismissed] = useState17();
   const typing = /^\/\S*$/.test(text2);
-  useEffect8(() => {
+  useEffect9(() => {
     if (typing) void attempt("prompts", {}).then((list2) => setPrompts(list2 ?? []));
   }, [typing]);
   const part = text2.slice(1).toLowerCase();
   const matches2 = typing && dismissed !== text2 ? prompts.filter(({ name }) => name.toLowerCase().includes(part)) : [];
   const current = matches2.at(at % matches2.length);
   const active = current && `command-${current.name}`;
-  useEffect8(() => void document.getElementById(active ?? "")?.scrollIntoView({ block: "nearest" }), [active]);
+  useEffect9(() => void document.getElementById(active ?? "")?.scrollIntoView({ block: "nearest" }), [active]);
   function handle(event) {
     if (!current) return false;
     if (event.key === "ArrowDown") setAt(at + 1);
@@ -2975,7 +3071,7 @@ function useCommands(text2, choose) {
     event.preventDefault();
     return true;
   }
-  const list = current && /* @__PURE__ */ jsx33("div", { id: "commands", class: "menu commands", role: "listbox", "aria-label": t("chat.commands"), children: matches2.map((prompt) => /* @__PURE__ */ jsxs26(
+  const list = current && /* @__PURE__ */ jsx35("div", { id: "commands", class: "menu commands", role: "listbox", "aria-label": t("chat.commands"), children: matches2.map((prompt) => /* @__PURE__ */ jsxs27(
     "button",
     {
       id: `command-${prompt.name}`,
@@ -2984,15 +3080,15 @@ function useCommands(text2, choose) {
       "aria-selected": prompt === current,
       onClick: () => choose(prompt),
       children: [
-        /* @__PURE__ */ jsxs26("span", { children: [
-          /* @__PURE__ */ jsxs26("b", { children: [
+        /* @__PURE__ */ jsxs27("span", { children: [
+          /* @__PURE__ */ jsxs27("b", { children: [
             "/",
             prompt.name
           ] }),
           " ",
           prompt.arguments?.map(({ name, required }) => required ? name : `[${name}]`).join(" ")
         ] }),
-        /* @__PURE__ */ jsx33("span", { class: "subtle", children: prompt.description })
+        /* @__PURE__ */ jsx35("span", { class: "subtle", children: prompt.description })
       ]
     },
     prompt.name
@@ -3001,59 +3097,59 @@ function useCommands(text2, choose) {
 }
 
 // ui/src/conversation/Conversation.tsx
-import { jsx as jsx34, jsxs as jsxs27 } from "./vendor/preact.js";
+import { jsx as jsx36, jsxs as jsxs28 } from "./vendor/preact.js";
 function Conversation({ page, state }) {
-  return /* @__PURE__ */ jsxs27("section", { class: "conversation", "aria-label": t("chat.title"), children: [
-    /* @__PURE__ */ jsx34(Transcript, { page, state }, state.conversation),
-    /* @__PURE__ */ jsxs27("div", { class: "dock", children: [
-      state.plan && /* @__PURE__ */ jsx34(Checklist, { plan: state.plan, busy: state.busy }),
-      state.assist?.body && /* @__PURE__ */ jsx34("div", { class: "assist", children: /* @__PURE__ */ jsx34(CardView, { card: state.assist, label: t("card.assist") }) }),
-      /* @__PURE__ */ jsx34(Composer, { state }, `${state.role.name} ${state.person}`)
+  return /* @__PURE__ */ jsxs28("section", { class: "conversation", "aria-label": t("chat.title"), children: [
+    /* @__PURE__ */ jsx36(Transcript, { page, state }, state.conversation),
+    /* @__PURE__ */ jsxs28("div", { class: "dock", children: [
+      state.plan && /* @__PURE__ */ jsx36(Checklist, { plan: state.plan, busy: state.busy }),
+      state.assist?.body && /* @__PURE__ */ jsx36("div", { class: "assist", children: /* @__PURE__ */ jsx36(CardView, { card: state.assist, label: t("card.assist") }) }),
+      /* @__PURE__ */ jsx36(Composer, { state }, `${state.role.name} ${state.person}`)
     ] })
   ] });
 }
 function Transcript({ page, state }) {
   const { events, more } = useOlder(state.conversation, page.events);
   const entries = useMemo5(() => entriesOf(events, state.app.dev ?? false), [events, state.app.dev]);
-  const history2 = useMemo5(() => /* @__PURE__ */ jsx34(EntryList, { entries, state }), [entries, state]);
+  const history2 = useMemo5(() => /* @__PURE__ */ jsx36(EntryList, { entries, state }), [entries, state]);
   const last = entries.at(-1);
   const stepping = last !== void 0 && "step" in last && !last.step.result;
   const said = page.events.findLast((event) => event.kind === "user" && event.source !== "view");
-  return /* @__PURE__ */ jsxs27(Scroller, { first: events[0]?.seq, latest: said?.seq, onNearTop: more, children: [
-    entries.length === 0 && !state.busy && /* @__PURE__ */ jsx34(Welcome, { state }),
+  return /* @__PURE__ */ jsxs28(Scroller, { first: events[0]?.seq, latest: said?.seq, onNearTop: more, children: [
+    entries.length === 0 && !state.busy && /* @__PURE__ */ jsx36(Welcome, { state }),
     history2,
-    page.draft && /* @__PURE__ */ jsx34("div", { "aria-busy": "true", children: /* @__PURE__ */ jsx34(Markdown, { text: page.draft }) }),
-    state.busy && !page.draft && !stepping && /* @__PURE__ */ jsxs27("div", { class: "thinking", role: "img", "aria-label": t("chat.thinking"), children: [
-      /* @__PURE__ */ jsx34("i", {}),
-      /* @__PURE__ */ jsx34("i", {}),
-      /* @__PURE__ */ jsx34("i", {})
+    page.draft && /* @__PURE__ */ jsx36("div", { "aria-busy": "true", children: /* @__PURE__ */ jsx36(Markdown, { text: page.draft }) }),
+    state.busy && !page.draft && !stepping && /* @__PURE__ */ jsxs28("div", { class: "thinking", role: "img", "aria-label": t("chat.thinking"), children: [
+      /* @__PURE__ */ jsx36("i", {}),
+      /* @__PURE__ */ jsx36("i", {}),
+      /* @__PURE__ */ jsx36("i", {})
     ] })
   ] });
 }
 function Welcome({ state: { app, chat, workspace, global, person, role } }) {
   if (app.needs_workspace && !workspace && !global) {
-    return /* @__PURE__ */ jsx34(Empty, { icon: "folder-open", title: t("workspace.title"), text: t("workspace.text"), children: /* @__PURE__ */ jsx34(Button, { look: "primary", onClick: chooseWorkspace, children: t("workspace.choose") }) });
+    return /* @__PURE__ */ jsx36(Empty, { icon: "folder-open", title: t("workspace.title"), text: t("workspace.text"), children: /* @__PURE__ */ jsx36(Button, { look: "primary", onClick: chooseWorkspace, children: t("workspace.choose") }) });
   }
   const title = person && !role.guarded ? t("chat.helloName", { name: person }) : t("chat.hello");
-  return /* @__PURE__ */ jsx34(Empty, { icon: "sparkles", title, text: app.description, children: chat === "ready" && /* @__PURE__ */ jsx34("div", { class: "suggestions", children: app.suggestions?.map((text2) => /* @__PURE__ */ jsx34(Button, { onClick: () => attempt("send", { text: text2 }), children: text2 }, text2)) }) });
+  return /* @__PURE__ */ jsx36(Empty, { icon: "sparkles", title, text: app.description, children: chat === "ready" && /* @__PURE__ */ jsx36("div", { class: "suggestions", children: app.suggestions?.map((text2) => /* @__PURE__ */ jsx36(Button, { onClick: () => attempt("send", { text: text2 }), children: text2 }, text2)) }) });
 }
 function Checklist({ plan, busy }) {
   const [done, pending] = [plan.done ?? [], plan.pending ?? []];
   const total = done.length + pending.length;
   if (total === 0) return null;
-  return /* @__PURE__ */ jsxs27("details", { class: "checklist", open: pending.length > 0, children: [
-    /* @__PURE__ */ jsxs27("summary", { children: [
-      /* @__PURE__ */ jsx34(Icon, { name: "list-checks", size: 16 }),
-      /* @__PURE__ */ jsx34("span", { class: "grow", children: plan.goal }),
-      /* @__PURE__ */ jsx34("span", { class: "subtle", children: t("plan.progress", { done: done.length, total }) })
+  return /* @__PURE__ */ jsxs28("details", { class: "checklist", open: pending.length > 0, children: [
+    /* @__PURE__ */ jsxs28("summary", { children: [
+      /* @__PURE__ */ jsx36(Icon, { name: "list-checks", size: 16 }),
+      /* @__PURE__ */ jsx36("span", { class: "grow", children: plan.goal }),
+      /* @__PURE__ */ jsx36("span", { class: "subtle", children: t("plan.progress", { done: done.length, total }) })
     ] }),
-    /* @__PURE__ */ jsxs27("ol", { tabIndex: 0, children: [
-      done.map((item) => /* @__PURE__ */ jsxs27("li", { class: "done", children: [
-        /* @__PURE__ */ jsx34(Icon, { name: "circle-check", size: 16 }),
-        /* @__PURE__ */ jsx34("s", { children: item })
+    /* @__PURE__ */ jsxs28("ol", { tabIndex: 0, children: [
+      done.map((item) => /* @__PURE__ */ jsxs28("li", { class: "done", children: [
+        /* @__PURE__ */ jsx36(Icon, { name: "circle-check", size: 16 }),
+        /* @__PURE__ */ jsx36("s", { children: item })
       ] }, item)),
-      pending.map((item, i) => /* @__PURE__ */ jsxs27("li", { children: [
-        busy && i === 0 ? /* @__PURE__ */ jsx34(Spinner, {}) : /* @__PURE__ */ jsx34(Icon, { name: "circle", size: 16 }),
+      pending.map((item, i) => /* @__PURE__ */ jsxs28("li", { children: [
+        busy && i === 0 ? /* @__PURE__ */ jsx36(Spinner, {}) : /* @__PURE__ */ jsx36(Icon, { name: "circle", size: 16 }),
         item
       ] }, item))
     ] })
@@ -3061,10 +3157,10 @@ function Checklist({ plan, busy }) {
 }
 
 // ui/src/panels/Pane.tsx
-import { useRef as useRef9, useState as useState18 } from "./vendor/preact.js";
+import { useRef as useRef9, useState as useState19 } from "./vendor/preact.js";
 
 // ui/src/panels/PanelView.tsx
-import { useEffect as useEffect9, useRef as useRef8, useState as useState17 } from "./vendor/preact.js";
+import { useEffect as useEffect10, useRef as useRef8, useState as useState18 } from "./vendor/preact.js";
 
 // ui/src/panels/context.ts
 var miniHeight = 320;
@@ -3214,25 +3310,25 @@ function acceptSingleBlocks(transport) {
 }
 
 // ui/src/panels/PanelView.tsx
-import { jsx as jsx35, jsxs as jsxs28 } from "./vendor/preact.js";
+import { jsx as jsx37, jsxs as jsxs29 } from "./vendor/preact.js";
 var modeIcons = {
   compact: "panel-right-close",
   mini: "picture-in-picture-2",
   fullscreen: "maximize-2"
 };
 function PanelView({ panel, theme, hidden, titled, onLeft }) {
-  const [round, setRound] = useState17(0);
+  const [round, setRound] = useState18(0);
   const { frame, status, leave } = useView(panel, theme, round);
-  useEffect9(() => {
+  useEffect10(() => {
     if (onLeft) void leave().then(onLeft);
   }, [onLeft === void 0]);
   const setMode = (mode) => attempt("setPanelMode", { panel: panel.id, mode });
   const reload = () => leave().then(() => setRound(round + 1));
   const close = () => leave().then(() => attempt("closePanel", { panel: panel.id }));
-  return /* @__PURE__ */ jsxs28("section", { class: "page panel", "data-mode": panel.mode, hidden, "aria-label": panel.title, children: [
-    /* @__PURE__ */ jsxs28("div", { class: "panel-bar", "data-titled": titled, children: [
-      titled && /* @__PURE__ */ jsx35("h2", { children: panel.title }),
-      ["compact", "mini", "fullscreen"].map((mode) => /* @__PURE__ */ jsx35(
+  return /* @__PURE__ */ jsxs29("section", { class: "page panel", "data-mode": panel.mode, hidden, "aria-label": panel.title, children: [
+    /* @__PURE__ */ jsxs29("div", { class: "panel-bar", "data-titled": titled, children: [
+      titled && /* @__PURE__ */ jsx37("h2", { children: panel.title }),
+      ["compact", "mini", "fullscreen"].map((mode) => /* @__PURE__ */ jsx37(
         IconButton,
         {
           icon: modeIcons[mode],
@@ -3242,11 +3338,11 @@ function PanelView({ panel, theme, hidden, titled, onLeft }) {
         },
         mode
       )),
-      /* @__PURE__ */ jsx35(IconButton, { icon: "rotate-cw", label: t("panel.reload"), onClick: reload }),
-      /* @__PURE__ */ jsx35(IconButton, { icon: "x", label: t("panel.close"), onClick: close })
+      /* @__PURE__ */ jsx37(IconButton, { icon: "rotate-cw", label: t("panel.reload"), onClick: reload }),
+      /* @__PURE__ */ jsx37(IconButton, { icon: "x", label: t("panel.close"), onClick: close })
     ] }),
-    /* @__PURE__ */ jsxs28("div", { class: "panel-body", children: [
-      status.error === void 0 ? /* @__PURE__ */ jsx35(
+    /* @__PURE__ */ jsxs29("div", { class: "panel-body", children: [
+      status.error === void 0 ? /* @__PURE__ */ jsx37(
         "iframe",
         {
           ref: frame,
@@ -3254,11 +3350,11 @@ function PanelView({ panel, theme, hidden, titled, onLeft }) {
           sandbox: ""
         },
         `${round} ${panel.url} ${panel.resource}`
-      ) : /* @__PURE__ */ jsxs28(Empty, { icon: "triangle-alert", title: t("panel.failed"), text: status.error, children: [
-        plainText(panel.text) && /* @__PURE__ */ jsx35("p", { class: "stand-in", children: panel.text }),
-        /* @__PURE__ */ jsx35(Button, { icon: "rotate-cw", onClick: reload, children: t("panel.reload") })
+      ) : /* @__PURE__ */ jsxs29(Empty, { icon: "triangle-alert", title: t("panel.failed"), text: status.error, children: [
+        plainText(panel.text) && /* @__PURE__ */ jsx37("p", { class: "stand-in", children: panel.text }),
+        /* @__PURE__ */ jsx37(Button, { icon: "rotate-cw", onClick: reload, children: t("panel.reload") })
       ] }),
-      status.loading && /* @__PURE__ */ jsx35("div", { class: "starting", children: /* @__PURE__ */ jsx35(Spinner, {}) })
+      status.loading && /* @__PURE__ */ jsx37("div", { class: "starting", children: /* @__PURE__ */ jsx37(Spinner, {}) })
     ] })
   ] });
 }
@@ -3266,9 +3362,9 @@ function useView(panel, theme, round) {
   const frame = useRef8(null);
   const connection = useRef8(void 0);
   const load = `${round} ${panel.url} ${panel.resource}`;
-  const [outcome, setOutcome] = useState17({});
+  const [outcome, setOutcome] = useState18({});
   const status = outcome.load === load ? { loading: false, error: outcome.error } : { loading: true };
-  useEffect9(() => {
+  useEffect10(() => {
     const done = new AbortController();
     async function open(element) {
       const { url, sandbox, allow } = await call("view", { panel: panel.id });
@@ -3288,17 +3384,17 @@ function useView(panel, theme, round) {
     }
     return () => done.abort();
   }, [load]);
-  useEffect9(() => {
+  useEffect10(() => {
     if (!status.loading && status.error === void 0) connection.current?.update(panel);
   }, [status.loading, panel, theme, locale()]);
   return { frame, status, leave: async () => connection.current?.teardown() };
 }
 
 // ui/src/panels/Pane.tsx
-import { jsx as jsx36, jsxs as jsxs29 } from "./vendor/preact.js";
+import { jsx as jsx38, jsxs as jsxs30 } from "./vendor/preact.js";
 var cardTab = "card";
 function useActiveTab({ global, panels = [] }) {
-  const [, redraw2] = useState18({});
+  const [, redraw2] = useState19({});
   const memory = useRef9({ chosen: cardTab, news: /* @__PURE__ */ new Map() }).current;
   const docked = panels.filter((panel) => panel.mode !== "mini");
   const tabs = [
@@ -3317,10 +3413,10 @@ function useActiveTab({ global, panels = [] }) {
 }
 function Pane({ state, theme, tab }) {
   const { frames, forget } = useFrames(state);
-  return /* @__PURE__ */ jsxs29("div", { class: "pane", children: [
-    tab.tabs.length > 1 && /* @__PURE__ */ jsx36(Tabs, { label: t("panel.tabs"), tabs: tab.tabs, active: tab.id, onChoose: tab.choose }),
-    state.global?.body && /* @__PURE__ */ jsx36("div", { class: "page", hidden: tab.id !== cardTab, children: /* @__PURE__ */ jsx36(CardView, { card: state.global, label: t("panel.card") }) }),
-    frames.map(([key, { panel, leaving }]) => /* @__PURE__ */ jsx36(
+  return /* @__PURE__ */ jsxs30("div", { class: "pane", children: [
+    tab.tabs.length > 1 && /* @__PURE__ */ jsx38(Tabs, { label: t("panel.tabs"), tabs: tab.tabs, active: tab.id, onChoose: tab.choose }),
+    state.global?.body && /* @__PURE__ */ jsx38("div", { class: "page", hidden: tab.id !== cardTab, children: /* @__PURE__ */ jsx38(CardView, { card: state.global, label: t("panel.card") }) }),
+    frames.map(([key, { panel, leaving }]) => /* @__PURE__ */ jsx38(
       PanelView,
       {
         panel,
@@ -3335,7 +3431,7 @@ function Pane({ state, theme, tab }) {
 }
 function useFrames({ conversation, panels = [] }) {
   const frames = useRef9(/* @__PURE__ */ new Map()).current;
-  const [, redraw2] = useState18({});
+  const [, redraw2] = useState19({});
   for (const frame of frames.values()) frame.leaving = true;
   for (const panel of panels) frames.set(`${conversation} ${panel.id}`, { panel, leaving: false });
   function forget(key) {
@@ -3346,14 +3442,14 @@ function useFrames({ conversation, panels = [] }) {
 }
 
 // ui/src/window/Split.tsx
-import { jsx as jsx37, jsxs as jsxs30 } from "./vendor/preact.js";
+import { jsx as jsx39, jsxs as jsxs31 } from "./vendor/preact.js";
 var [least, most] = [0.25, 0.75];
 function Split({ page, state }) {
-  const [dragged, setDragged] = useState19();
-  const [reading, setReading] = useState19(false);
+  const [dragged, setDragged] = useState20();
+  const [reading, setReading] = useState20(false);
   const tab = useActiveTab(state);
   const share = Math.min(most, Math.max(least, dragged ?? (state.app.panel_share || 0.5)));
-  return /* @__PURE__ */ jsxs30(
+  return /* @__PURE__ */ jsxs31(
     "main",
     {
       class: "split",
@@ -3361,19 +3457,19 @@ function Split({ page, state }) {
       "data-reading": reading,
       style: { "--share": `${share * 100}%` },
       children: [
-        /* @__PURE__ */ jsx37(Conversation, { page, state }),
-        tab.mode === "normal" && /* @__PURE__ */ jsx37(Divider, { share, onMove: setDragged }),
-        /* @__PURE__ */ jsxs30("button", { type: "button", class: "fold", "aria-expanded": reading, onClick: () => setReading(!reading), children: [
-          /* @__PURE__ */ jsx37(Icon, { name: reading ? "chevron-down" : "chevron-up", size: 16 }),
+        /* @__PURE__ */ jsx39(Conversation, { page, state }),
+        tab.mode === "normal" && /* @__PURE__ */ jsx39(Divider, { share, onMove: setDragged }),
+        /* @__PURE__ */ jsxs31("button", { type: "button", class: "fold", "aria-expanded": reading, onClick: () => setReading(!reading), children: [
+          /* @__PURE__ */ jsx39(Icon, { name: reading ? "chevron-down" : "chevron-up", size: 16 }),
           t(reading ? "split.showPanel" : "split.showConversation")
         ] }),
-        /* @__PURE__ */ jsx37(Pane, { state, theme: page.theme, tab })
+        /* @__PURE__ */ jsx39(Pane, { state, theme: page.theme, tab })
       ]
     }
   );
 }
 function Divider({ share, onMove }) {
-  const [dragging, setDragging] = useState19(false);
+  const [dragging, setDragging] = useState20(false);
   const grabbed = useRef10({ share, x: 0 });
   function onKeyDown(event) {
     const moves = {
@@ -3385,7 +3481,7 @@ function Divider({ share, onMove }) {
     if (event.key in moves) onMove(moves[event.key]);
     if (event.key === "Enter") onMove(void 0);
   }
-  return /* @__PURE__ */ jsx37(
+  return /* @__PURE__ */ jsx39(
     "hr",
     {
       class: "divider",
@@ -3412,10 +3508,10 @@ function Divider({ share, onMove }) {
 }
 
 // ui/src/controls/Menu.tsx
-import { useLayoutEffect as useLayoutEffect6, useRef as useRef11, useState as useState20 } from "./vendor/preact.js";
-import { jsx as jsx38, jsxs as jsxs31 } from "./vendor/preact.js";
+import { useLayoutEffect as useLayoutEffect6, useRef as useRef11, useState as useState21 } from "./vendor/preact.js";
+import { jsx as jsx40, jsxs as jsxs32 } from "./vendor/preact.js";
 function Menu({ label: label2, items }) {
-  const [open, setOpen] = useState20(false);
+  const [open, setOpen] = useState21(false);
   const opener = useRef11(null);
   const list = useRef11(null);
   useLayoutEffect6(() => list.current?.querySelector("button")?.focus(), [open]);
@@ -3428,8 +3524,8 @@ function Menu({ label: label2, items }) {
     if (event.key === "Escape" || event.key === "Tab") close();
     else if (list.current) rove(event, list.current);
   }
-  return /* @__PURE__ */ jsxs31("div", { class: "menu-anchor", children: [
-    /* @__PURE__ */ jsx38(
+  return /* @__PURE__ */ jsxs32("div", { class: "menu-anchor", children: [
+    /* @__PURE__ */ jsx40(
       "button",
       {
         ref: opener,
@@ -3440,11 +3536,11 @@ function Menu({ label: label2, items }) {
         "aria-haspopup": "menu",
         "aria-expanded": open,
         onClick: () => setOpen(true),
-        children: /* @__PURE__ */ jsx38(Icon, { name: "ellipsis" })
+        children: /* @__PURE__ */ jsx40(Icon, { name: "ellipsis" })
       }
     ),
-    open && /* @__PURE__ */ jsx38("div", { class: "menu-cover", onPointerDown: close }),
-    open && /* @__PURE__ */ jsx38("div", { ref: list, class: "menu", role: "menu", "aria-label": label2, onKeyDown, children: items.map((item) => /* @__PURE__ */ jsxs31(
+    open && /* @__PURE__ */ jsx40("div", { class: "menu-cover", onPointerDown: close }),
+    open && /* @__PURE__ */ jsx40("div", { ref: list, class: "menu", role: "menu", "aria-label": label2, onKeyDown, children: items.map((item) => /* @__PURE__ */ jsxs32(
       "button",
       {
         type: "button",
@@ -3454,7 +3550,7 @@ function Menu({ label: label2, items }) {
           item.choose();
         },
         children: [
-          /* @__PURE__ */ jsx38(Icon, { name: item.icon }),
+          /* @__PURE__ */ jsx40(Icon, { name: item.icon }),
           item.label
         ]
       },
@@ -3464,21 +3560,21 @@ function Menu({ label: label2, items }) {
 }
 
 // ui/src/window/TopBar.tsx
-import { jsx as jsx39, jsxs as jsxs32 } from "./vendor/preact.js";
+import { jsx as jsx41, jsxs as jsxs33 } from "./vendor/preact.js";
 function TopBar({ state }) {
-  return /* @__PURE__ */ jsxs32("header", { class: "top-bar", children: [
-    /* @__PURE__ */ jsx39("h1", { children: /* @__PURE__ */ jsxs32("button", { type: "button", class: "app-name", title: t("apps.switch"), onClick: () => show("apps"), children: [
-      /* @__PURE__ */ jsx39("img", { src: "icon.svg", alt: "", width: 26, height: 26 }),
-      /* @__PURE__ */ jsx39("span", { children: state.app.name }),
-      /* @__PURE__ */ jsx39(Icon, { name: "chevron-down", size: 15 })
+  return /* @__PURE__ */ jsxs33("header", { class: "top-bar", children: [
+    /* @__PURE__ */ jsx41("h1", { children: /* @__PURE__ */ jsxs33("button", { type: "button", class: "app-name", title: t("apps.switch"), onClick: () => show("apps"), children: [
+      /* @__PURE__ */ jsx41("img", { src: "icon.svg", alt: "", width: 26, height: 26 }),
+      /* @__PURE__ */ jsx41("span", { children: state.app.name }),
+      /* @__PURE__ */ jsx41(Icon, { name: "chevron-down", size: 15 })
     ] }) }),
-    (state.workspace || state.app.needs_workspace) && /* @__PURE__ */ jsxs32("button", { type: "button", class: "button quiet folder", title: state.workspace, onClick: chooseWorkspace, children: [
-      /* @__PURE__ */ jsx39(Icon, { name: "folder-open", size: 16 }),
-      /* @__PURE__ */ jsx39("span", { children: state.workspace?.split(/[\\/]/).findLast(Boolean) ?? state.workspace ?? t("workspace.none") })
+    (state.workspace || state.app.needs_workspace) && /* @__PURE__ */ jsxs33("button", { type: "button", class: "button quiet folder", title: state.workspace, onClick: chooseWorkspace, children: [
+      /* @__PURE__ */ jsx41(Icon, { name: "folder-open", size: 16 }),
+      /* @__PURE__ */ jsx41("span", { children: state.workspace?.split(/[\\/]/).findLast(Boolean) ?? state.workspace ?? t("workspace.none") })
     ] }),
-    /* @__PURE__ */ jsx39("span", { class: "grow" }),
-    /* @__PURE__ */ jsx39(RoleChip, { state }),
-    /* @__PURE__ */ jsx39(
+    /* @__PURE__ */ jsx41("span", { class: "grow" }),
+    /* @__PURE__ */ jsx41(RoleChip, { state }),
+    /* @__PURE__ */ jsx41(
       IconButton,
       {
         icon: "square-pen",
@@ -3486,8 +3582,8 @@ function TopBar({ state }) {
         onClick: () => attempt("switchConversation", { id: 0 })
       }
     ),
-    /* @__PURE__ */ jsx39(IconButton, { icon: "history", label: t("history.title"), onClick: () => show("history") }),
-    /* @__PURE__ */ jsx39(Menu, { label: t("menu"), items: menuItems(state) })
+    /* @__PURE__ */ jsx41(IconButton, { icon: "history", label: t("history.title"), onClick: () => show("history") }),
+    /* @__PURE__ */ jsx41(Menu, { label: t("menu"), items: menuItems(state) })
   ] });
 }
 function menuItems(state) {
@@ -3503,20 +3599,20 @@ function menuItems(state) {
 function RoleChip({ state: { role, unlockable = [], person } }) {
   const name = role.guarded ? role.title : person || role.title;
   if (!name && unlockable.length === 0) return null;
-  return /* @__PURE__ */ jsxs32("div", { class: "role", "data-guarded": role.guarded, children: [
-    name && /* @__PURE__ */ jsxs32("span", { class: "role-name", title: role.expires && t("role.until", { time: moment(role.expires) }), children: [
-      /* @__PURE__ */ jsx39(Icon, { name: role.guarded ? "shield-check" : "user-round", size: 16 }),
-      /* @__PURE__ */ jsx39("span", { children: name })
+  return /* @__PURE__ */ jsxs33("div", { class: "role", "data-guarded": role.guarded, children: [
+    name && /* @__PURE__ */ jsxs33("span", { class: "role-name", title: role.expires && t("role.until", { time: moment(role.expires) }), children: [
+      /* @__PURE__ */ jsx41(Icon, { name: role.guarded ? "shield-check" : "user-round", size: 16 }),
+      /* @__PURE__ */ jsx41("span", { children: name })
     ] }),
-    unlockable.filter((other) => other.name !== role.name).map((other) => /* @__PURE__ */ jsx39(Button, { icon: "key-round", onClick: () => attempt("unlock", { role: other.name }), children: unlockable.length > 1 ? t("role.unlockAs", { role: other.title }) : t("role.unlock") }, other.name)),
-    role.guarded && /* @__PURE__ */ jsx39(Button, { icon: "lock", onClick: () => attempt("lock", {}), children: t("role.lock") })
+    unlockable.filter((other) => other.name !== role.name).map((other) => /* @__PURE__ */ jsx41(Button, { icon: "key-round", onClick: () => attempt("unlock", { role: other.name }), children: unlockable.length > 1 ? t("role.unlockAs", { role: other.title }) : t("role.unlock") }, other.name)),
+    role.guarded && /* @__PURE__ */ jsx41(Button, { icon: "lock", onClick: () => attempt("lock", {}), children: t("role.lock") })
   ] });
 }
 
 // ui/src/window/Window.tsx
-import { Fragment as Fragment14, jsx as jsx40, jsxs as jsxs33 } from "./vendor/preact.js";
+import { Fragment as Fragment15, jsx as jsx42, jsxs as jsxs34 } from "./vendor/preact.js";
 function Window() {
-  const [page, setPage] = useState21(store.get());
+  const [page, setPage] = useState22(store.get());
   useLayoutEffect7(() => store.listen(setPage), []);
   const { state } = page;
   useLayoutEffect7(() => {
@@ -3524,26 +3620,27 @@ function Window() {
     if (state) document.title = state.app.name;
   }, [state?.app.language, state?.app.name]);
   if (!state) {
-    return /* @__PURE__ */ jsx40("div", { class: "starting", children: /* @__PURE__ */ jsx40(Spinner, {}) });
+    return /* @__PURE__ */ jsx42("div", { class: "starting", children: /* @__PURE__ */ jsx42(Spinner, {}) });
   }
   const question = state.questions?.[0];
-  return /* @__PURE__ */ jsxs33(Fragment14, { children: [
-    /* @__PURE__ */ jsx40(TopBar, { state }),
-    state.problem && /* @__PURE__ */ jsx40("div", { class: "problem", children: /* @__PURE__ */ jsx40(Callout, { tone: "warning", children: state.problem }) }),
-    /* @__PURE__ */ jsx40(Split, { page, state }),
-    page.screen && /* @__PURE__ */ jsx40(Screens, { screen: page.screen, state }, page.screen),
-    question && /* @__PURE__ */ jsx40(QuestionDialog, { question }, question.id),
-    /* @__PURE__ */ jsx40(Toast, {})
+  return /* @__PURE__ */ jsxs34(Fragment15, { children: [
+    /* @__PURE__ */ jsx42(TopBar, { state }),
+    state.problem && /* @__PURE__ */ jsx42("div", { class: "problem", children: /* @__PURE__ */ jsx42(Callout, { tone: "warning", children: state.problem }) }),
+    /* @__PURE__ */ jsx42(Split, { page, state }),
+    page.screen && /* @__PURE__ */ jsx42(Screens, { screen: page.screen, state }, page.screen),
+    question && /* @__PURE__ */ jsx42(QuestionDialog, { question }, question.id),
+    /* @__PURE__ */ jsx42(Toast, {})
   ] });
 }
 
 // ui/src/main.tsx
-import { jsx as jsx41 } from "./vendor/preact.js";
+import { jsx as jsx43 } from "./vendor/preact.js";
 addEventListener("click", ({ target }) => {
   const link = target instanceof Element ? target.closest("a[href]") : null;
   if (link) openLink(link.getAttribute("href") ?? "");
 });
+countDoubleClicksOnce();
 applyAppearance({ theme: "system", animations: true });
 void call("appearance", {}).then(applyAppearance);
-render3(/* @__PURE__ */ jsx41(Window, {}), document.body);
+render3(/* @__PURE__ */ jsx43(Window, {}), document.body);
 watch((update) => store.set(advance(store.get(), update)));

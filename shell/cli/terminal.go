@@ -49,8 +49,7 @@ func (t terminal) answer(q agent.Question) agent.Answer {
 	case q.Kind == agent.AskSecret && t.secret != "" && q.Error == "":
 		return agent.Answer{Yes: true, Values: map[string]string{"secret": t.secret}}
 	case t.modes == nil && q.Kind == agent.AskApproval:
-		t.show(brief(q))
-		note("%s", t.translate("Denied, as there is no terminal to ask at. Add --yes to go ahead."))
+		note(t.translate("Denied, as there is no terminal to ask at (add --yes to go ahead): %s"), t.describe(brief(q)))
 		return agent.Answer{}
 	case t.modes == nil:
 		note(t.translate("Declined, as there is no terminal to ask at: %s"), strings.TrimSpace(q.Title+" "+q.Error))
@@ -70,7 +69,9 @@ func brief(q agent.Question) agent.Question {
 	return q
 }
 
-func (t terminal) show(q agent.Question) {
+func (t terminal) show(q agent.Question) { note("\n%s", t.describe(q)) }
+
+func (t terminal) describe(q agent.Question) string {
 	lines := []string{q.Title, q.Text, card.Prose(q.Card), q.Error}
 	for _, f := range q.Fields {
 		if q.Kind != agent.AskSecret {
@@ -84,7 +85,7 @@ func (t terminal) show(q agent.Question) {
 	if q.Permanent {
 		lines = append(lines, t.translate("This cannot be undone."))
 	}
-	note("\n%s", strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"))
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }
 
 func (t terminal) approve(q agent.Question) agent.Answer {
