@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"strconv"
 	"time"
 
 	"agentforge/agent/event"
@@ -197,6 +198,9 @@ func (a *Agent) run(ctx context.Context, k *kit, c call) Result {
 // meta is what the host tells a server about a call.
 func (a *Agent) meta(k *kit, c call) map[string]any {
 	meta := map[string]any{contract.LanguageKey: k.language, contract.CallerKey: string(c.caller)}
+	if c.conversation != 0 {
+		meta[contract.ConversationKey] = strconv.FormatInt(c.conversation, 10)
+	}
 	if c.role.token != "" && c.role.server == c.tool.Server {
 		meta[contract.TokenKey], meta[contract.AppsKey] = c.role.token, a.otherApps(k)
 	}

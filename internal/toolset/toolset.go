@@ -38,9 +38,10 @@ func (p Phrase) Error() string { return new(deck.Deck).Say("en", p.English, p.Va
 
 // A Call is what a tool's code knows besides its arguments.
 type Call struct {
-	Language string
-	deck     *deck.Deck
-	request  mcp.CallToolRequest
+	Language     string
+	Conversation string // see [contract.ConversationKey]
+	deck         *deck.Deck
+	request      mcp.CallToolRequest
 }
 
 // Tell puts an error, or a phrase, into the user's language.
@@ -161,7 +162,8 @@ func NewServer(name string, fsys fs.FS, language string, code map[string]Tool) (
 		s.AddTool(tool, func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			ctx, cancel := context.WithCancel(ctx) // frees what the code has tied to the call
 			defer cancel()
-			c := Call{cmp.Or(contract.CallOf(req).Language, language), wording, req}
+			host := contract.CallOf(req)
+			c := Call{Language: cmp.Or(host.Language, language), Conversation: host.Conversation, deck: wording, request: req}
 			reply, err := h(ctx, c)
 			if err != nil {
 				reply.Text = c.Tell(err)

@@ -47,6 +47,9 @@ const (
 	// ChatKey is absent unless the user can talk to a model. Its value changes
 	// each time they do, and says nothing of what was said.
 	ChatKey = "agentforge/chat"
+	// ConversationKey is the same for every call of one conversation, and is never
+	// used for another. It is absent outside a conversation, and until its first event.
+	ConversationKey = "agentforge/conversation"
 	// AppsKey comes with the token. It names the other apps, by id, for choosing [Status.Apps].
 	AppsKey = "agentforge/apps"
 )
@@ -74,6 +77,8 @@ type Call struct {
 	Caller   Caller
 	Chat     string
 	Apps     map[string]string
+
+	Conversation string
 }
 
 // CallOf reads the host's keys from a request.
@@ -87,6 +92,7 @@ func CallOf(req mcp.CallToolRequest) Call {
 		return s
 	}
 	call := Call{Token: get(TokenKey), Language: get(LanguageKey), Caller: Caller(get(CallerKey)), Chat: get(ChatKey)}
+	call.Conversation = get(ConversationKey)
 	if apps, ok := meta[AppsKey].(map[string]any); ok {
 		call.Apps = make(map[string]string)
 		for id, name := range apps {
