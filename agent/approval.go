@@ -40,8 +40,14 @@ func (k *kit) approval(c call, preview contract.Preview) (q Question, needed boo
 	}
 	q = Question{
 		Kind: AskApproval, Title: c.tool.Title, Text: preview.Summary, Diff: preview.Diff,
-		Always: !everyTime && !preview.Permanent, Place: preview.Place, Confirm: preview.Confirm, Sensitive: preview.Sensitive,
+		Always: !everyTime && !preview.Permanent, Place: preview.Place, Sensitive: preview.Sensitive,
 		Permanent: preview.Permanent || !c.tool.ReadOnly && len(preview.Paths) == 0 && preview.Summary == "",
+	}
+	if q.Confirm = preview.Confirm; q.Confirm {
+		q.Verb = preview.Verb
+		if c.caller == contract.Button { // a model may have called its button anything
+			q.Verb = cmp.Or(q.Verb, c.button)
+		}
 	}
 	if preview.Summary == "" && preview.Diff == "" {
 		q.Fields = k.describe(c.tool, c.args)

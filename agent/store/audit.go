@@ -23,6 +23,8 @@ type Record struct {
 	Outcome event.Outcome `json:"outcome"`
 	Detail  string        `json:"detail,omitempty"` // why it failed or was refused
 	Millis  int64         `json:"ms"`
+	// Conversation is where the call was a step, or 0. Deleting that removes Args and Detail.
+	Conversation int64 `json:"conversation,omitempty"`
 }
 
 // Record adds an audit record, and drops the oldest beyond [keptRecords].
