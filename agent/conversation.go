@@ -40,7 +40,7 @@ type conversation struct {
 	viewContext map[string]string // what each panel last told the model, until a turn takes it
 }
 
-// An owner is the person whom conversations, memories and snapshots belong to.
+// An owner is the person whom conversations, memories and changes to files belong to.
 type owner struct{ id, name string }
 
 // work is something that Stop ends.
@@ -71,7 +71,8 @@ func (a *Agent) openConversation(ctx context.Context, who owner, id int64) (*con
 		c.close()
 		return nil, err
 	}
-	c.offerUndo()
+	c.tidy()
+	c.workers.Go(c.tidyHourly)
 	return c, nil
 }
 

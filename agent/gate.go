@@ -66,9 +66,11 @@ type call struct {
 	objection string
 
 	conversation int64  // whose step it is, or 0
-	owner        string // whose snapshots these are
+	owner        string // whose journal it goes in
 	task         string // what undo takes back as one
 	progress     func(done, total float64, message string)
+
+	seal, setAside string // see [contract.SealKey] and [contract.AsideKey]
 }
 
 // A Result is what came of a call. A refusal is a Result too, so that the model can react to it.
@@ -105,25 +107,14 @@ func (a *Agent) gate(ctx context.Context, k *kit, c call) (result Result) {
 		return refused(err.Error())
 	}
 	c.args = args
-	preview, err := a.preview(ctx, k, c)
-	if err != nil { // the tool has found that it cannot do this; nobody has forbidden it
-		return Result{Outcome: event.Failed, Text: err.Error()}
+	p, err := a.propose(ctx, k, c)
+	if err != nil {
+		return failed(err)
 	}
-	if !a.approve(ctx, k, c, preview) {
+	if !a.approve(ctx, k, c, p.Preview) {
 		return declined()
 	}
-	return a.withSecrets(ctx, k, c, func(c call) Result {
-		change, settle := a.snapshot(ctx, k, c, preview.Paths)
-		if change == "" && len(preview.Paths) > 0 {
-			return declined()
-		}
-		defer settle()
-		result := a.run(ctx, k, c)
-		if result.Outcome == event.OK || result.Outcome == event.Interrupted {
-			result.change = change
-		}
-		return result
-	})
+	return a.withSecrets(ctx, k, c, func(c call) Result { return a.carryOut(ctx, k, c, p) })
 }
 
 // refuse returns why this caller may not use this tool, or "".
@@ -198,6 +189,12 @@ func (a *Agent) run(ctx context.Context, k *kit, c call) Result {
 // meta is what the host tells a server about a call.
 func (a *Agent) meta(k *kit, c call) map[string]any {
 	meta := map[string]any{contract.LanguageKey: k.language, contract.CallerKey: string(c.caller)}
+	if c.seal != "" {
+		meta[contract.SealKey] = c.seal
+	}
+	if c.setAside != "" {
+		meta[contract.AsideKey] = c.setAside
+	}
 	if c.conversation != 0 {
 		meta[contract.ConversationKey] = strconv.FormatInt(c.conversation, 10)
 	}
@@ -237,7 +234,7 @@ func (a *Agent) Audit(ctx context.Context, limit int) ([]store.Record, error) {
 func (a *Agent) Call(ctx context.Context, name string, args json.RawMessage) (Result, error) {
 	k, s := a.kit.Load(), a.seated()
 	c := call{tool: a.find(ctx, k, name), args: args, caller: contract.Command, role: s.role, task: rand.Text()}
-	if len(c.tool.Preview) > 0 { // its snapshots belong to whoever is at the keyboard
+	if len(c.tool.Preview) > 0 { // its changes belong to whoever is at the keyboard
 		s, err := a.current(ctx)
 		if err != nil {
 			return Result{}, err

@@ -35,7 +35,7 @@ func (a *Agent) step(ctx context.Context, k *kit, conv *conversation, task int64
 	c.progress = progress
 	result := a.gate(ctx, k, c)
 	done()
-	if result.change == event.Undoable {
+	if c.tool.Preview != "" { // even a call that failed may have changed files
 		conv.offerUndo()
 	}
 

@@ -1,145 +1,124 @@
-// Package undo keeps what files were like before a task changed them, and puts them back.
+// Package undo keeps a journal of what each task did to files, and runs it backwards.
+//
+// A move is recorded as a move. What is deleted or replaced is set aside on its
+// own file system, so neither keeping it nor putting it back needs time or
+// room. Each step is in the journal before it is taken, and leaves it only once
+// it has been taken back, so a kill at any moment loses nothing.
 package undo
 
 import (
 	"context"
 	"database/sql"
 	"errors"
-	"slices"
-	"strings"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"agentforge/internal/sqlite"
 )
 
-// ErrNothing means that no task's changes are kept.
-var ErrNothing = errors.New("there is nothing to undo")
-
-// A Journal is one person's snapshots in an app's store.
+// A Journal is one person's tasks in an app's store.
 type Journal struct {
 	DB    *sql.DB
+	Dir   string // the app's data folder
 	Owner string
 	Keep  int // how many tasks can be taken back
 }
 
-// meddled stands for the digest of a path that someone edited between two of a
-// task's changes. No file has it, so undoing the task always asks first.
-const meddled = "meddled"
-
-// Before records paths, and all that is inside them, ahead of a change. A path
-// keeps the state that it had when its task first touched it.
-func (j Journal) Before(ctx context.Context, task string, paths []string) error {
-	files, err := capture(withMissingParents(paths))
-	if err != nil {
-		return err
+// Lock waits until no other goroutine or process of this app is changing files,
+// and finishes the records of one that was killed. Hold it for
+// [Journal.Begin] until [Journal.End], and for [Journal.Undo].
+func (j Journal) Lock(ctx context.Context) (io.Closer, error) {
+	lock := j.lockFile()
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, err
 	}
-	return sqlite.Tx(ctx, j.DB, func(tx *sql.Tx) error {
-		for _, f := range files {
-			if _, err := tx.Exec(`INSERT INTO snapshots (owner, task, path, mode, content) VALUES (?1, ?2, ?3, ?4, ?5)
-				ON CONFLICT DO UPDATE SET after = iif(after != ?6, ?7, NULL)`, j.Owner, task, f.path, f.mode, f.content, f.digest(), meddled); err != nil {
-				return err
-			}
-		}
-		_, err := tx.Exec(`DELETE FROM snapshots WHERE owner = ?1 AND task NOT IN (
-			SELECT task FROM snapshots WHERE owner = ?1 GROUP BY task ORDER BY max(id) DESC LIMIT ?2)`, j.Owner, j.Keep)
-		return err
-	})
+	if err := j.catchUp(context.WithoutCancel(ctx)); err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return lock, nil
 }
 
-// After records what the change left, so that a later edit can be told from it.
-func (j Journal) After(ctx context.Context, task string, paths []string) error {
-	known, err := sqlite.Rows(ctx, j.DB, func(path *string) []any { return []any{path} },
-		`SELECT path FROM snapshots WHERE task = ? AND after IS NULL`, task)
-	if err != nil {
+// Tidy removes what has been kept for long enough. While files are being
+// changed it does nothing, since whoever holds the lock does the same.
+func (j Journal) Tidy(ctx context.Context) error {
+	lock := j.lockFile()
+	if free, err := lock.TryLock(); !free {
 		return err
 	}
-	// A task's other calls may be under way; their paths are theirs to close.
-	known = slices.DeleteFunc(known, func(path string) bool {
-		return !slices.ContainsFunc(paths, func(p string) bool { return inside(p, path) || inside(path, p) })
-	})
-	now, err := walk(paths)
-	if err != nil {
-		return err
-	}
-	return sqlite.Tx(ctx, j.DB, func(tx *sql.Tx) error {
-		for _, path := range append(known, now...) {
-			if _, err := tx.Exec(`INSERT INTO snapshots (owner, task, path, after) VALUES (?1, ?2, ?3, ?4)
-				ON CONFLICT DO UPDATE SET after = ?4 WHERE after IS NOT ?5`, j.Owner, task, path, digestOf(path), meddled); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	defer lock.Close()
+	return j.catchUp(ctx)
 }
 
-// Latest returns the last task that has snapshots, or "".
+func (j Journal) lockFile() *flock.Flock { return flock.New(filepath.Join(j.Dir, ".undo.lock")) }
+
+func (j Journal) catchUp(ctx context.Context) error {
+	if err := j.adoptSnapshots(ctx); err != nil {
+		return err
+	}
+	if err := j.settle(ctx, true); err != nil {
+		return err
+	}
+	return j.expire(ctx, time.Now())
+}
+
+// Latest returns the task that changed files last, or "".
 func (j Journal) Latest(ctx context.Context) (task string, err error) {
-	err = j.DB.QueryRowContext(ctx, `SELECT coalesce((SELECT task FROM snapshots WHERE owner = ? ORDER BY id DESC LIMIT 1), '')`, j.Owner).Scan(&task)
+	err = j.DB.QueryRowContext(ctx, `SELECT coalesce((SELECT task FROM undo_tasks WHERE owner = ? ORDER BY id DESC LIMIT 1), '')`, j.Owner).Scan(&task)
 	return task, err
 }
 
-// A Rollback takes back one task.
-type Rollback struct {
-	Paths  []string // what it will restore or remove
-	Edited []string // those of them that someone changed after the task
-
-	journal Journal
-	task    string
-	files   []file
+// Missed notes that a task made a change which was not recorded. The task is
+// then the latest, so an Undo that is meant for it cannot reach the one before.
+func (j Journal) Missed(ctx context.Context, task string) error {
+	return sqlite.Tx(ctx, j.DB, func(tx *sql.Tx) error { return add(tx, j.Owner, task, true, nil) })
 }
 
-// Last prepares to take back the latest task that changed something.
-func (j Journal) Last(ctx context.Context) (*Rollback, error) {
-	type row struct {
-		file
-		task  string
-		after sql.NullString
-	}
-	rows, err := sqlite.Rows(ctx, j.DB, func(r *row) []any { return []any{&r.task, &r.path, &r.mode, &r.content, &r.after} },
-		`SELECT task, path, mode, content, after FROM snapshots
-		WHERE task = (SELECT task FROM snapshots WHERE owner = ? ORDER BY id DESC LIMIT 1) ORDER BY path`, j.Owner)
-	if err != nil {
-		return nil, err
-	}
-	if len(rows) == 0 {
-		return nil, ErrNothing
-	}
-	r := &Rollback{journal: j, task: rows[0].task}
-	for _, row := range rows {
-		before, now := row.digest(), digestOf(row.path)
-		if before == now || before == row.after.String {
-			continue // it is as it was, or the task did not change it
-		}
-		r.files, r.Paths = append(r.files, row.file), append(r.Paths, row.path)
-		if now != row.after.String {
-			r.Edited = append(r.Edited, row.path)
-		}
-	}
-	if len(r.files) > 0 {
-		return r, nil
-	}
-	if err := r.forget(ctx); err != nil {
-		return nil, err
-	}
-	return j.Last(ctx)
-}
-
-// Run restores the files. If it fails, the snapshots are kept for another try.
-func (r *Rollback) Run(ctx context.Context) error {
-	slices.SortFunc(r.files, func(a, b file) int { return strings.Compare(a.path, b.path) })
-	var errs []error
-	for _, f := range slices.Backward(r.files) { // children before their folders
-		errs = append(errs, f.clear())
-	}
-	for _, f := range r.files {
-		errs = append(errs, f.restore())
-	}
-	if err := errors.Join(errs...); err != nil {
+// add appends steps to a task, and makes it the latest.
+func add(tx *sql.Tx, owner, task string, partial bool, steps []step) error {
+	if _, err := tx.Exec(`INSERT INTO undo_tasks (task, owner, changed, partial) VALUES (?1, ?2, unixepoch(), ?3)
+		ON CONFLICT DO UPDATE SET id = (SELECT max(id) + 1 FROM undo_tasks), changed = unixepoch(), partial = partial OR ?3`,
+		task, owner, partial); err != nil {
 		return err
 	}
-	return r.forget(ctx)
+	return insert(tx, task, steps)
 }
 
-func (r *Rollback) forget(ctx context.Context) error {
-	_, err := r.journal.DB.ExecContext(ctx, `DELETE FROM snapshots WHERE task = ?`, r.task)
-	return err
+func insert(tx *sql.Tx, task string, steps []step) error {
+	for _, s := range steps {
+		if _, err := tx.Exec(`INSERT INTO undo_steps (task, pending, kind, path, target, aside, mode, date, after, bytes)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, task, s.pending, s.kind, s.path, s.target, s.aside, s.mode, s.date, s.after, s.bytes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// steps returns the steps that meet a condition, in the order in which they were taken.
+func (j Journal) steps(ctx context.Context, where string, args ...any) ([]step, error) {
+	return sqlite.Rows(ctx, j.DB, func(s *step) []any {
+		return []any{&s.id, &s.task, &s.kind, &s.path, &s.target, &s.aside, &s.mode, &s.date, &s.after}
+	}, `SELECT id, task, kind, path, target, aside, mode, date, after FROM undo_steps WHERE `+where+` ORDER BY id`, args...)
+}
+
+// forget removes a task, and what was set aside for it.
+func (j Journal) forget(ctx context.Context, task string) error {
+	steps, err := j.steps(ctx, `task = ?`, task)
+	if err != nil {
+		return err
+	}
+	for _, s := range steps {
+		if err := discard(s.aside); err != nil {
+			return err
+		}
+	}
+	return sqlite.Tx(ctx, j.DB, func(tx *sql.Tx) error {
+		if _, err := tx.Exec(`DELETE FROM undo_steps WHERE task = ?`, task); err != nil {
+			return err
+		}
+		_, err := tx.Exec(`DELETE FROM undo_tasks WHERE task = ?`, task)
+		return err
+	})
 }

@@ -68,11 +68,16 @@ func TestAPreviewSaysWhatWillChangeAndChangesNothing(t *testing.T) {
 		{"delete_file", args{"path": "link"}, "Deletes link.", "", []string{"link"}},
 		{"delete_file", args{"path": "old"}, "Deletes the folder old and all that is in it. Files: 1.", "--- a/old/\n+++ /dev/null\n@@ -1 +0,0 @@\n-old/b.txt\n", []string{"old"}},
 	} {
-		want := contract.Preview{Summary: tc.summary, Diff: tc.diff}
+		want := contract.Preview{Summary: tc.summary, Diff: tc.diff, Place: h.dir}
 		for _, name := range tc.paths {
 			want.Paths = append(want.Paths, h.path(name))
 		}
-		if diff := cmp.Diff(want, h.preview(tc.tool, tc.args)); diff != "" {
+		got := h.preview(tc.tool, tc.args)
+		if got.Seal == "" || got.Operation == nil || got.Operation.Path != want.Paths[0] {
+			t.Errorf("%s %v has the seal %q and the operation %+v", tc.tool, tc.args, got.Seal, got.Operation)
+		}
+		want.Seal, want.Operation = got.Seal, got.Operation
+		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s %v:\n%s", tc.tool, tc.args, diff)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"sync"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -40,6 +39,8 @@ func (p Phrase) Error() string { return new(deck.Deck).Say("en", p.English, p.Va
 type Call struct {
 	Language     string
 	Conversation string // see [contract.ConversationKey]
+	Aside        string // see [contract.AsideKey]
+	seal         string
 	deck         *deck.Deck
 	request      mcp.CallToolRequest
 }
@@ -103,46 +104,6 @@ func Run[Args any](run func(context.Context, Call, Args) (Reply, error)) Tool {
 	}}
 }
 
-// A Plan is a change that has been worked out and not yet made.
-// Its fields but Apply are those of [contract.Preview].
-type Plan struct {
-	Summary Phrase
-	Paths   []string
-	Diff    string
-	Place   string
-	Verb    Phrase
-
-	Sensitive, Confirm, Permanent bool
-
-	Apply func() (Reply, error)
-}
-
-// Change is a tool with a preview. One function plans both, so what the user
-// approves is what is done. The lock is held from planning to the end of the change.
-func Change[Args any](lock sync.Locker, plan func(context.Context, Call, Args) (Plan, error)) Tool {
-	then := func(finish func(Call, Plan) (Reply, error)) handler {
-		return Run(func(ctx context.Context, c Call, args Args) (Reply, error) {
-			lock.Lock()
-			defer lock.Unlock()
-			p, err := plan(ctx, c, args)
-			if err != nil {
-				return Reply{}, err
-			}
-			return finish(c, p)
-		}).run
-	}
-	return Tool{
-		run: then(func(_ Call, p Plan) (Reply, error) { return p.Apply() }),
-		preview: then(func(c Call, p Plan) (Reply, error) {
-			summary := c.Tell(p.Summary)
-			return Reply{summary, contract.Preview{
-				Summary: summary, Paths: p.Paths, Diff: p.Diff, Place: p.Place, Verb: c.Tell(p.Verb),
-				Sensitive: p.Sensitive, Confirm: p.Confirm, Permanent: p.Permanent,
-			}}, nil
-		}),
-	}
-}
-
 // NewServer serves the tools of tools.json in fsys, which is also a deck.
 func NewServer(name string, fsys fs.FS, language string, code map[string]Tool) (*server.MCPServer, error) {
 	wording, err := deck.Load(fsys)
@@ -163,7 +124,7 @@ func NewServer(name string, fsys fs.FS, language string, code map[string]Tool) (
 			ctx, cancel := context.WithCancel(ctx) // frees what the code has tied to the call
 			defer cancel()
 			host := contract.CallOf(req)
-			c := Call{Language: cmp.Or(host.Language, language), Conversation: host.Conversation, deck: wording, request: req}
+			c := Call{Language: cmp.Or(host.Language, language), Conversation: host.Conversation, Aside: host.Aside, seal: host.Seal, deck: wording, request: req}
 			reply, err := h(ctx, c)
 			if err != nil {
 				reply.Text = c.Tell(err)

@@ -79,6 +79,7 @@ type Call struct {
 	Apps     map[string]string
 
 	Conversation string
+	Seal, Aside  string
 }
 
 // CallOf reads the host's keys from a request.
@@ -92,7 +93,7 @@ func CallOf(req mcp.CallToolRequest) Call {
 		return s
 	}
 	call := Call{Token: get(TokenKey), Language: get(LanguageKey), Caller: Caller(get(CallerKey)), Chat: get(ChatKey)}
-	call.Conversation = get(ConversationKey)
+	call.Conversation, call.Seal, call.Aside = get(ConversationKey), get(SealKey), get(AsideKey)
 	if apps, ok := meta[AppsKey].(map[string]any); ok {
 		call.Apps = make(map[string]string)
 		for id, name := range apps {

@@ -5,11 +5,16 @@ package contract
 const PreviewKey = "agentforge/preview"
 
 // A Preview says what a call would change. The gate shows it for approval and
-// snapshots Paths, so that the call can be undone.
+// records Operation, or else copies Paths, so that the call can be undone.
 type Preview struct {
 	Summary string   `json:"summary,omitempty"` // one sentence for the user
 	Paths   []string `json:"paths,omitempty"`   // absolute; files and folders
 	Diff    string   `json:"diff,omitempty"`    // unified
+
+	Operation *Operation `json:"operation,omitempty"`
+	// Seal changes whenever what the call would do does. The host hands it back
+	// with the call, and the server then refuses to do anything else.
+	Seal string `json:"seal,omitempty"`
 	// Place is the folder or site for which "Always allow" would hold.
 	Place string `json:"place,omitempty"`
 	// Sensitive makes the model ask each time, whatever the app or the user has allowed.

@@ -8,10 +8,10 @@ import (
 	"path"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"agentforge/apps/assistant/internal/folder"
+	"agentforge/internal/credential"
 	"agentforge/internal/toolset"
+	"agentforge/mcpx/contract"
 )
 
 func write(ctx context.Context, _ toolset.Call, args struct{ Path, Content string }) (toolset.Plan, error) {
@@ -43,13 +43,21 @@ func edit(ctx context.Context, _ toolset.Call, args editArgs) (toolset.Plan, err
 	}
 	switch n := strings.Count(t.Content, args.Old); {
 	case n == 0 || args.Old == "":
-		return toolset.Plan{}, say("That text is not in ${path}. Read the file, and copy the text exactly.", "path", t.Path)
+		err = say("That text is not in ${path}. Read the file, and copy the text exactly.", "path", t.Path)
 	case n > 1 && !args.All:
-		return toolset.Plan{}, say("That text is in ${path} ${count} times. Give more of what is around it, or replace all.", "path", t.Path, "count", n)
+		err = say("That text is in ${path} ${count} times. Give more of what is around it, or replace all.", "path", t.Path, "count", n)
 	case len(t.Content)+n*(len(args.New)-len(args.Old)) > folder.MaxText:
-		return toolset.Plan{}, folder.TooLarge(t.Path)
+		err = folder.TooLarge(t.Path)
+	default:
+		return f.Rewrite(t, strings.ReplaceAll(t.Content, args.Old, args.New))
 	}
-	return f.Rewrite(t, strings.ReplaceAll(t.Content, args.Old, args.New))
+	if !t.Secret {
+		return toolset.Plan{}, err
+	}
+	// To say unasked whether some text is in the file would let a model guess its way to a key.
+	plan, refusal := f.Rewrite(t, t.Content)
+	plan.Apply = func() (toolset.Reply, error) { return toolset.Reply{}, err }
+	return plan, refusal
 }
 
 func move(ctx context.Context, _ toolset.Call, args struct{ Path, To string }) (toolset.Plan, error) {
@@ -76,6 +84,8 @@ func move(ctx context.Context, _ toolset.Call, args struct{ Path, To string }) (
 	}
 	return toolset.Plan{
 		Summary: say("Moves ${path} to ${to}.", "path", from, "to", to), Paths: []string{f.Abs(from), f.Abs(to)},
+		Operation: &contract.Operation{Kind: contract.Move, Path: f.Abs(from), To: f.Abs(to)},
+		Place:     f.Name(), Sensitive: namesSecret(ctx, f, from, source),
 		Apply: func() (toolset.Reply, error) {
 			err := f.MkdirAll(path.Dir(to), 0o755)
 			if err == nil {
@@ -86,27 +96,18 @@ func move(ctx context.Context, _ toolset.Call, args struct{ Path, To string }) (
 	}, nil
 }
 
-func remove(ctx context.Context, _ toolset.Call, args struct{ Path string }) (toolset.Plan, error) {
-	f, name, info, err := existing(ctx, args.Path)
-	if err != nil {
-		return toolset.Plan{}, err
-	}
-	plan := toolset.Plan{
-		Summary: say("Deletes ${path}.", "path", name), Paths: []string{f.Abs(name)},
-		Apply: func() (toolset.Reply, error) {
-			return toolset.Reply{Text: "Deleted " + name + ".", Data: map[string]any{"path": name}}, folder.Explain(name, f.RemoveAll(name))
-		},
-	}
+// namesSecret reports whether a move could strip a file of the name or place that protects it.
+func namesSecret(ctx context.Context, f folder.Folder, top string, info fs.FileInfo) bool {
+	found := credential.Named(f.Abs(top))
 	if info.IsDir() {
-		inside, err := contents(ctx, f, name)
-		plan.Summary = say("Deletes the folder ${path} and all that is in it. Files: ${count}.", "path", name, "count", len(inside))
-		plan.Diff = udiff.Unified("a/"+name+"/", "/dev/null", strings.Join(inside[:min(len(inside), maxListed)], ""), "")
-		return plan, folder.Explain(name, err)
+		_ = fs.WalkDir(f.FS(), top, func(name string, _ fs.DirEntry, _ error) error {
+			if found = found || credential.Named(f.Abs(name)); found {
+				return fs.SkipAll
+			}
+			return ctx.Err()
+		})
 	}
-	if t, err := f.Read(name); err == nil && info.Mode().IsRegular() {
-		plan.Diff = udiff.Unified("a/"+name, "/dev/null", t.Content, "")
-	}
-	return plan, nil
+	return found
 }
 
 // existing finds what is to be moved or deleted.
@@ -114,20 +115,6 @@ func existing(ctx context.Context, typed string) (f folder.Folder, name string, 
 	if f, err = folder.Open(ctx); err != nil {
 		return f, "", nil, err
 	}
-	if name, err = f.Entry(typed); err != nil {
-		return f, "", nil, err
-	}
-	info, err = f.Lstat(name)
-	return f, name, info, folder.Explain(name, err)
-}
-
-// contents gives a line for every file under dir.
-func contents(ctx context.Context, f folder.Folder, dir string) (lines []string, err error) {
-	err = fs.WalkDir(f.FS(), dir, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			lines = append(lines, name+"\n")
-		}
-		return errors.Join(err, ctx.Err())
-	})
-	return lines, err
+	name, info, err = f.Existing(typed)
+	return f, name, info, err
 }

@@ -1,5 +1,6 @@
 // Package folder reads and changes the folder that the user chose. Every
-// operation goes through an [os.Root], so no path or link leads out of it.
+// operation goes through an [os.Root], so no path or link leads out of it;
+// only what is deleted leaves it, for the place that the host names.
 package folder
 
 import (
@@ -29,6 +30,9 @@ func Open(ctx context.Context) (Folder, error) {
 	}
 	dir, err := filepath.EvalSymlinks(dirs[0])
 	var root *os.Root
+	if err == nil && inAttic(dir) {
+		err = fs.ErrNotExist
+	}
 	if err == nil {
 		root, err = os.OpenRoot(dir)
 	}
@@ -48,7 +52,7 @@ func (f Folder) Clean(typed string) (string, error) {
 	if !filepath.IsLocal(name) {
 		return "", outside(typed)
 	}
-	return filepath.ToSlash(name), nil
+	return filepath.ToSlash(name), keptForUndo(name)
 }
 
 func outside(name string) error {
@@ -76,7 +80,7 @@ func (f Folder) follow(name string) (string, error) {
 	if err != nil || !filepath.IsLocal(rel) {
 		return "", outside(name)
 	}
-	return filepath.ToSlash(rel), nil
+	return filepath.ToSlash(rel), keptForUndo(rel)
 }
 
 // Find is [Folder.Clean], with links followed.
@@ -101,6 +105,21 @@ func (f Folder) Entry(typed string) (string, error) {
 	}
 	name = filepath.ToSlash(filepath.Join(dir, filepath.Base(name)))
 	return name, changeable(name)
+}
+
+// Existing is [Folder.Entry] for what must be there. Its name is spelt as on the
+// disk, since Windows finds a file by other spellings too.
+func (f Folder) Existing(typed string) (name string, info fs.FileInfo, err error) {
+	if name, err = f.Entry(typed); err != nil {
+		return "", nil, err
+	}
+	if info, err = f.Lstat(name); err != nil || !info.IsDir() && !info.Mode().IsRegular() {
+		return name, info, Explain(name, err)
+	}
+	if name, err = f.follow(name); err != nil {
+		return "", nil, err
+	}
+	return name, info, changeable(name)
 }
 
 // changeable refuses the folder itself, and Git's own files, some of which Git runs.

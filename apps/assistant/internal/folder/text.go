@@ -2,11 +2,13 @@ package folder
 
 import (
 	"bytes"
-	"crypto/rand"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -15,7 +17,9 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"agentforge/internal/credential"
 	"agentforge/internal/toolset"
+	"agentforge/mcpx/contract"
 )
 
 // MaxText is the size of the largest file that is read or written.
@@ -26,6 +30,7 @@ const MaxText = 8 << 20
 type Text struct {
 	Path    string
 	Content string
+	Secret  bool // its name, place or content says that it holds credentials
 
 	exists   bool
 	mode     fs.FileMode
@@ -77,6 +82,7 @@ func (f Folder) Read(name string) (Text, error) {
 	if n := strings.Count(t.Content, "\r\n"); n > 0 && n == strings.Count(t.Content, "\n") {
 		t.Content, t.crlf = strings.ReplaceAll(t.Content, "\r\n", "\n"), true
 	}
+	t.Secret = credential.Named(f.Abs(name)) || credential.Holds(t.Content)
 	return t, nil
 }
 
@@ -125,20 +131,23 @@ func (f Folder) Rewrite(t Text, content string) (toolset.Plan, error) {
 		saved = strings.ReplaceAll(content, "\n", "\r\n")
 	}
 	data, err := t.encoding.NewEncoder().Bytes([]byte(saved))
+	sum := fmt.Sprintf("%x", sha256.Sum256(data))
 	return toolset.Plan{
 		Summary: summary, Paths: []string{f.Abs(t.Path)}, Diff: udiff.Unified(from, "b/"+t.Path, t.Content, content),
+		Operation: &contract.Operation{Kind: contract.Write, Path: f.Abs(t.Path), SHA256: sum}, Place: f.Name(), Sensitive: t.Secret,
 		Apply: func() (toolset.Reply, error) {
-			return toolset.Reply{Text: "Saved " + t.Path + ".", Data: map[string]any{"path": t.Path, "bytes": len(data)}}, Explain(t.Path, f.replace(t, data))
+			return toolset.Reply{Text: "Saved " + t.Path + ".", Data: map[string]any{"path": t.Path, "bytes": len(data)}}, Explain(t.Path, f.replace(t, data, sum))
 		},
 	}, err
 }
 
 // replace writes beside the file and renames, so a crash or a full disk leaves the old one whole.
-func (f Folder) replace(t Text, data []byte) error {
+func (f Folder) replace(t Text, data []byte, sum string) error {
 	if err := f.MkdirAll(path.Dir(t.Path), 0o755); err != nil {
 		return err
 	}
-	draft := path.Join(path.Dir(t.Path), ".agentforge-"+rand.Text())
+	draft := filepath.ToSlash(contract.Draft(t.Path, sum))
+	_ = f.Remove(draft)   // a kill may have left it
 	defer f.Remove(draft) //nolint:errcheck // it is gone unless a step failed
 	if err := f.WriteFile(draft, data, t.mode); err != nil {
 		return err
