@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
+	"slices"
 
 	"agentforge/agent/event"
+	"agentforge/agent/memory"
 	"agentforge/agent/store"
-	"agentforge/internal/deck"
 )
 
 // Conversations lists the past conversations that the user may read and that
@@ -89,7 +89,8 @@ func (a *Agent) replace(ctx context.Context, old *conversation, id int64) error 
 	return nil
 }
 
-// Delete removes a conversation for good. Where a role may read everyone's, only it may delete.
+// Delete removes a conversation for good, with all that was drawn from it.
+// Where a role may read everyone's, only it may delete.
 func (a *Agent) Delete(ctx context.Context, id int64) error {
 	s, _, err := a.readable(ctx, id)
 	if err != nil {
@@ -112,32 +113,30 @@ func (a *Agent) Delete(ctx context.Context, id int64) error {
 			return err
 		}
 	}
-	return a.store.Delete(ctx, id)
+	if err := a.store.Delete(ctx, id, memory.Unlearn); err != nil {
+		return err
+	}
+	if open == nil || open.now().id == id {
+		return nil
+	}
+	return open.do(func() error { return open.dropQuotations(ctx) })
 }
 
-// Export returns a conversation as Markdown.
-func (a *Agent) Export(ctx context.Context, id int64) (string, error) {
-	events, err := a.Events(ctx, id, 0, 0)
-	if err != nil {
-		return "", err
-	}
-	k := a.kit.Load()
-	name := k.translate(k.app.Name)
-	var b strings.Builder
-	fmt.Fprintf(&b, "# %s\n", name)
-	for _, e := range events {
-		switch {
-		case e.Kind == event.KindUser:
-			fmt.Fprintf(&b, "\n## %s\n\n%s\n", a.say("You, ${time}", deck.Vars{"time": e.Time.Local().Format("2006-01-02 15:04")}), e.Text)
-		case e.Kind == event.KindReply && e.Text != "":
-			fmt.Fprintf(&b, "\n## %s\n\n%s\n", name, e.Text)
-		case e.Kind == event.KindCall && !e.Call.Quiet:
-			fmt.Fprintf(&b, "\n- *%s*\n", e.Call.Title)
-		case e.Kind == event.KindResult && e.Result.Message != "" && !e.Result.Quiet:
-			fmt.Fprintf(&b, "\n%s\n", e.Result.Message)
-		case (e.Kind == event.KindEnd || e.Kind == event.KindNotice) && e.Text != "":
-			fmt.Fprintf(&b, "\n> %s\n", strings.ReplaceAll(e.Text, "\n", "\n> "))
+// dropQuotations does to the events in memory what a deletion has done to the stored ones.
+func (c *conversation) dropQuotations(ctx context.Context) error {
+	events := slices.Clone(c.scene.recent)
+	for i, e := range events {
+		if e.Result == nil || !e.Result.Quiet {
+			continue
+		}
+		stored, err := c.agent.store.Event(ctx, c.scene.id, e.Seq)
+		if err != nil {
+			return err
+		}
+		if stored.Text == store.Unquoted {
+			events[i] = stored.Event
 		}
 	}
-	return b.String(), nil
+	c.scene.recent = events
+	return nil
 }

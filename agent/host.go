@@ -3,14 +3,12 @@ package agent
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
 	"agentforge/agent/event"
 	"agentforge/agent/llm"
-	"agentforge/internal/card"
 	"agentforge/internal/deck"
 	"agentforge/internal/words"
 	"agentforge/mcpx"
@@ -19,15 +17,6 @@ import (
 // host is what servers may ask of the app.
 func (a *Agent) host() mcpx.Host {
 	return mcpx.Host{Elicit: a.elicit, Sample: a.sample, Roots: a.roots, Input: a.input, OpenURL: a.openURL}
-}
-
-func (a *Agent) elicit(ctx context.Context, server, message string, schema json.RawMessage) (json.RawMessage, bool, error) {
-	form, err := card.Form(message, schema)
-	if err != nil {
-		return nil, false, err
-	}
-	answer := a.dialogs.ask(ctx, Question{Kind: AskForm, Title: a.say("${server} asks", a.about(server)), Card: form})
-	return encode(answer.Values), answer.Yes, ctx.Err()
 }
 
 func (a *Agent) about(server string) deck.Vars {

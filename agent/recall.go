@@ -35,6 +35,12 @@ func (a *Agent) memory(k *kit, who owner) memory.Memory {
 	return m
 }
 
+func (t *turn) memory() memory.Memory {
+	m := t.agent.memory(t.kit, t.conversation.owner)
+	m.Source = t.conversation.now().id
+	return m
+}
+
 // recall finds the long-term memories that bear on what the user said, and the
 // passages of this conversation, from before the event from, that do.
 func (t *turn) recall(ctx context.Context, now *scene, said event.Event, from int64) *recollection {
@@ -66,7 +72,7 @@ func (t *turn) recall(ctx context.Context, now *scene, said event.Event, from in
 func (t *turn) cite(f store.Found, query string, size int) string {
 	where := fmt.Sprintf("id %d", f.Seq)
 	if f.Conversation != t.conversation.now().id {
-		where += fmt.Sprintf(", conversation %d", f.Conversation)
+		where += store.Mention(f.Conversation)
 	}
 	return fmt.Sprintf("%s[%s, %s, %s] %s", t.flag(f), where, f.Kind, f.Time.Format("2006-01-02"), words.Excerpt(f.Text, query, size))
 }
@@ -130,7 +136,7 @@ func (t *turn) remember(ctx context.Context, e memory.Entry) (string, error) {
 	if !t.kit.app.Agent.Memory {
 		return "", errors.New("this app keeps no memories")
 	}
-	return "Remembered.", t.agent.memory(t.kit, t.conversation.owner).Learn(ctx, e)
+	return "Remembered.", t.memory().Learn(ctx, e)
 }
 
 // learn keeps what a finished task did, if it did more than talk.
@@ -145,7 +151,7 @@ func (t *turn) learn(ctx context.Context) {
 	if said, ok := now.lastSaid(); ok && len(used) > 0 && t.kit.app.Agent.Memory {
 		const most = 300
 		e := memory.Entry{Situation: words.Clip(said.Text, most), Action: words.Clip(strings.Join(used, ", "), most), Expected: words.Clip(t.answer, most)}
-		t.agent.warn("remember the task", t.agent.memory(t.kit, t.conversation.owner).Learn(ctx, e))
+		t.agent.warn("remember the task", t.memory().Learn(ctx, e))
 	}
 }
 

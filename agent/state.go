@@ -118,6 +118,7 @@ type Question struct {
 	Verb      string          `json:"verb,omitempty"`
 	Sensitive bool            `json:"sensitive,omitempty"` // it touches credentials, or the like
 	Permanent bool            `json:"permanent,omitempty"` // it cannot be undone
+	InPerson  bool            `json:"-"`                   // a yes that was given beforehand, to everything, does not answer it
 	Card      json.RawMessage `json:"card,omitempty"`
 	Error     string          `json:"error,omitempty"` // why the last answer was not taken
 }

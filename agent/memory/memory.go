@@ -47,37 +47,96 @@ func (e Entry) check() error {
 type Memory struct {
 	DB    *sql.DB
 	Owner string
+	// Source is the conversation in which entries are learnt, or 0 for those that the user writes.
+	Source int64
 	// Embed, if set, lets entries be found by meaning as well as by their words.
 	Embed func(ctx context.Context, texts []string) ([][]float32, error)
 }
 
 // Learn adds an entry. A repeat raises the frequency and updates the result.
 func (m Memory) Learn(ctx context.Context, e Entry) error {
-	return m.write(ctx, e, `INSERT INTO memories (owner, gist, situation, action, expected) VALUES (?1, ?2, ?3, ?4, ?5)
-		ON CONFLICT DO UPDATE SET frequency = frequency + 1, expected = ?5, vector = NULL RETURNING id`)
-}
-
-// Edit rewrites the entry with e's ID.
-func (m Memory) Edit(ctx context.Context, e Entry) error {
-	return m.write(ctx, e, `UPDATE OR REPLACE memories SET gist = ?2, situation = ?3, action = ?4, expected = ?5, vector = NULL
-		WHERE owner = ?1 AND id = ?6 RETURNING id`, e.ID)
-}
-
-func (m Memory) write(ctx context.Context, e Entry, query string, more ...any) error {
 	if err := e.check(); err != nil {
 		return err
 	}
 	return sqlite.Tx(ctx, m.DB, func(tx *sql.Tx) error {
-		var id int64
-		args := append([]any{m.Owner, e.gist(), e.Situation, e.Action, e.Expected}, more...)
-		if err := tx.QueryRow(query, args...).Scan(&id); errors.Is(err, sql.ErrNoRows) {
-			return errors.New("that memory has been deleted")
-		} else if err != nil {
+		if err := tx.QueryRow(`INSERT INTO memories (owner, gist, situation, action, expected) VALUES (?1, ?2, ?3, ?4, ?5)
+			ON CONFLICT DO UPDATE SET frequency = frequency + 1, expected = ?5, vector = NULL RETURNING id`,
+			m.Owner, e.gist(), e.Situation, e.Action, e.Expected).Scan(&e.ID); err != nil {
 			return err
 		}
-		_, err := tx.Exec(`INSERT OR REPLACE INTO memory_words (rowid, words) VALUES (?, ?)`, id, words.Index(e.text()))
-		return err
+		if _, err := tx.Exec(`INSERT INTO memory_sources (memory, conversation, expected) VALUES (?, nullif(?, 0), ?)`, e.ID, m.Source, e.Expected); err != nil {
+			return err
+		}
+		return index(tx, e)
 	})
+}
+
+// Edit rewrites the entry with e's ID.
+func (m Memory) Edit(ctx context.Context, e Entry) error {
+	if err := e.check(); err != nil {
+		return err
+	}
+	return sqlite.Tx(ctx, m.DB, func(tx *sql.Tx) error {
+		var before string
+		var taken bool
+		switch err := tx.QueryRow(`SELECT expected, EXISTS (SELECT 1 FROM memories WHERE owner = ?1 AND id != ?2 AND gist = ?3)
+			FROM memories WHERE owner = ?1 AND id = ?2`, m.Owner, e.ID, e.gist()).Scan(&before, &taken); {
+		case errors.Is(err, sql.ErrNoRows):
+			return errors.New("that memory has been deleted")
+		case err != nil:
+			return err
+		case taken:
+			return errors.New("another memory has the same situation and action; edit that one, or forget it first")
+		}
+		if _, err := tx.Exec(`UPDATE memories SET gist = ?2, situation = ?3, action = ?4, expected = ?5, vector = NULL WHERE id = ?1;
+			UPDATE memory_sources SET expected = ?5 WHERE memory = ?1 AND ?5 != ?6`,
+			e.ID, e.gist(), e.Situation, e.Action, e.Expected, before); err != nil {
+			return err
+		}
+		return index(tx, e)
+	})
+}
+
+func index(tx *sql.Tx, e Entry) error {
+	_, err := tx.Exec(`INSERT OR REPLACE INTO memory_words (rowid, words) VALUES (?, ?)`, e.ID, words.Index(e.text()))
+	return err
+}
+
+// Unlearn removes what was learnt in a conversation. An entry that was also
+// learnt elsewhere stays, with the result that it had there.
+func Unlearn(tx *sql.Tx, conversation int64) error {
+	for {
+		var id int64
+		if err := tx.QueryRow(`SELECT coalesce(min(memory), 0) FROM memory_sources WHERE conversation = ?`, conversation).Scan(&id); err != nil {
+			return err
+		}
+		if id == 0 { // an index keeps deleted words until it is merged
+			_, err := tx.Exec(`INSERT INTO memory_words (memory_words) VALUES ('optimize')`)
+			return err
+		}
+		if err := unlearn(tx, id, conversation); err != nil {
+			return err
+		}
+	}
+}
+
+func unlearn(tx *sql.Tx, id, conversation int64) error {
+	if _, err := tx.Exec(`DELETE FROM memory_sources WHERE memory = ?1 AND conversation = ?2;
+		DELETE FROM memory_words WHERE rowid = ?1;
+		DELETE FROM memories WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM memory_sources WHERE memory = ?1)`, id, conversation); err != nil {
+		return err
+	}
+	e := Entry{ID: id}
+	err := tx.QueryRow(`UPDATE memories SET vector = NULL,
+		frequency = (SELECT count(*) FROM memory_sources WHERE memory = ?1),
+		expected = (SELECT expected FROM memory_sources WHERE memory = ?1 ORDER BY id DESC LIMIT 1)
+		WHERE id = ?1 RETURNING situation, action, expected`, id).Scan(&e.Situation, &e.Action, &e.Expected)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return index(tx, e)
 }
 
 // Forget deletes an entry.

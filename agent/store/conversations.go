@@ -103,19 +103,38 @@ func (s *Store) List(ctx context.Context, reader, owner, query string) ([]Conver
 	return list, err
 }
 
-// Delete removes a conversation and its events.
-func (s *Store) Delete(ctx context.Context, id int64) error {
+// Mention is how a search's result names the other conversation that it quotes. A comma follows it.
+func Mention(conversation int64) string { return fmt.Sprintf(", conversation %d", conversation) }
+
+// Unquoted takes the place of a result that quoted a conversation which has been deleted.
+const Unquoted = "This quoted a conversation that the user has since deleted."
+
+// Delete removes a conversation, the details of its audit records, what other
+// conversations' searches quoted from it, and whatever also removes. The space
+// that they took in the files is overwritten.
+func (s *Store) Delete(ctx context.Context, id int64, also func(tx *sql.Tx, id int64) error) error {
 	claim, err := s.Claim(id)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(s.claimPath(id))
 	defer claim.Close()
-	return sqlite.Tx(ctx, s.db, func(tx *sql.Tx) error {
-		if _, err := tx.Exec(`DELETE FROM event_words WHERE rowid IN (SELECT id FROM events WHERE conversation = ?)`, id); err != nil {
+	err = sqlite.Tx(ctx, s.db, func(tx *sql.Tx) error {
+		if err := also(tx, id); err != nil {
 			return err
 		}
-		_, err := tx.Exec(`DELETE FROM conversations WHERE id = ?`, id)
+		_, err := tx.Exec(`
+			UPDATE events SET whole = NULL, body = json_remove(json_set(body, '$.text', ?3), '$.result.size')
+			WHERE topic = 'result' AND body ->> '$.result.quiet' AND (instr(coalesce(whole, body), ?2) OR (conversation, body ->> '$.result.call_id') IN (
+				SELECT conversation, body ->> '$.call.id' FROM events WHERE topic = 'call' AND CAST(body ->> '$.call.args.conversation' AS INTEGER) = ?1));
+			UPDATE audit SET body = json_remove(body, '$.args', '$.detail') WHERE body ->> '$.conversation' = ?1;
+			DELETE FROM event_words WHERE rowid IN (SELECT id FROM events WHERE conversation = ?1);
+			INSERT INTO event_words (event_words) VALUES ('optimize');
+			DELETE FROM conversations WHERE id = ?1`, id, Mention(id)+",", Unquoted)
 		return err
 	})
+	if err == nil {
+		_, err = s.db.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
+	}
+	return err
 }

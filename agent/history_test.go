@@ -1,0 +1,62 @@
+package agent
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"agentforge/agent/memory"
+	"agentforge/internal/llmtest"
+)
+
+func TestAllThatWasDrawnFromAConversationGoesWithIt(t *testing.T) {
+	b := newBench(t, openManifest)
+	b.must(b.SaveMemory(t.Context(), memory.Entry{Situation: "choosing a book", Action: "no horror"}))
+	b.say("add my book", use("add", `{"title":"Emma"}`), llmtest.Say("Emma is in."))
+	kept := b.State().Conversation
+
+	b.must(b.Switch(t.Context(), 0))
+	b.say("my book hides a zanzibar", llmtest.Use("remember", `{"situation":"seeking the book","action":"try zanzibar"}`), use("add", `{"title":"zanzibar"}`), done)
+	b.say("add my book", use("add", `{"title":"Dune"}`), llmtest.Say("It is beside zanzibar."))
+	doomed := b.State().Conversation
+
+	b.must(b.Switch(t.Context(), kept))
+	b.say("what did I say?", llmtest.Use("search_history", `{"query":"hides"}`),
+		llmtest.Use("read_result", fmt.Sprintf(`{"id":1,"conversation":%d}`, doomed)), done)
+	holds(t, b.lastRequest().Last().Text, "zanzibar")
+
+	b.must(b.Delete(t.Context(), doomed))
+	left, err := b.Memories(t.Context(), "")
+	b.must(err)
+	equal(t, "the memories", fmt.Sprint(left), "[When: add my book | Do: Adding a book | Expect: Emma is in. When: choosing a book | Do: no horror | Expect: ]")
+	b.say("seeking my book", done)
+	lacks(t, string(b.lastRequest().Body), "zanzibar")
+	for _, name := range []string{"agent.db", "agent.db-wal"} {
+		data, err := os.ReadFile(filepath.Join(b.config.Home.AppData("reading-log"), name))
+		b.must(err)
+		lacks(t, string(data), "zanzibar")
+	}
+}
+
+func TestEditingAMemoryNeverReplacesAnother(t *testing.T) {
+	b := newBench(t, openManifest)
+	b.must(b.SaveMemory(t.Context(), memory.Entry{Situation: "at night", Action: "read", Expected: "sleep"}))
+	b.must(b.SaveMemory(t.Context(), memory.Entry{Situation: "at noon", Action: "read"}))
+	err := b.SaveMemory(t.Context(), memory.Entry{ID: 2, Situation: "At night", Action: "read"})
+	if left, _ := b.Memories(t.Context(), ""); err == nil || len(left) != 2 {
+		t.Errorf("got %v, and left %v", err, left)
+	}
+}
+
+func TestAnExportGivesEachStepItsObjectAndOutcome(t *testing.T) {
+	b := newBench(t, `name = "Reading Log"`)
+	b.begin("tidy", use("read", `{"path":"a.txt","to":"b`+"`"+`.txt"}`), use("add", `{"title":"Emma"}`), use("burn", `{}`), done)
+	for _, answer := range []Answer{yes, {}, yes} {
+		b.answer(AskApproval, answer)
+	}
+	b.ended()
+	markdown, err := b.Export(t.Context(), b.State().Conversation)
+	b.must(err)
+	holds(t, markdown, "- *Read* `a.txt` → `` b`.txt ``: done\n", "- *Adding a book* `title: Emma`: not allowed, so not done\n", "- *Burn*: failed\n")
+}
