@@ -84,11 +84,13 @@ test("theme, caps and the lock are saved as they change, and a bad cap is not", 
   await page.locator("html[data-theme=dark]").waitFor();
 
   await page.getByRole("tab", { name: "Spending" }).click();
-  const cap = page.getByRole("spinbutton", { name: "Most tokens a day" });
-  await cap.fill("-5");
-  await cap.blur();
+  const cap = page.getByRole("textbox", { name: "Most tokens a day" });
+  for (const unreadable of ["-5", "0", "1,5", "lots"]) {
+    await cap.fill(unreadable);
+    await cap.blur();
+  }
   await page.getByText("Enter a whole number").waitFor();
-  await cap.fill("9000");
+  await cap.fill("9,000");
   await page.getByRole("tab", { name: "Lock" }).click();
   await page.getByRole("group", { name: "May open" }).getByLabel("Tutor").uncheck();
   const { theme, daily_tokens, lock } = await host.called("saveSettings", 3);

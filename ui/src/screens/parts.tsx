@@ -52,14 +52,21 @@ export function Search({
   );
 }
 
+interface DeleteButtonProps {
+  label: string;
+  /** The words of the button that goes ahead. */
+  confirm?: string;
+  onDelete(): void;
+}
+
 /** Asks once more, in place, before something is deleted for good. */
-export function DeleteButton({ label, onDelete }: { label: string; onDelete(): void }) {
+export function DeleteButton({ label, confirm = t("delete.confirm"), onDelete }: DeleteButtonProps) {
   const [asking, setAsking] = useState(false);
   return (
     <>
       {asking && (
         <Button look="danger" onClick={onDelete}>
-          {t("delete.confirm")}
+          {confirm}
         </Button>
       )}
       <IconButton

@@ -78,11 +78,27 @@ interface CapProps {
   onSet(cap: number): void;
 }
 
+/** Reads a cap as people type it. Only an empty field is 0, which means no cap. */
+function readCap(typed: string, whole?: boolean): number | undefined {
+  const text = typed.normalize("NFKC").trim();
+  if (!text) return 0;
+  const [, digits, unit = ""] = whole
+    ? (/^(\d+|\d{1,3}(?:[, ]\d{3})+)\s*([km万]?)$/i.exec(text) ?? [])
+    : (/^\$?\s*(\d*\.?\d+|\d+,\d\d?)$/.exec(text) ?? []);
+  const scale = { k: 1e3, 万: 1e4, m: 1e6 }[unit.toLowerCase()] ?? 1;
+  const cap = Number(digits?.replace(/[, ]/g, whole ? "" : ".")) * scale;
+  return cap > 0 && cap <= 1e12 ? cap : undefined;
+}
+
+// Not a number input, which drops the keys that it dislikes and so makes 15 of "1,5".
 function Cap({ label, cap, used, whole, onSet }: CapProps) {
   const [wrong, setWrong] = useState(false);
   function change(input: HTMLInputElement) {
-    setWrong(!input.validity.valid);
-    if (input.validity.valid) onSet(Number(input.value));
+    const read = readCap(input.value, whole);
+    setWrong(read === undefined);
+    if (read === undefined) return;
+    input.value = read ? String(read) : "";
+    onSet(read);
   }
   return (
     <div class="stack">
@@ -91,10 +107,8 @@ function Cap({ label, cap, used, whole, onSet }: CapProps) {
         hint={wrong ? t(whole ? "spending.wrongTokens" : "spending.wrongCost") : undefined}
       >
         <input
-          type="number"
-          min={0}
-          max={1e12}
-          step={whole ? 1 : "any"}
+          type="text"
+          inputMode="decimal"
           defaultValue={cap ? String(cap) : ""}
           placeholder={t("spending.none")}
           aria-invalid={wrong}
