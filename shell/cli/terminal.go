@@ -41,7 +41,10 @@ func (t terminal) answer(q agent.Question) agent.Answer {
 	case q.Kind == agent.AskReveal:
 		t.show(q)
 		return agent.Answer{Yes: true}
-	case q.Kind == agent.AskApproval && t.yes:
+	case q.InPerson && t.modes == nil:
+		note(t.translate("Denied, as this needs an answer of its own at a terminal, even with --yes: %s"), t.describe(brief(q)))
+		return agent.Answer{}
+	case q.Kind == agent.AskApproval && t.yes && !q.InPerson:
 		if q.Permanent || q.Sensitive { // nobody is asked, but whoever reads the output is told first
 			t.show(brief(q))
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
+	"agentforge/apps/assistant/internal/folder"
 	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
 )
@@ -18,10 +19,11 @@ var say = toolset.Say
 
 // New makes the server.
 func New(env contract.Env) (s *server.MCPServer, stop func() error, err error) {
-	var changing sync.Mutex // two edits of one file must not start from the same text
+	var changing folder.Lock
+	reading := new(sync.RWMutex).RLocker() // reads never wait
 	s, err = toolset.NewServer("files", embedded, env.Language, map[string]toolset.Tool{
 		"list_files":   toolset.Run(list),
-		"read_file":    toolset.Run(read),
+		"read_file":    toolset.Change(reading, read),
 		"search_files": toolset.Run(search),
 		"write_file":   toolset.Change(&changing, write),
 		"edit_file":    toolset.Change(&changing, edit),

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"agentforge/apps/assistant/internal/folder"
+	"agentforge/internal/credential"
 	"agentforge/internal/toolset"
 	"agentforge/internal/words"
 )
@@ -91,11 +92,26 @@ type readArgs struct {
 	Lines int
 }
 
-func read(ctx context.Context, _ toolset.Call, args readArgs) (toolset.Reply, error) {
-	_, t, err := open(ctx, args.Path)
+// read has a plan, though it changes nothing, so that a file of credentials is asked about first.
+func read(ctx context.Context, c toolset.Call, args readArgs) (toolset.Plan, error) {
+	f, t, err := open(ctx, args.Path)
 	if err != nil {
-		return toolset.Reply{}, err
+		return toolset.Plan{}, err
 	}
+	plan := toolset.Plan{Summary: say("Reads ${path}.", "path", t.Path), Place: f.Name(), Apply: func() (toolset.Reply, error) {
+		if t.Secret && !c.Previewed() { // the host shows no previews, or the file has only just become one
+			return toolset.Reply{}, say("${path} seems to hold keys or passwords, and is read only after an approval in AgentForge.", "path", t.Path)
+		}
+		return args.excerpt(t)
+	}}
+	if t.Secret {
+		plan.Summary = say("${path} seems to hold keys or passwords. What a model reads is sent to its provider.", "path", t.Path)
+		plan.Sensitive, plan.Confirm, plan.Verb = true, true, say("Read it")
+	}
+	return plan, nil
+}
+
+func (args readArgs) excerpt(t folder.Text) (toolset.Reply, error) {
 	heading, content := t.Path, t.Content
 	if args.From > 1 || args.Lines > 0 {
 		lines := slices.Collect(strings.Lines(content))
@@ -123,6 +139,7 @@ func open(ctx context.Context, typed string) (f folder.Folder, t folder.Text, er
 		return f, t, err
 	}
 	t, err = f.Read(name)
+	t.Secret = t.Secret || credential.Named(f.Abs(typed)) // it may be a link
 	return f, t, err
 }
 
@@ -150,7 +167,7 @@ func search(ctx context.Context, c toolset.Call, args searchArgs) (toolset.Reply
 	if err != nil {
 		return toolset.Reply{}, err
 	}
-	matches, searched, skipped := []match{}, 0, 0
+	matches, withheld, searched, skipped := []match{}, []string{}, 0, 0
 	whole, err := args.walk(ctx, f, func(name string, entry fs.DirEntry) bool {
 		if !entry.Type().IsRegular() {
 			return true
@@ -158,11 +175,14 @@ func search(ctx context.Context, c toolset.Call, args searchArgs) (toolset.Reply
 		if searched++; searched%500 == 0 {
 			c.Progress(ctx, searched, 0)
 		}
-		t, err := f.Read(name)
-		if err != nil {
+		switch t, err := f.Read(name); {
+		case err != nil:
 			skipped++
+		case t.Secret: // named whether or not it matches, or a query could guess at it
+			withheld = append(withheld, name)
+		default:
+			matches = appendMatches(matches, t, query)
 		}
-		matches = appendMatches(matches, t, query)
 		return len(matches) <= maxMatches
 	})
 	matches = matches[:min(len(matches), maxMatches)]
@@ -176,7 +196,11 @@ func search(ctx context.Context, c toolset.Call, args searchArgs) (toolset.Reply
 	if skipped > 0 {
 		lines = append(lines, fmt.Sprintf("Not searched, being binary, too large or unreadable: %d files.", skipped))
 	}
-	return toolset.Reply{Text: strings.Join(lines, "\n"), Data: map[string]any{"found": len(matches) > 0, "matches": matches, "truncated": !whole}}, err
+	if len(withheld) > 0 {
+		lines = append(lines, fmt.Sprintf("Left out, as they seem to hold keys or passwords: %d files (%s). Reading one asks the user first.", len(withheld), few(withheld)))
+	}
+	data := map[string]any{"found": len(matches) > 0, "matches": matches, "truncated": !whole, "withheld": withheld}
+	return toolset.Reply{Text: strings.Join(lines, "\n"), Data: data}, err
 }
 
 func appendMatches(matches []match, t folder.Text, query *regexp.Regexp) []match {

@@ -88,7 +88,8 @@ func (w *web) openPage(ctx context.Context, c toolset.Call, args openArgs) (tool
 	if args.Phone {
 		width = browser.Phone
 	}
-	return toolset.Plan{Summary: say("Opens ${address} in a hidden browser, which is signed in to nothing.", "address", u), Apply: func() (toolset.Reply, error) {
+	summary := say("Opens ${address} in a hidden browser, which is signed in to nothing.", "address", u)
+	return toolset.Plan{Summary: summary, Place: strings.ToLower(u.Host), Apply: func() (toolset.Reply, error) {
 		// The browser would show a refusal as a page, or as a bare error code.
 		site, _ := ownSite(u)
 		conn, err := dial(ctx, "tcp", site)
@@ -110,7 +111,8 @@ type controlArgs struct{ Control, Value string }
 func (w *web) click(ctx context.Context, c toolset.Call, args controlArgs) (toolset.Plan, error) {
 	name, err := w.tab.nameLocked(args.Control)
 	return toolset.Plan{
-		Summary: say("Presses “${control}” on ${address}. What the site then does cannot be undone.", "control", name, "address", w.tab.shown.URL),
+		Summary:   say("Presses “${control}” on ${address}.", "control", name, "address", w.tab.shown.URL),
+		Permanent: true,
 		Apply: func() (toolset.Reply, error) {
 			return w.act(ctx, c, func() (browser.Page, error) { return w.tab.browser.Click(ctx, args.Control) })
 		},
@@ -120,7 +122,8 @@ func (w *web) click(ctx context.Context, c toolset.Call, args controlArgs) (tool
 func (w *web) fill(ctx context.Context, c toolset.Call, args controlArgs) (toolset.Plan, error) {
 	name, err := w.tab.nameLocked(args.Control)
 	return toolset.Plan{
-		Summary: say("Enters “${value}” in “${control}” on ${address}. The site can read it at once.", "value", args.Value, "control", name, "address", w.tab.shown.URL),
+		Summary:   say("Enters “${value}” in “${control}” on ${address}. The site can read it at once.", "value", args.Value, "control", name, "address", w.tab.shown.URL),
+		Permanent: true,
 		Apply: func() (toolset.Reply, error) {
 			return w.act(ctx, c, func() (browser.Page, error) { return w.tab.browser.Fill(ctx, args.Control, args.Value) })
 		},

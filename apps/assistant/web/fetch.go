@@ -30,11 +30,19 @@ const (
 	patience = 25 * time.Second // within the host's usual deadline, so that the error can say who was slow
 )
 
-func (w *web) fetch(ctx context.Context, _ toolset.Call, args struct{ URL string }) (toolset.Reply, error) {
+// planFetch names the site, which is all that "Always allow" then covers.
+func (w *web) planFetch(ctx context.Context, _ toolset.Call, args struct{ URL string }) (toolset.Plan, error) {
 	u, err := parseAddress(args.URL)
 	if err != nil {
-		return toolset.Reply{}, err
+		return toolset.Plan{}, err
 	}
+	return toolset.Plan{
+		Summary: say("Reads ${address}", "address", u), Place: strings.ToLower(u.Host),
+		Apply: func() (toolset.Reply, error) { return w.fetch(ctx, u) },
+	}, nil
+}
+
+func (w *web) fetch(ctx context.Context, u *url.URL) (toolset.Reply, error) {
 	s, err := w.settings()
 	if err != nil {
 		return toolset.Reply{}, err

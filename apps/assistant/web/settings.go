@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/netip"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -75,12 +76,14 @@ func (w *web) settings() (settings, error) {
 
 func (w *web) variable(name string) string { return cmp.Or(w.env.Vars[name], os.Getenv(name)) }
 
+// key prefers what the user gave on the card to a variable, which may be an old one.
 func (w *web) key(service string) string {
-	if key := w.variable(services[service].variable); key != "" {
-		return key
+	variable := w.variable(services[service].variable)
+	if user, _ := w.saved(); variable != "" && user.Search != service {
+		return variable
 	}
 	key, _ := keyring.Get(keyringService, "search/"+service) // with none, the search says how to add one
-	return key
+	return cmp.Or(key, variable)
 }
 
 func (w *web) settingsScreen(c toolset.Call) (contract.Screen, error) {
@@ -122,10 +125,24 @@ func (w *web) useSearXNG(_ context.Context, c toolset.Call, args struct{ URL str
 	if err != nil {
 		return toolset.Reply{}, err
 	}
+	if !strings.Contains(args.URL, "://") && atHome(u) {
+		u.Scheme = "http"
+	}
 	return w.configure(c, func(s *settings) { s.Search, s.SearchURL = searxng, u.String() })
 }
 
+// atHome reports whether an address is of this computer or its network, where a server seldom has a certificate.
+func atHome(u *url.URL) bool {
+	if ip, err := netip.ParseAddr(u.Hostname()); err == nil {
+		return !public(ip)
+	}
+	return !strings.Contains(strings.TrimSuffix(strings.ToLower(u.Hostname()), ".local"), ".")
+}
+
 func (w *web) useSearchKey(_ context.Context, c toolset.Call, args struct{ Service, Key string }) (toolset.Reply, error) {
+	if strings.TrimSpace(args.Key) == "" {
+		return toolset.Reply{}, say("The key is empty. Paste the one that the service gave you.")
+	}
 	if keyring.Set(keyringService, "search/"+args.Service, strings.TrimSpace(args.Key)) != nil {
 		return toolset.Reply{}, say("This computer has no keyring to keep the key in. Set ${variable} in the .env beside settings.toml.", "variable", services[args.Service].variable)
 	}

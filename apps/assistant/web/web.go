@@ -9,6 +9,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
+	"agentforge/apps/assistant/internal/folder"
 	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
 )
@@ -30,12 +31,13 @@ type web struct {
 func New(env contract.Env) (s *server.MCPServer, stop func() error, err error) {
 	w := &web{env: env, pages: library(filepath.Join(env.DataDir, "pages"))}
 	w.pages.prune()
+	fetching := new(sync.RWMutex).RLocker() // one page never waits for another
 	s, err = toolset.NewServer("web", embedded, env.Language, map[string]toolset.Tool{
 		"web_search":     toolset.Run(w.search),
-		"fetch_page":     toolset.Run(w.fetch),
+		"fetch_page":     toolset.Change(fetching, w.planFetch),
 		"summarize":      toolset.Run(w.summarize),
 		"ask_user":       toolset.Run(askUser),
-		"save_report":    toolset.Change(new(sync.Mutex), w.saveReport),
+		"save_report":    toolset.Change(new(folder.Lock), w.saveReport),
 		"open_page":      toolset.Change(&w.tab, w.openPage),
 		"click":          toolset.Change(&w.tab, w.click),
 		"fill":           toolset.Change(&w.tab, w.fill),

@@ -9,6 +9,8 @@ const answer = (id, text, structuredContent) =>
 const tools = [
   { name: "open", inputSchema: object({ door: { type: "string" } }) },
   { name: "survey", inputSchema: object({}) },
+  { name: "melt", inputSchema: object({}), _meta: { "agentforge/preview": "preview_melt" } },
+  { name: "preview_melt", inputSchema: object({}), _meta: { ui: { visibility: ["app"] } } },
   {
     name: "set_pin",
     inputSchema: object({ pin: { type: "string", title: "New PIN", writeOnly: true, "x-repeat": true } }),
@@ -32,6 +34,10 @@ for await (const line of createInterface({ input: process.stdin })) {
     answer(id, "It is open.");
   } else if (params?.name === "set_pin") {
     answer(id, `It has ${params.arguments.pin.length} digits.`, { code: "maple-otter" });
+  } else if (params?.name === "preview_melt") {
+    answer(id, "", { summary: "Melts the gold.", confirm: true, permanent: true });
+  } else if (params?.name === "melt") {
+    answer(id, "Melted.");
   } else if (params?.name === "survey") {
     surveyCall = id;
     send({ id: "form", method: "elicitation/create", params: { message: "About you", requestedSchema: form } });
