@@ -284,6 +284,7 @@ var en_default = {
   "general.system": "Same as this computer",
   "general.theme": "Theme",
   "history.advice": "Whatever you say here is kept, so you can come back to it.",
+  "history.confirm": "Delete for good, with its memories",
   "history.delete": "Delete conversation",
   "history.empty": "No conversations yet",
   "history.export": "Export as Markdown",
@@ -391,8 +392,8 @@ var en_default = {
   "spending.hint": "At a limit, the model stops until tomorrow. Costs are estimates, for models whose price is known.",
   "spending.none": "No limit",
   "spending.tokens": "Most tokens a day",
-  "spending.wrongCost": "Enter an amount, 0 or more.",
-  "spending.wrongTokens": "Enter a whole number, 0 or more.",
+  "spending.wrongCost": "Enter an amount above 0, such as 2.50, or leave it empty for no limit.",
+  "spending.wrongTokens": "Enter a whole number above 0, or leave it empty for no limit.",
   "split.resize": "Width of the conversation",
   "split.showConversation": "Show the conversation",
   "split.showPanel": "Back to the panel",
@@ -483,6 +484,7 @@ var zh_default = {
   "general.system": "跟随系统",
   "general.theme": "主题",
   "history.advice": "你在这里说的话都会保存，方便以后查看。",
+  "history.confirm": "连同相关记忆永久删除",
   "history.delete": "删除对话",
   "history.empty": "还没有对话",
   "history.export": "导出为 Markdown",
@@ -590,8 +592,8 @@ var zh_default = {
   "spending.hint": "达到上限后，模型会暂停到明天。费用为估算值，仅统计已知价格的模型。",
   "spending.none": "不限",
   "spending.tokens": "每日词元上限",
-  "spending.wrongCost": "请输入不小于 0 的金额。",
-  "spending.wrongTokens": "请输入不小于 0 的整数。",
+  "spending.wrongCost": "请输入大于 0 的金额，例如 2.50；留空表示不限。",
+  "spending.wrongTokens": "请输入大于 0 的整数；留空表示不限。",
   "split.resize": "对话区宽度",
   "split.showConversation": "展开对话",
   "split.showPanel": "返回面板",
@@ -1980,10 +1982,10 @@ function Search({
     )
   ] });
 }
-function DeleteButton({ label: label2, onDelete }) {
+function DeleteButton({ label: label2, confirm = t("delete.confirm"), onDelete }) {
   const [asking, setAsking] = useState8(false);
   return /* @__PURE__ */ jsxs14(Fragment5, { children: [
-    asking && /* @__PURE__ */ jsx19(Button, { look: "danger", onClick: onDelete, children: t("delete.confirm") }),
+    asking && /* @__PURE__ */ jsx19(Button, { look: "danger", onClick: onDelete, children: confirm }),
     /* @__PURE__ */ jsx19(
       IconButton,
       {
@@ -2368,7 +2370,7 @@ function Row({
       ] })
     ] }),
     /* @__PURE__ */ jsx25(IconButton, { icon: "download", label: t("history.export"), onClick: save }),
-    !read_only && /* @__PURE__ */ jsx25(DeleteButton, { label: t("history.delete"), onDelete })
+    !read_only && /* @__PURE__ */ jsx25(DeleteButton, { label: t("history.delete"), confirm: t("history.confirm"), onDelete })
   ] });
 }
 function Reader({ conversation: { id, title }, onBack }) {
@@ -2821,11 +2823,22 @@ function Spending({ settings, today, save }) {
     /* @__PURE__ */ jsx32("small", { children: t("spending.hint") })
   ] });
 }
+function readCap(typed, whole) {
+  const text2 = typed.normalize("NFKC").trim();
+  if (!text2) return 0;
+  const [, digits, unit = ""] = whole ? /^(\d+|\d{1,3}(?:[, ]\d{3})+)\s*([km万]?)$/i.exec(text2) ?? [] : /^\$?\s*(\d*\.?\d+|\d+,\d\d?)$/.exec(text2) ?? [];
+  const scale = { k: 1e3, 万: 1e4, m: 1e6 }[unit.toLowerCase()] ?? 1;
+  const cap = Number(digits?.replace(/[, ]/g, whole ? "" : ".")) * scale;
+  return cap > 0 && cap <= 1e12 ? cap : void 0;
+}
 function Cap({ label: label2, cap, used, whole, onSet }) {
   const [wrong, setWrong] = useState15(false);
   function change(input) {
-    setWrong(!input.validity.valid);
-    if (input.validity.valid) onSet(Number(input.value));
+    const read = readCap(input.value, whole);
+    setWrong(read === void 0);
+    if (read === void 0) return;
+    input.value = read ? String(read) : "";
+    onSet(read);
   }
   return /* @__PURE__ */ jsxs25("div", { class: "stack", children: [
     /* @__PURE__ */ jsx32(
@@ -2836,10 +2849,8 @@ function Cap({ label: label2, cap, used, whole, onSet }) {
         children: /* @__PURE__ */ jsx32(
           "input",
           {
-            type: "number",
-            min: 0,
-            max: 1e12,
-            step: whole ? 1 : "any",
+            type: "text",
+            inputMode: "decimal",
             defaultValue: cap ? String(cap) : "",
             placeholder: t("spending.none"),
             "aria-invalid": wrong,

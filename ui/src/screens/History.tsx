@@ -86,7 +86,9 @@ function Row({
         </small>
       </button>
       <IconButton icon="download" label={t("history.export")} onClick={save} />
-      {!read_only && <DeleteButton label={t("history.delete")} confirm={t("history.confirm")} onDelete={onDelete} />}
+      {!read_only && (
+        <DeleteButton label={t("history.delete")} confirm={t("history.confirm")} onDelete={onDelete} />
+      )}
     </li>
   );
 }
