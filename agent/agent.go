@@ -35,6 +35,9 @@ type Config struct {
 	// Keeper names a built-in app, and its role, once that has been set up to keep the others.
 	Keeper func(home.Home) (app, role string)
 
+	// SpendingDir is the data folder whose daily caps apply, if it is not the home's.
+	SpendingDir string
+
 	Workspace string // the folder that servers may work in
 	Dev       bool
 	// Interactive is for a window: the app opens at once, asks before it runs
@@ -111,7 +114,7 @@ func (a *Agent) load(ctx context.Context) (err error) {
 	if a.store, err = store.Open(ctx, a.config.Home.AppData(a.config.App.ID)); err != nil {
 		return err
 	}
-	if a.spending, err = store.OpenSpending(ctx, a.config.Home.Data); err != nil {
+	if a.spending, err = store.OpenSpending(ctx, cmp.Or(a.config.SpendingDir, a.config.Home.Data)); err != nil {
 		return err
 	}
 	if err := a.loadWorkspace(ctx); err != nil {

@@ -60,7 +60,6 @@ func (a *Agent) sample(ctx context.Context, server string, r mcpx.SampleRequest)
 	if err != nil {
 		return mcpx.SampleReply{}, err
 	}
-	a.spend(ctx, reply)
 	return mcpx.SampleReply{Text: reply.Text, Model: reply.Model, Truncated: reply.Truncated}, nil
 }
 

@@ -19,6 +19,7 @@ type kit struct {
 	lock     settings.Lock
 	language string
 	models   *llm.Models
+	meter    *meter
 	skills   []skill.Skill
 	servers  *servers
 	scales   sync.Map // a model role → its budget.Scale
@@ -28,6 +29,8 @@ type kit struct {
 // newKit takes over the servers of old if nothing about them has changed.
 func (a *Agent) newKit(app *apps.App, s *settings.Settings, old *servers) (*kit, error) {
 	k := &kit{app: app, settings: s, lock: a.lockIn(s), language: s.Lang(), models: llm.New(s, a.log)}
+	k.meter = &meter{agent: a, kit: k, running: map[*llm.Quote]chan struct{}{}}
+	k.models.Meter = k.meter
 	var err error
 	if k.skills, err = skill.LoadAll(app.FS); err != nil {
 		a.log.Warn("some skills were not loaded", "error", err)

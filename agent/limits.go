@@ -1,15 +1,14 @@
 package agent
 
 import (
-	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
+	"sync"
 
 	"agentforge/agent/event"
-	"agentforge/agent/llm"
 	"agentforge/apps"
 	"agentforge/internal/deck"
 )
@@ -54,7 +53,7 @@ func insisting(history []attempt) bool {
 }
 
 // limit returns why the turn may not ask the model again, or "".
-func (t *turn) limit(ctx context.Context) string {
+func (t *turn) limit() string {
 	a, caps := t.agent, t.kit.app.Agent
 	switch {
 	case t.cutShort:
@@ -66,40 +65,13 @@ func (t *turn) limit(ctx context.Context) string {
 	case insisting(t.history):
 		return a.say("Paused, because the same change was made again and again.", nil)
 	}
-	return t.overspent(ctx)
+	return ""
 }
 
 // limitReached is a limit that was met in the middle of a step.
 type limitReached string
 
 func (why limitReached) Error() string { return string(why) }
-
-// overspent returns which cap on tokens or cost has been reached, or "".
-func (t *turn) overspent(ctx context.Context) string {
-	a, caps := t.agent, t.kit.app.Agent
-	switch {
-	case caps.MaxTurnTokens > 0 && t.usage.Input+t.usage.Output >= caps.MaxTurnTokens:
-		return a.say("Paused at this task's limit of ${n} tokens.", deck.Vars{"n": caps.MaxTurnTokens})
-	case caps.MaxTurnCost > 0 && t.usage.Cost >= caps.MaxTurnCost:
-		return a.say("Paused at this task's limit of $${n}.", deck.Vars{"n": caps.MaxTurnCost})
-	}
-	return a.dailyLimit(ctx, t.kit)
-}
-
-// dailyLimit returns why no model may be asked any more today, or "".
-func (a *Agent) dailyLimit(ctx context.Context, k *kit) string {
-	caps := k.settings.Limits
-	if caps.DailyTokens == 0 && caps.DailyCost == 0 {
-		return ""
-	}
-	switch today := a.spentToday(ctx); {
-	case caps.DailyTokens > 0 && today.Input+today.Output >= caps.DailyTokens:
-		return a.say("Today's limit of ${n} tokens is used up. It can be raised in Settings.", deck.Vars{"n": caps.DailyTokens})
-	case caps.DailyCost > 0 && today.Cost >= caps.DailyCost:
-		return a.say("Today's limit of $${n} is used up. It can be raised in Settings.", deck.Vars{"n": caps.DailyCost})
-	}
-	return ""
-}
 
 // object returns why this turn may not make a call now, or "".
 func (t *turn) object(c call) string {
@@ -109,12 +81,33 @@ func (t *turn) object(c call) string {
 	if insisting(t.history) {
 		return "Not run, because the same change has just been made several times."
 	}
-	made := len(slices.DeleteFunc(slices.Clone(t.history), func(a attempt) bool { return a.tool != c.tool.id() }))
-	if most, capped := t.kit.app.Tools.PerTask[c.tool.id()]; capped && made >= most {
-		return fmt.Sprintf("This tool may be used %d times in one task. Go on with what you have.", most)
-	}
 	if t.kit.app.Agent.Strategy == apps.Plan && c.tool.Server != "" && !c.tool.ReadOnly && t.conversation.now().plan == nil {
 		return "Call update_plan before you change anything."
+	}
+	return t.rations.take(t.kit.app.Tools.PerTask, c.tool.id())
+}
+
+// rations counts the calls of a turn, and of its team, by entry of [tools.per_task].
+type rations struct {
+	mu   sync.Mutex
+	made map[string]int
+}
+
+// take counts a call, or returns why it is one too many.
+func (r *rations) take(caps map[string]int, tool string) string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	entries := slices.DeleteFunc(slices.Sorted(maps.Keys(caps)), func(entry string) bool { return !apps.Match([]string{entry}, tool) })
+	for _, entry := range entries {
+		if r.made[entry] >= caps[entry] {
+			return fmt.Sprintf("This tool may be used %d times in one task. Go on with what you have.", caps[entry])
+		}
+	}
+	if r.made == nil {
+		r.made = map[string]int{}
+	}
+	for _, entry := range entries {
+		r.made[entry]++
 	}
 	return ""
 }
@@ -154,23 +147,6 @@ func tally(titles []string) (list []string) {
 		}
 	}
 	return list
-}
-
-// spend counts a reply against the turn and the day.
-func (t *turn) spend(ctx context.Context, reply *llm.Reply) {
-	t.usage = t.usage.Plus(reply.Usage)
-	t.agent.inspect(func(i *Inspection) { i.Turn = t.usage })
-	t.agent.spend(ctx, reply)
-}
-
-func (a *Agent) spend(ctx context.Context, reply *llm.Reply) {
-	a.warn("record usage", a.spending.Add(context.WithoutCancel(ctx), time.Now(), a.config.App.ID, reply.Model, reply.Usage))
-}
-
-func (a *Agent) spentToday(ctx context.Context) event.Usage {
-	today, err := a.spending.On(ctx, time.Now())
-	a.warn("read today's usage", err)
-	return today
 }
 
 func (a *Agent) inspect(edit func(*Inspection)) {

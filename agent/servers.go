@@ -49,8 +49,8 @@ func (a *Agent) newServers(k *kit, old *servers) (*servers, error) {
 	}
 	s.hub = mcpx.New(s.config, mcpx.Options{
 		Dir: k.app.Dir, DataDir: a.config.Home.AppData(k.app.ID), Settings: k.app.Settings, Language: k.language,
-		Builtins: a.config.Builtins, Timeout: k.settings.MCP.Timeout, Concurrency: k.settings.MCP.Concurrency,
-		LookupEnv: func(name string) (string, bool) { v := k.settings.Getenv(name); return v, v != "" },
+		Builtins: a.config.Builtins, Timeout: k.settings.MCP.Timeout, MaxTime: k.settings.MCP.MaxTime, Concurrency: k.settings.MCP.Concurrency,
+		LookupEnv: k.settings.LookupEnv,
 		Log:       a.log, Host: a.host(),
 	})
 	// On the command line, naming the app is the agreement.
@@ -112,13 +112,20 @@ func (a *Agent) consent(ctx context.Context, k *kit) bool {
 	return true
 }
 
-// commandLine is what a server runs, with the variables that may change its meaning.
+// commandLine is what a server runs, with the variables that may change its meaning
+// and the headers, which may carry one of the user's keys.
 func commandLine(s mcpx.ServerConfig) string {
 	var line []string
 	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
 		line = append(line, name+"="+s.Env[name])
 	}
-	return strings.Join(append(line, s.Target()), " ")
+	line = append(line, s.Target())
+	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
+		if value := s.Headers[name]; strings.Contains(value, "${") {
+			line = append(line, "["+name+": "+value+"]")
+		}
+	}
+	return strings.Join(line, " ")
 }
 
 // warn logs the failure of something that the work can go on without.

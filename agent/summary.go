@@ -14,10 +14,9 @@ import (
 const summaryModel = "summary"
 
 // summarise writes the summaries that are due, off the turn's path. Call it
-// from inside do. If one
-// fails nothing is lost: old messages leave the request all the same, stay
-// searchable, and the next step tries again.
-func (c *conversation) summarise(k *kit) {
+// from inside do. If one fails nothing is lost: old messages leave the request
+// all the same, stay searchable, and the next step tries again.
+func (c *conversation) summarise(k *kit, turn *tab) {
 	if c.summarising != nil || c.life.Err() != nil {
 		return
 	}
@@ -26,16 +25,16 @@ func (c *conversation) summarise(k *kit) {
 		defer c.try(func() { close(c.summarising); c.summarising = nil })
 		for more := true; more; {
 			var err error
-			more, err = c.summariseNext(c.life, k)
+			more, err = c.summariseNext(turn.in(c.life), k)
 			c.agent.warn("summarise", err)
 		}
 	})
 }
 
 func (c *conversation) summariseNext(ctx context.Context, k *kit) (more bool, err error) {
-	a, now := c.agent, c.now()
+	now := c.now()
 	job, due := now.layers.Due(k.budget(k.app.Agent.Model), budget.History(now.recent))
-	if !due || a.dailyLimit(ctx, k) != "" {
+	if !due {
 		return false, nil
 	}
 	request, err := job.Request(k.budget(summaryModel), prompt("summarise"))
@@ -43,10 +42,11 @@ func (c *conversation) summariseNext(ctx context.Context, k *kit) (more bool, er
 		return false, err
 	}
 	reply, err := k.models.Complete(ctx, summaryModel, request)
-	if err != nil {
+	if _, capped := errors.AsType[limitReached](err); capped {
+		return false, nil
+	} else if err != nil {
 		return false, err
 	}
-	a.spend(ctx, reply)
 	if strings.TrimSpace(reply.Text) == "" {
 		return false, errors.New("the model gave an empty summary")
 	}

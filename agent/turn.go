@@ -11,6 +11,7 @@ import (
 	"agentforge/agent/event"
 	"agentforge/agent/llm"
 	"agentforge/apps"
+	"agentforge/internal/words"
 	"agentforge/mcpx/contract"
 )
 
@@ -23,7 +24,8 @@ type turn struct {
 	task int64
 
 	steps    int
-	usage    event.Usage
+	tab      tab
+	rations  rations
 	history  []attempt // its calls so far
 	answer   string    // the model's latest words
 	nudged   bool      // it has been told that its plan is unfinished
@@ -42,13 +44,14 @@ type ending struct {
 }
 
 func (t *turn) run(ctx context.Context) ending {
+	ctx = t.tab.in(ctx)
 	err := t.resumeTeam(ctx)
 	for more := true; more && err == nil && ctx.Err() == nil; {
-		if why := t.limit(ctx); why != "" {
+		if why := t.limit(); why != "" {
 			return ending{event.Limit, why}
 		}
 		if more, err = t.step(ctx); more {
-			t.conversation.try(func() { t.conversation.summarise(t.kit) })
+			t.conversation.try(func() { t.conversation.summarise(t.kit, &t.tab) })
 		}
 	}
 	_, limited := errors.AsType[limitReached](err)
@@ -56,7 +59,7 @@ func (t *turn) run(ctx context.Context) ending {
 	case ctx.Err() != nil:
 		return ending{event.Stopped, t.agent.say("Stopped.", nil)}
 	case limited:
-		return ending{event.Limit, err.Error()}
+		return ending{event.Limit, t.agent.sayError(err)}
 	case err != nil:
 		return ending{event.Error, t.agent.sayError(err)}
 	}
@@ -173,6 +176,9 @@ func (t *turn) ask(ctx context.Context) (*llm.Reply, error) {
 	}
 }
 
+// maxBrokenReply bounds what is kept of a reply that did not end, which may have been endless.
+const maxBrokenReply = 64 << 10
+
 // stream sends a request and shows the reply as it comes. If it breaks off, the
 // words that the user has seen are kept.
 func (t *turn) stream(ctx context.Context, request llm.Request, use budget.Use) (*llm.Reply, error) {
@@ -182,12 +188,11 @@ func (t *turn) stream(ctx context.Context, request llm.Request, use budget.Use) 
 	for chunk, err := range t.kit.models.Stream(ctx, t.model(), request) {
 		switch {
 		case err != nil && seen.Len() > 0:
-			return nil, errors.Join(err, t.log(event.Event{Kind: event.KindReply, Text: seen.String(), Reply: &event.Reply{}}))
+			return nil, errors.Join(err, t.log(event.Event{Kind: event.KindReply, Text: words.Clip(seen.String(), maxBrokenReply), Reply: &event.Reply{}}))
 		case err != nil:
 			return nil, err
 		case chunk.Reply != nil:
 			a.log.Debug("model reply", "model", chunk.Reply.Model, "took", time.Since(began), "budget", use, "usage", chunk.Reply.Usage)
-			t.spend(ctx, chunk.Reply)
 			return chunk.Reply, nil
 		case chunk.Text != "":
 			seen.WriteString(chunk.Text)
@@ -201,11 +206,7 @@ func (t *turn) stream(ctx context.Context, request llm.Request, use budget.Use) 
 
 // complete asks a model for something that the user does not watch being written.
 func (t *turn) complete(ctx context.Context, model string, request llm.Request) (*llm.Reply, error) {
-	reply, err := t.kit.models.Complete(ctx, model, request)
-	if err == nil {
-		t.spend(ctx, reply)
-	}
-	return reply, err
+	return t.kit.models.Complete(ctx, model, request)
 }
 
 // close logs how the turn ended, and frees the conversation for the next.
@@ -214,19 +215,20 @@ func (t *turn) close(end ending) {
 	if end.reason == event.Done {
 		t.learn(context.WithoutCancel(c.life))
 	}
+	usage := t.tab.total()
 	c.try(func() {
 		if end.reason == event.Limit {
 			end.text += a.account(&c.scene, t.task)
 		}
-		e := event.Event{Kind: event.KindEnd, Text: end.text, End: &event.End{Reason: end.reason, Usage: t.usage}}
+		e := event.Event{Kind: event.KindEnd, Text: end.text, End: &event.End{Reason: end.reason, Usage: usage}}
 		c.turn = nil
 		if err := c.record(t.task, e); err != nil { // the front end must still learn that the turn is over
 			e.Seq, e.Text, e.End.Reason = c.scene.seq()+1, err.Error(), event.Error
 			c.publish(e)
 		}
 		if end.reason == event.Done {
-			c.summarise(t.kit)
+			c.summarise(t.kit, &t.tab)
 		}
 	})
-	a.log.Info("turn ended", "reason", end.reason, "steps", t.steps, "input", t.usage.Input, "output", t.usage.Output)
+	a.log.Info("turn ended", "reason", end.reason, "steps", t.steps, "input", usage.Input, "output", usage.Output)
 }

@@ -266,7 +266,7 @@ func TestRunawayTurnsEnd(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			b := newBench(t, openManifest+"[agent]\n"+tc.agent, func(b *bench) {
 				b.config.Settings.Limits.DailyTokens = tc.daily
-				b.config.Settings.ModelOptions = map[string]settings.ModelOptions{llmtest.Model: {InputPrice: 1, OutputPrice: 4}}
+				b.config.Settings.ModelOptions = map[string]settings.ModelOptions{llmtest.Model: {InputPrice: new(1.0), OutputPrice: new(4.0)}}
 			})
 			b.model.Otherwise(func(llmtest.Request) llmtest.Step { return costly })
 			b.begin("go")

@@ -96,7 +96,7 @@ func (s *server) request(ctx context.Context, progress progressFunc, send func(*
 type progressFunc = func(done, total float64, message string)
 
 // A call is one request in flight, with a deadline that progress restarts and
-// that stands still while the user is being asked something.
+// a limit that it does not. Both stand still while the user is being asked something.
 type call struct {
 	conn   *conn
 	token  string
@@ -106,6 +106,9 @@ type call struct {
 
 	mu       sync.Mutex
 	timer    *time.Timer
+	limit    *time.Timer
+	left     time.Duration // of the limit, as it was at since
+	since    time.Time
 	pauses   int
 	progress progressFunc // nil for other requests than a tool's, and once finished
 }
@@ -118,6 +121,11 @@ func (c *conn) begin(ctx context.Context, progress progressFunc) *call {
 	ctx, expire := context.WithCancelCause(ctx)
 	k.ctx = ctx
 	k.timer = time.AfterFunc(c.server.timeout, func() { expire(fmt.Errorf("%w within %v", ErrTimeout, c.server.timeout)) })
+	maxTime := max(c.server.hub.opts.MaxTime, c.server.timeout+time.Second) // so that silence is named as silence
+	k.left, k.since = maxTime, time.Now()
+	k.limit = time.AfterFunc(maxTime, func() {
+		expire(fmt.Errorf("%w within %v, though it reported progress; if it needs longer, raise mcp.max_time in settings.toml", ErrTimeout, maxTime))
+	})
 	k.finish = func() {
 		c.mu.Lock()
 		c.calls = slices.DeleteFunc(c.calls, func(o *call) bool { return o == k })
@@ -154,9 +162,16 @@ func (k *call) progressed(done, total float64, message string) {
 func (k *call) pause(delta int) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	now := time.Now()
+	if k.pauses == 0 {
+		k.left -= now.Sub(k.since)
+	}
+	k.since = now
 	if k.pauses += delta; k.pauses > 0 {
 		k.timer.Stop()
+		k.limit.Stop()
 	} else {
+		k.limit.Reset(k.left)
 		k.timer.Reset(k.conn.server.timeout)
 	}
 }

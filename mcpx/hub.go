@@ -29,6 +29,9 @@ type Options struct {
 	Builtins map[string]contract.Builtin
 	// Timeout is how long a call or a start may go with no progress; 30 s if zero.
 	Timeout time.Duration
+	// MaxTime is how long a call may take whatever its progress; an hour if zero.
+	// A longer timeout raises it.
+	MaxTime time.Duration
 	// Concurrency is how many calls run at once; 10 if zero.
 	Concurrency int
 	// LookupEnv resolves ${VAR}; os.LookupEnv if nil.
@@ -59,6 +62,9 @@ func New(config *Config, opts Options) *Hub {
 	config = cmp.Or(config, &Config{})
 	if opts.Timeout <= 0 {
 		opts.Timeout = 30 * time.Second
+	}
+	if opts.MaxTime <= 0 {
+		opts.MaxTime = time.Hour
 	}
 	if opts.Concurrency <= 0 {
 		opts.Concurrency = 10

@@ -132,8 +132,8 @@ type chatChunk struct {
 	}
 	Usage *struct {
 		openai.Usage
-		CacheHits int     `json:"prompt_cache_hit_tokens"` // DeepSeek
-		Cost      float64 `json:"cost"`                    // OpenRouter
+		CacheHits int      `json:"prompt_cache_hit_tokens"` // DeepSeek
+		Cost      *float64 `json:"cost"`                    // OpenRouter
 	}
 }
 
@@ -166,7 +166,8 @@ func (d *draft) takeChat(data []byte) (failure []byte, err error) {
 	}
 	if u := chunk.Usage; u != nil {
 		// Gemini repeats it, so the last one counts; and its total alone includes thinking.
-		d.usage = event.Usage{Input: u.PromptTokens, Cached: u.CacheHits, Output: max(u.CompletionTokens, u.TotalTokens-u.PromptTokens), Cost: u.Cost}
+		d.usage = event.Usage{Input: u.PromptTokens, Cached: u.CacheHits, Output: max(u.CompletionTokens, u.TotalTokens-u.PromptTokens), Cost: *cmp.Or(u.Cost, new(0.0))}
+		d.billed = u.Cost != nil
 		if u.PromptTokensDetails != nil {
 			d.usage.Cached = max(u.CacheHits, u.PromptTokensDetails.CachedTokens)
 		}
@@ -188,11 +189,14 @@ func (d *draft) takeChat(data []byte) (failure []byte, err error) {
 
 func (d *draft) takeDelta(delta chatDelta) {
 	d.write(delta.Content + delta.Refusal)
-	d.opaque.ReasoningContent += delta.ReasoningContent
-	d.opaque.Reasoning += delta.Reasoning
+	d.reasoningContent.WriteString(delta.ReasoningContent)
+	d.reasoning.WriteString(delta.Reasoning)
+	detailed := 0
 	for _, piece := range delta.ReasoningDetails {
+		detailed += piece.size()
 		d.opaque.addDetail(piece)
 	}
+	d.thought.add(max(len(delta.ReasoningContent), len(delta.Reasoning), detailed)) // they may all hold the same text
 	if present(delta.ExtraContent) {
 		d.opaque.Extra = delta.ExtraContent
 	}
@@ -204,6 +208,7 @@ func (d *draft) takeDelta(delta chatDelta) {
 			text = string(piece.Function.Arguments)
 		}
 		c.args.WriteString(text)
+		d.answer.add(len(piece.Function.Name) + len(text))
 		if present(piece.ExtraContent) {
 			c.extra = piece.ExtraContent
 		}

@@ -1,7 +1,6 @@
 package llm
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -10,6 +9,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"time"
 
 	openai "github.com/sashabaranov/go-openai"
 
@@ -24,7 +24,12 @@ type draft struct {
 	calls  []*draftCall
 	opaque opaque
 	usage  event.Usage
+	billed bool                // the provider gave a cost
 	finish openai.FinishReason // empty until the provider says that it is done
+
+	limit                       int // the max_tokens that was asked for
+	answer, thought             written
+	reasoning, reasoningContent strings.Builder // on their way to opaque
 }
 
 type draftCall struct {
@@ -35,6 +40,7 @@ type draftCall struct {
 }
 
 func (d *draft) write(delta string) {
+	d.answer.add(len(delta))
 	d.text.WriteString(delta)
 	d.show(delta)
 }
@@ -57,9 +63,18 @@ func (t *target) converse(ctx context.Context, r Request, out *output) (reply *R
 	if r.Verbatim {
 		got.show = out.text
 	}
+	prepared := t.prepare(r, d)
+	got.limit = prepared.MaxTokens
+	settle, err := t.admit(ctx, event.Usage{Input: tokens(r.size()), Output: got.limit})
+	if err != nil {
+		return nil, err
+	}
+	var used event.Usage
+	defer func() { settle(used) }()
+
 	out.attempt()
 	err = t.exchange(ctx, func(x *exchange, client *openai.Client) error {
-		stream, err := open(x, client, t.prepare(r, d), d)
+		stream, err := open(x, client, prepared, d)
 		if x.sent != nil {
 			out.send(Chunk{Sent: x.sent}, nil)
 		}
@@ -67,11 +82,16 @@ func (t *target) converse(ctx context.Context, r Request, out *output) (reply *R
 			return err
 		}
 		defer stream.Close()
-		if err := x.receive(stream, got, take); err != nil {
+		err = x.receive(stream, got, take)
+		// What was written before a break or a Stop is on the bill too.
+		if err == nil || got.pieces() > 0 {
+			used = t.priced(got.used(len(x.sent)))
+		}
+		if err != nil {
 			return err
 		}
 		reply = t.reply(r, d, got)
-		reply.Usage = t.priced(got, len(x.sent))
+		reply.Usage, reply.billed = used, got.billed
 		return nil
 	})
 	return reply, err
@@ -79,20 +99,31 @@ func (t *target) converse(ctx context.Context, r Request, out *output) (reply *R
 
 // receive reads a stream to its end. Take returns the body of an error that it meets.
 func (x *exchange) receive(stream source, got *draft, take func(*draft, []byte) (failure []byte, err error)) error {
+	// Some servers ignore max_tokens and still end, so an overrun is borne for a while.
+	patience := time.Now().Add(x.settings.Requests.Timeout)
 	for {
 		var failure []byte
+		before := got.pieces()
 		data, err := stream.RecvRaw()
 		if err == nil {
 			failure, err = take(got, data)
 		}
+		if got.pieces() > before {
+			x.silence.Reset(x.settings.Requests.Timeout)
+		}
 		switch {
 		case failure != nil:
 			return x.refused(0, failure)
+		case got.finish == "" && got.overruns() && time.Now().After(patience):
+			x.end(errOverrun)
+			return errOverrun
 		case err == nil:
 		case got.finish == "":
 			return cutBy(err)
 		case got.finish == openai.FinishReasonContentFilter && got.text.Len() == 0:
 			return &Error{Model: x.model, Message: fmt.Sprintf("The content filter of %s held back the reply. Try other words.", x.endpoint.Title)}
+		case errors.Is(context.Cause(x.ctx), errSilent):
+			return nil // the reply is whole, and only the connection was left open
 		default:
 			return x.ctx.Err() // at worst the usage is missing
 		}
@@ -116,6 +147,7 @@ func (t *target) reply(r Request, d dialect, got *draft) *Reply {
 			reply.Calls, reply.Final = decodedCalls(decoded, r.Tools), true
 		}
 	}
+	got.opaque.Reasoning, got.opaque.ReasoningContent = got.reasoning.String(), got.reasoningContent.String()
 	reply.Opaque = got.opaque.sealed(t.origin())
 	return reply
 }
@@ -154,23 +186,4 @@ func (d *draft) finishCalls(history []Message) []Call {
 		calls = append(calls, call)
 	}
 	return calls
-}
-
-// bytesPerToken estimates usage that a provider does not report, so that caps still hold.
-const bytesPerToken = 4
-
-func (t *target) priced(got *draft, sent int) event.Usage {
-	u, o := got.usage, t.options
-	if u.Input == 0 && u.Output == 0 {
-		written := got.text.Len()
-		for _, c := range got.calls {
-			written += len(c.name) + c.args.Len()
-		}
-		u.Input, u.Output = sent/bytesPerToken, written/bytesPerToken+1
-	}
-	u.Cached = min(u.Cached, u.Input)
-	if o.InputPrice > 0 || o.OutputPrice > 0 {
-		u.Cost = (float64(u.Input-u.Cached)*o.InputPrice + float64(u.Cached)*cmp.Or(o.CachedPrice, o.InputPrice) + float64(u.Output)*o.OutputPrice) / 1e6
-	}
-	return u
 }

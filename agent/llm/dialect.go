@@ -94,6 +94,7 @@ type lessons struct {
 	noTools, noImages, noTemperature, noUsage bool
 	needsResponses, completionTokens          bool
 	noGrammar                                 bool // a tool's schema is more than a local server can hold a reply to
+	noCost                                    bool // a provider that should report a cost did not
 	window                                    int
 }
 

@@ -8,6 +8,7 @@ import (
 
 	openai "github.com/sashabaranov/go-openai"
 
+	"agentforge/agent/event"
 	"agentforge/internal/settings"
 )
 
@@ -29,11 +30,9 @@ func (m *Models) Embed(ctx context.Context, texts []string) ([][]float32, error)
 	var all [][]float32
 	for batch := range slices.Chunk(texts, embedBatch) {
 		err := m.retry(ctx, t, func() error {
-			return t.exchange(ctx, func(x *exchange, client *openai.Client) error {
-				vectors, err := x.embed(client, batch)
-				all = append(all, vectors...)
-				return err
-			})
+			vectors, err := t.embed(ctx, batch)
+			all = append(all, vectors...)
+			return err
 		})
 		if err != nil {
 			return nil, err
@@ -42,17 +41,29 @@ func (m *Models) Embed(ctx context.Context, texts []string) ([][]float32, error)
 	return all, nil
 }
 
-func (x *exchange) embed(client *openai.Client, texts []string) ([][]float32, error) {
-	request := openai.EmbeddingRequestStrings{Model: openai.EmbeddingModel(x.name)}
+func (t *target) embed(ctx context.Context, texts []string) ([][]float32, error) {
+	request := openai.EmbeddingRequestStrings{Model: openai.EmbeddingModel(t.name)}
+	var estimate event.Usage
 	for _, text := range texts {
 		request.Input = append(request.Input, cmp.Or(text, " ")) // an empty one fails the batch
+		estimate.Input += tokens(len(text))
 	}
-	response, err := client.CreateEmbeddings(x.ctx, request)
+	settle, err := t.admit(ctx, estimate)
 	if err != nil {
 		return nil, err
 	}
+	var response openai.EmbeddingResponse
+	err = t.exchange(ctx, func(x *exchange, client *openai.Client) (err error) {
+		response, err = client.CreateEmbeddings(x.ctx, request)
+		return err
+	})
+	if err != nil {
+		settle(event.Usage{})
+		return nil, err
+	}
+	settle(t.priced(event.Usage{Input: cmp.Or(max(response.Usage.PromptTokens, 0), estimate.Input)}))
 	if len(response.Data) != len(texts) {
-		return nil, &Error{Model: x.model, Message: fmt.Sprintf("%s gave %d vectors for %d texts. Check that it is an embedding model.", x.model, len(response.Data), len(texts))}
+		return nil, &Error{Model: t.model, Message: fmt.Sprintf("%s gave %d vectors for %d texts. Check that it is an embedding model.", t.model, len(response.Data), len(texts))}
 	}
 	// Stable, because some servers leave every index at 0.
 	slices.SortStableFunc(response.Data, func(a, b openai.Embedding) int { return a.Index - b.Index })

@@ -18,17 +18,9 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 )
 
-// Limits on what is read from a provider.
-const (
-	maxResponse  = 64 << 20
-	maxErrorBody = 64 << 10
-)
+const maxErrorBody = 64 << 10
 
-var (
-	errSilent  = errors.New("silent for too long")
-	errCut     = errors.New("the stream ended early")
-	errTooLong = fmt.Errorf("the reply is larger than %d MiB", maxResponse>>20)
-)
+var errCut = errors.New("the stream ended early")
 
 // An exchange is one HTTP request. It stands between go-openai and the
 // network, to send the fields that the library has no place for and to keep
@@ -39,6 +31,7 @@ type exchange struct {
 	patch map[string]any // replaces fields of the request's body
 
 	ctx        context.Context
+	end        context.CancelCauseFunc
 	silence    *time.Timer
 	sent       json.RawMessage
 	retryAfter *time.Duration
@@ -52,9 +45,10 @@ func (t *target) exchange(ctx context.Context, run func(*exchange, *openai.Clien
 	}
 	watched, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	x := &exchange{target: t, key: key, ctx: watched}
+	x := &exchange{target: t, key: key, ctx: watched, end: cancel}
 	x.silence = time.AfterFunc(t.settings.Requests.Timeout, func() { cancel(errSilent) })
 	defer x.silence.Stop()
+	defer time.AfterFunc(t.maxTime(), func() { cancel(errTooSlow) }).Stop()
 
 	// Also for Claude: the library's Anthropic configuration never sends the key.
 	config := openai.DefaultConfig(key)
@@ -68,7 +62,15 @@ func (t *target) exchange(ctx context.Context, run func(*exchange, *openai.Clien
 	return x.explain(err)
 }
 
+func (t *target) maxTime() time.Duration {
+	return max(t.settings.Requests.MaxTime, t.settings.Requests.Timeout)
+}
+
 func (x *exchange) explain(err error) *Error {
+	// Whatever was made of the last, half-read piece, the limit is the cause.
+	if why := x.ended(context.Cause(x.ctx)); why != "" {
+		return &Error{Model: x.model, Message: why}
+	}
 	if failure, ok := errors.AsType[*Error](err); ok {
 		return failure
 	}
@@ -79,13 +81,9 @@ func (x *exchange) explain(err error) *Error {
 	title, where, cause := x.endpoint.Title, address(x.endpoint), x.excerpt(err.Error())
 	network, isNetwork := errors.AsType[*net.OpError](err)
 	switch {
-	case errors.Is(context.Cause(x.ctx), errSilent):
-		e.Message = fmt.Sprintf("%s sent nothing for %s. Try again; for a slow model, raise requests.timeout in settings.toml.", title, x.settings.Requests.Timeout)
 	case isNetwork && (network.Op == "dial" || network.Op == "proxyconnect"):
 		e.Unreachable, e.passing = true, true
 		e.Message = fmt.Sprintf("%s cannot be reached at %s (%s). Check that it is running, and the network and the address.", title, where, cause)
-	case errors.Is(err, errTooLong):
-		e.Message = fmt.Sprintf("%s did not stop: %v. Set max_tokens in app.toml.", title, err)
 	default:
 		e.passing = true
 		e.Message = fmt.Sprintf("The reply from %s was cut off (%s). Try again; if it goes on, check the address %s.", title, cause, where)
@@ -108,6 +106,7 @@ func (x *exchange) Do(r *http.Request) (*http.Response, error) {
 		x.retryAfter = retryAfter(response.Header, time.Now())
 		return nil, x.refused(response.StatusCode, body)
 	}
+	x.silence.Reset(x.settings.Requests.Timeout)
 	var body io.Reader = &watchedBody{x: x, body: response.Body}
 	if r.Header.Get("Accept") == "text/event-stream" {
 		body = &events{lines: bufio.NewReader(body)}
@@ -143,7 +142,7 @@ func (x *exchange) prepare(r *http.Request) error {
 	return nil
 }
 
-// A watchedBody ends a response that is endless or falls silent.
+// A watchedBody ends a response that is too large.
 type watchedBody struct {
 	x    *exchange
 	body io.Reader
@@ -151,9 +150,9 @@ type watchedBody struct {
 }
 
 func (w *watchedBody) Read(p []byte) (int, error) {
-	w.x.silence.Reset(w.x.settings.Requests.Timeout)
 	n, err := w.body.Read(p)
 	if w.read += n; w.read > maxResponse {
+		w.x.end(errTooLong)
 		return 0, errTooLong
 	}
 	return n, err
@@ -170,7 +169,9 @@ func (e *events) Read(p []byte) (int, error) {
 	for e.pending.Len() == 0 {
 		line, err := e.lines.ReadString('\n')
 		data, isData := strings.CutPrefix(line, "data:")
-		if strings.HasPrefix(line, "{") { // one JSON document, from a server that does not stream
+		if errors.Is(err, errTooLong) {
+			return 0, err
+		} else if strings.HasPrefix(line, "{") { // one JSON document, from a server that does not stream
 			var rest []byte
 			rest, err = io.ReadAll(e.lines)
 			data, isData = strings.ReplaceAll(line+string(rest), "\n", " "), true

@@ -85,4 +85,6 @@ type Reply struct {
 	// Final marks a reply in the text protocol, whose message already goes with
 	// its cards and variables. Only its other calls need a further answer.
 	Final bool
+
+	billed bool // the provider said what it cost
 }

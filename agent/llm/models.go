@@ -17,6 +17,9 @@ import (
 
 // Models is the user's models. It is safe for concurrent use.
 type Models struct {
+	// Meter, if it is set before the first request, decides and counts every one.
+	Meter Meter
+
 	settings *settings.Settings
 	log      *slog.Logger
 	client   *http.Client
@@ -39,7 +42,7 @@ func New(s *settings.Settings, log *slog.Logger) *Models {
 
 // Stream asks the models of a role in turn until one answers. The role may
 // also be one "provider/model". The stream ends with a [Reply] or an error:
-// [ErrNoModel], an [*Error] or the context's.
+// [ErrNoModel], an [*Error], the meter's or the context's.
 //
 // Calls come only with the Reply, so a failed attempt never causes a side effect.
 func (m *Models) Stream(ctx context.Context, role string, r Request) iter.Seq2[Chunk, error] {
@@ -65,8 +68,10 @@ func (m *Models) fallBack(ctx context.Context, chain []string, r Request, out *o
 	for _, model := range chain {
 		reply, err := m.ask(ctx, model, r, out)
 		// An overflow is the caller's to cure, and no reason to change the user's model.
-		if failure, ok := errors.AsType[*Error](err); !ok || failure.Overflow {
+		if failure, ok := errors.AsType[*Error](err); err == nil || ok && failure.Overflow {
 			return reply, err
+		} else if !ok { // stopped, or refused by the meter
+			return nil, errors.Join(append(failures, err)...)
 		}
 		m.log.Warn("model failed", "model", model, "err", err)
 		failures = append(failures, err)
@@ -97,6 +102,10 @@ func (m *Models) attempt(ctx context.Context, t *target, r Request, out *output)
 	m.survey(ctx, t)
 	for {
 		reply, err := t.converse(ctx, r, out)
+		if err == nil && t.endpoint.Kind == settings.OpenRouter && !reply.billed {
+			t.noCost = true
+			m.remember(t)
+		}
 		if !m.learn(t, r, err) {
 			return reply, err
 		}
@@ -161,6 +170,7 @@ type target struct {
 	options  settings.ModelOptions
 	settings *settings.Settings
 	client   *http.Client
+	meter    Meter
 	lessons
 }
 
@@ -189,5 +199,5 @@ func (m *Models) provider(name string) (*target, error) {
 	if e.NeedsKey && e.KeyFrom == "" {
 		return nil, &Error{Model: name, MissingKey: true, Message: fmt.Sprintf("%s needs an API key. %s", e.Title, whereKeysGo(e))}
 	}
-	return &target{model: name, endpoint: e, settings: m.settings, client: m.client}, nil
+	return &target{model: name, endpoint: e, settings: m.settings, client: m.client, meter: m.Meter}, nil
 }

@@ -314,7 +314,7 @@ func TestCostComesOnlyFromKnownPrices(t *testing.T) {
 	s := llmtest.New(t, step, step, step).Settings()
 	equal(t, "cost with no price", try(t, s).reply("", question()).Usage.Cost, 0)
 	for _, model := range []string{llmtest.Model, "openai/gpt-6.2-sol"} {
-		s.ModelOptions[model] = settings.ModelOptions{InputPrice: 2, CachedPrice: 0.5, OutputPrice: 10}
+		s.ModelOptions[model] = settings.ModelOptions{InputPrice: new(2.0), CachedPrice: 0.5, OutputPrice: new(10.0)}
 		if u := try(t, s).reply(model, question()).Usage; math.Abs(u.Cost-0.0019) > 1e-12 {
 			t.Errorf("%s: got %+v, want $0.0019", model, u)
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"reflect"
+	"strings"
 )
 
 // opaque is what an endpoint wants back with a reply. It is stored in
@@ -66,6 +67,19 @@ func unseal(data json.RawMessage, origin string) opaque {
 // A detail is one of OpenRouter's reasoning_details.
 type detail map[string]any
 
+func (d detail) size() (bytes int) {
+	for _, field := range []string{"text", "summary", "data"} {
+		text, _ := d[field].(string)
+		bytes += len(text)
+	}
+	return bytes
+}
+
+// A longText is a field that came in pieces. Joining them as they come would copy it each time.
+type longText struct{ strings.Builder }
+
+func (t *longText) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
+
 // addDetail joins the pieces of a streamed block, because its signature covers the whole text.
 func (o *opaque) addDetail(piece detail) {
 	if n := len(o.Details); n == 0 || piece["type"] == "reasoning.encrypted" || !sameBlock(o.Details[n-1], piece) {
@@ -75,11 +89,17 @@ func (o *opaque) addDetail(piece detail) {
 	block := o.Details[len(o.Details)-1]
 	for field, value := range piece {
 		before, _ := block[field].(string)
+		long, _ := block[field].(*longText)
 		more, isText := value.(string)
 		switch {
 		case isText && (field == "text" || field == "summary"):
-			block[field] = before + more
-		case before == "":
+			if long == nil {
+				long = &longText{}
+				long.WriteString(before)
+				block[field] = long
+			}
+			long.WriteString(more)
+		case before == "" && long == nil:
 			block[field] = value
 		}
 	}

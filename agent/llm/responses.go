@@ -89,6 +89,7 @@ func (d *draft) takeResponse(data []byte) (failure []byte, err error) {
 	case openai.ResponseStreamEventOutputTextDelta, openai.ResponseStreamEventRefusalDelta:
 		d.write(e.Delta)
 	case openai.ResponseStreamEventOutputItemDone:
+		d.thought.add(1) // its content came in deltas, or is hidden
 		return nil, d.takeItem(e.Item)
 	case openai.ResponseStreamEventCompleted:
 		d.finish, d.usage = openai.FinishReasonStop, responseUsage(e.Response.Usage)
@@ -97,6 +98,8 @@ func (d *draft) takeResponse(data []byte) (failure []byte, err error) {
 		if e.Response.Incomplete.Reason == "content_filter" {
 			d.finish = openai.FinishReasonContentFilter
 		}
+	default: // a call's arguments, which are taken whole, or a summary of reasoning
+		d.thought.add(len(e.Delta))
 	}
 	return nil, nil
 }

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -123,6 +124,8 @@ func (c *checker) general(s *Settings) {
 	c.need(s.Log.MaxMB > 0, "must be at least 1", "log", "max_mb")
 	c.need(s.Log.Files > 0, "must be at least 1", "log", "files")
 	c.need(s.MCP.Timeout > 0, "must be more than 0", "mcp", "timeout")
+	c.need(s.MCP.MaxTime > 0, "must be more than 0", "mcp", "max_time")
+	c.need(s.Requests.MaxTime > 0, "must be more than 0", "requests", "max_time")
 	c.need(s.MCP.Concurrency > 0, "must be at least 1", "mcp", "concurrency")
 	c.need(s.Requests.Timeout > 0, "must be more than 0", "requests", "timeout")
 	c.need(s.Requests.Retries >= 0 && s.Requests.Retries <= 10, "must be from 0 to 10", "requests", "retries")
@@ -150,7 +153,7 @@ func (c *checker) models(s *Settings) {
 		_, _, err := SplitModel(model)
 		c.need(err == nil, `must be named like [model_options."provider/model"]`, "model_options", model)
 		c.oneOf(&o.API, []string{"chat", "responses"}, "model_options", model, "api")
-		c.need(min(float64(o.ContextTokens), float64(o.MaxTokens), o.InputPrice, o.CachedPrice, o.OutputPrice) >= 0, "cannot hold a negative number", "model_options", model)
+		c.need(min(float64(o.ContextTokens), float64(o.MaxTokens), *cmp.Or(o.InputPrice, new(0.0)), o.CachedPrice, *cmp.Or(o.OutputPrice, new(0.0))) >= 0, "cannot hold a negative number", "model_options", model)
 		s.ModelOptions[model] = o
 	}
 }

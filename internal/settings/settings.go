@@ -71,21 +71,23 @@ type ModelOptions struct {
 	TextProtocol    bool   `toml:"text_protocol,omitempty" json:"text_protocol,omitempty"`
 	API             string `toml:"api,omitempty" json:"api,omitempty"` // chat or responses; chosen by name if empty
 	ReasoningEffort string `toml:"reasoning_effort,omitempty" json:"reasoning_effort,omitempty"`
-	// Prices are US dollars for a million tokens.
-	InputPrice  float64 `toml:"input_price,omitzero" json:"input_price,omitempty"`
-	CachedPrice float64 `toml:"cached_price,omitzero" json:"cached_price,omitempty"`
-	OutputPrice float64 `toml:"output_price,omitzero" json:"output_price,omitempty"`
+	// Prices are US dollars for a million tokens. A price of 0 is free, and nil is unknown.
+	InputPrice  *float64 `toml:"input_price" json:"input_price,omitempty"`
+	CachedPrice float64  `toml:"cached_price,omitzero" json:"cached_price,omitempty"`
+	OutputPrice *float64 `toml:"output_price" json:"output_price,omitempty"`
 }
 
 // Requests is the patience shown to a model.
 type Requests struct {
-	Retries int           `toml:"retries" json:"retries"` // for each model, after the first attempt
-	Timeout time.Duration `toml:"timeout" json:"timeout"` // the longest silence
+	Retries int           `toml:"retries" json:"retries"`   // for each model, after the first attempt
+	Timeout time.Duration `toml:"timeout" json:"timeout"`   // the longest silence
+	MaxTime time.Duration `toml:"max_time" json:"max_time"` // the longest reply, however steadily it comes
 }
 
 // MCP limits tool calls.
 type MCP struct {
 	Timeout     time.Duration `toml:"timeout" json:"timeout"`
+	MaxTime     time.Duration `toml:"max_time" json:"max_time"` // the longest call, whatever progress it reports
 	Concurrency int           `toml:"concurrency" json:"concurrency"`
 }
 
@@ -123,8 +125,8 @@ func Default() *Settings {
 		Providers:    map[string]Provider{},
 		Models:       map[string]Fallbacks{},
 		ModelOptions: map[string]ModelOptions{},
-		Requests:     Requests{Retries: 3, Timeout: 5 * time.Minute},
-		MCP:          MCP{Timeout: 30 * time.Second, Concurrency: 10},
+		Requests:     Requests{Retries: 3, Timeout: 5 * time.Minute, MaxTime: 6 * time.Hour},
+		MCP:          MCP{Timeout: 30 * time.Second, MaxTime: time.Hour, Concurrency: 10},
 		Log:          Log{Level: "info", MaxMB: 10, Files: 5},
 	}
 }
