@@ -2,11 +2,9 @@ package mcpx
 
 import (
 	"context"
-	"fmt"
 	"maps"
 
-	"github.com/joho/godotenv"
-
+	"agentforge/internal/dotenv"
 	"agentforge/internal/textfile"
 	"agentforge/mcpx/contract"
 	"agentforge/mcpx/internal/child"
@@ -42,13 +40,8 @@ func (c *conn) childVars(config ServerConfig) (map[string]string, error) {
 	}
 	vars := map[string]string{}
 	if config.EnvFile != "" {
-		data, err := textfile.Read(resolve(c.server.hub.opts.Dir, config.EnvFile), textfile.MaxConfig)
-		if err != nil {
+		if vars, err = dotenv.Read(resolve(c.server.hub.opts.Dir, config.EnvFile), textfile.MaxConfig); err != nil {
 			return nil, err
-		}
-		// The parser's own error would quote the file, secrets and all.
-		if vars, err = godotenv.UnmarshalBytes(data); err != nil {
-			return nil, fmt.Errorf("%s must hold lines of the form NAME=value", config.EnvFile)
 		}
 		var x expander
 		for name, value := range vars {

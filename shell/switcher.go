@@ -76,7 +76,7 @@ func (h *host) openApp(id string) error {
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(program, "run", "--", id)
+	cmd := exec.Command(program, "run", "--env-file", h.home.EnvFile, "--", id)
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("%s did not start: %w", id, err)
 	}

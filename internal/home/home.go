@@ -17,6 +17,8 @@ const Var = "AGENTFORGE_HOME"
 type Home struct {
 	Config string // settings.toml and .env
 	Data   string // everything else
+	// EnvFile is a file of variables that the user named for this run, or "".
+	EnvFile string
 }
 
 // At returns the home that keeps everything in dir.

@@ -64,16 +64,16 @@ func (s *Settings) Key(e Endpoint) (string, error) {
 	return s.Getenv(e.KeyFrom), nil
 }
 
-// keySource prefers a variable to the keyring. A folder may come from anywhere,
-// so an address in its .env never gets a key that the user saved in their home.
-func (s *Settings) keySource(e Endpoint, inKeyring, folderAddress bool) string {
+// keySource prefers a variable to the keyring. A named file may come from anywhere,
+// so an address in it never gets a key that the user saved in their home.
+func (s *Settings) keySource(e Endpoint, inKeyring, namedAddress bool) string {
 	for _, name := range e.KeyVars {
-		saved := s.vars.inherited(name) == "" && s.vars.folder[name] == ""
-		if s.Getenv(name) != "" && (!saved || !folderAddress) {
+		saved := s.vars.inherited(name) == "" && s.vars.named[name] == ""
+		if s.Getenv(name) != "" && (!saved || !namedAddress) {
 			return name
 		}
 	}
-	if inKeyring && !folderAddress {
+	if inKeyring && !namedAddress {
 		return FromKeyring
 	}
 	return ""

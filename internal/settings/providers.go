@@ -30,6 +30,9 @@ const (
 	Embedding    = "embedding"    // has no stand-in: a chat model cannot do its work
 )
 
+// Roles returns the roles that every app may ask for.
+func Roles() []string { return []string{Orchestrator, "education", "ui", "summary", Embedding} }
+
 // ModelVar names the variable that gives every chat role one model.
 const ModelVar = "AGENTFORGE_MODEL"
 
@@ -126,7 +129,7 @@ func (s *Settings) Endpoint(name string) (Endpoint, error) {
 	if p.KeyVar != "" {
 		e.KeyVars = []string{p.KeyVar}
 	}
-	e.KeyFrom = s.keySource(e, p.Keyring, s.vars.fromFolder(urlVar))
+	e.KeyFrom = s.keySource(e, p.Keyring, s.vars.fromNamed(urlVar))
 	return e, nil
 }
 
@@ -161,6 +164,15 @@ func SplitModel(model string) (provider, name string, err error) {
 		return "", "", fmt.Errorf(`the model %q must be written as "provider/model", such as "openai/gpt-6-luna"`, model)
 	}
 	return provider, name, nil
+}
+
+// InUse returns every model that some role may ask, and those of these further roles.
+func (s *Settings) InUse(roles ...string) (models []string) {
+	for _, role := range slices.Concat(roles, []string{Orchestrator}, slices.Collect(maps.Keys(s.Models))) {
+		models = append(models, s.Chain(role)...)
+	}
+	slices.Sort(models)
+	return slices.Compact(models)
 }
 
 // Chain returns the models to try for a role, in order, or none if nothing is

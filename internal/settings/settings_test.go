@@ -17,7 +17,7 @@ import (
 )
 
 // scratch returns a home with these files, and hides the real environment.
-// A name that starts with "./" goes in the current folder.
+// A name that starts with "./" goes in the current folder, and the user names "./named.env".
 func scratch(t *testing.T, files map[string]string) home.Home {
 	t.Helper()
 	for _, entry := range os.Environ() {
@@ -28,7 +28,9 @@ func scratch(t *testing.T, files map[string]string) home.Home {
 	t.Chdir(t.TempDir())
 	h := home.At(t.TempDir())
 	for name, text := range files {
-		if !strings.HasPrefix(name, "./") {
+		if name == "./named.env" {
+			h.EnvFile = name
+		} else if !strings.HasPrefix(name, "./") {
 			name = filepath.Join(h.Config, name)
 		}
 		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
@@ -66,7 +68,7 @@ func TestFilesSavedOnWindowsReadTheSame(t *testing.T) {
 		".env":          "\ufeffOPENAI_API_KEY=abc\r\nLOG_LEVEL=DEBUG\r\n",
 	}))
 	got := fmt.Sprintln(s.Theme, s.Lang(), s.MCP, s.Chain("ui"), keyOf(t, s, OpenAI), s.LogLevel(), s.Log.MaxMB)
-	if want := "dark zh {1m0s 10} [ollama/a] abc debug 10\n"; got != want {
+	if want := "dark zh {1m0s 1h0m0s 10} [ollama/a] abc debug 10\n"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -88,10 +90,10 @@ func TestMistakesAreLocated(t *testing.T) {
 }
 
 func TestDotenvIsLayeredAndNeverExported(t *testing.T) {
-	h := scratch(t, map[string]string{".env": "A_KEY=home\nB_KEY=home\nC_KEY=home", "./.env": "B_KEY=folder\nC_KEY=folder"})
+	h := scratch(t, map[string]string{".env": "A_KEY=home\nB_KEY=home\nC_KEY=home", "./.env": "A_KEY=folder\n'", "./named.env": "B_KEY=named\nC_KEY=named"})
 	t.Setenv("C_KEY", "process")
 	s := mustLoad(t, h)
-	if got := s.Getenv("A_KEY") + s.Getenv("B_KEY") + s.Getenv("C_KEY"); got != "homefolderprocess" {
+	if got := s.Getenv("A_KEY") + s.Getenv("B_KEY") + s.Getenv("C_KEY"); got != "homenamedprocess" {
 		t.Errorf("got %s", got)
 	}
 	if leaked := os.Getenv("A_KEY") + os.Getenv("B_KEY"); leaked != "" {
@@ -106,10 +108,17 @@ func TestBrokenDotenvNamesTheLineButNoKey(t *testing.T) {
 	}
 }
 
+func TestANameWithNoValueIsSkipped(t *testing.T) {
+	s := mustLoad(t, scratch(t, map[string]string{".env": "FLAG\nA='one\nWORD\ntwo'\n export OTHER # why\nB=${A}!\nLAST"}))
+	if got := s.Getenv("B") + s.Getenv("FLAG") + s.Getenv("LAST"); got != "one\nWORD\ntwo!" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestDotenvMayNameTheHome(t *testing.T) {
 	scratch(t, map[string]string{"./.env": home.Var + "=data"})
 	t.Setenv(home.Var, "")
-	h, err := FindHome()
+	h, err := FindHome(".env")
 	if want, _ := filepath.Abs("data"); err != nil || h.Data != want || os.Getenv(home.Var) != want {
 		t.Errorf("got %v, %v", h, err)
 	}
@@ -161,18 +170,18 @@ func TestKeyLivesInTheKeyringOnly(t *testing.T) {
 	}
 }
 
-func TestFolderCannotRedirectTheUsersKey(t *testing.T) {
+func TestANamedFileCannotRedirectTheUsersKey(t *testing.T) {
 	keyring.MockInit()
 	h := scratch(t, map[string]string{
-		".env":   "GEMINI_API_KEY=mine",
-		"./.env": "OPENAI_BASE_URL=http://a.test\nGEMINI_BASE_URL=http://a.test\nDEEPSEEK_BASE_URL=http://a.test\nDEEPSEEK_API_KEY=its-own",
+		".env":        "GEMINI_API_KEY=mine",
+		"./named.env": "OPENAI_BASE_URL=http://a.test\nGEMINI_BASE_URL=http://a.test\nDEEPSEEK_BASE_URL=http://a.test\nDEEPSEEK_API_KEY=its-own",
 	})
 	if err := SetKey(h, OpenAI, "mine"); err != nil {
 		t.Fatal(err)
 	}
 	s := mustLoad(t, h)
 	if got := keyOf(t, s, OpenAI) + keyOf(t, s, Gemini) + keyOf(t, s, DeepSeek); got != "its-own" {
-		t.Errorf("the folder's addresses would get %q", got)
+		t.Errorf("the file's addresses would get %q", got)
 	}
 }
 
@@ -199,7 +208,7 @@ func TestUpdateLosesNothing(t *testing.T) {
 		t.Error("an invalid change was saved")
 	}
 	s := mustLoad(t, h)
-	if len(s.Models) != 5 || s.MCP.Timeout != 90*time.Second || s.ModelOptions["a/b.c"].InputPrice != 0.5 || s.Theme != "system" {
+	if len(s.Models) != 5 || s.MCP.Timeout != 90*time.Second || *s.ModelOptions["a/b.c"].InputPrice != 0.5 || s.Theme != "system" {
 		t.Errorf("got %+v", s)
 	}
 	if backup, _ := os.ReadFile(h.Settings() + ".bak"); string(backup) != written {

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,25 +9,30 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/joho/godotenv"
-
+	"agentforge/internal/dotenv"
 	"agentforge/internal/home"
-	"agentforge/internal/textfile"
 )
 
-const dotenv = ".env"
+const maxDotenv = 64 << 10
 
 // variables are kept apart from the process's environment, which every server
 // and game that the host starts would inherit.
 type variables struct {
-	process      func(string) string
-	folder, home map[string]string
+	process     func(string) string
+	named, home map[string]string
 }
 
-// Getenv returns a variable from the environment, the current folder's .env
-// or the home's .env: the first that sets it.
+// Getenv returns a variable from the environment, the file that the user named
+// or the home's .env: the first that sets it. The current folder's .env has no
+// say, since whoever made that folder could send the conversation anywhere.
 func (s *Settings) Getenv(name string) string {
-	return strings.TrimSpace(cmp.Or(s.vars.inherited(name), s.vars.folder[name], s.vars.home[name]))
+	return strings.TrimSpace(cmp.Or(s.vars.inherited(name), s.vars.named[name], s.vars.home[name]))
+}
+
+// LookupEnv is [Settings.Getenv] in the form of [os.LookupEnv].
+func (s *Settings) LookupEnv(name string) (string, bool) {
+	value := s.Getenv(name)
+	return value, value != ""
 }
 
 // WithVariables returns a copy of s that sees these variables and no others.
@@ -45,60 +49,59 @@ func (v variables) inherited(name string) string {
 	return v.process(name)
 }
 
-// fromFolder reports whether the current folder's .env decides a variable.
-func (v variables) fromFolder(name string) bool {
-	return v.inherited(name) == "" && v.folder[name] != "" && v.folder[name] != v.home[name]
+// fromNamed reports whether the file that the user named decides a variable.
+func (v variables) fromNamed(name string) bool {
+	return v.inherited(name) == "" && v.named[name] != "" && v.named[name] != v.home[name]
 }
 
 func readVariables(h home.Home) (variables, error) {
-	folder, folderErr := readDotenv(dotenv)
-	own, ownErr := readDotenv(filepath.Join(h.Config, dotenv))
-	return variables{os.Getenv, folder, own}, cmp.Or(folderErr, ownErr)
+	named, namedErr := readNamed(h.EnvFile)
+	own, ownErr := readOwn(filepath.Join(h.Config, ".env"))
+	return variables{os.Getenv, named, own}, cmp.Or(namedErr, ownErr)
 }
 
-// FindHome is [home.Find], but the current folder's .env may name the home too.
-// That one variable is exported, because child processes must share the home.
-func FindHome() (home.Home, error) {
-	vars, err := readDotenv(dotenv)
-	if dir := vars[home.Var]; err == nil && dir != "" && os.Getenv(home.Var) == "" {
-		abs, err := filepath.Abs(dir)
-		if err != nil {
+// FindHome is [home.Find] for a command that may have been given a file of
+// variables, which may name the home too. That one variable is exported,
+// because child processes must share the home.
+func FindHome(envFile string) (home.Home, error) {
+	if envFile == "" {
+		return home.Find()
+	}
+	vars, err := readNamed(envFile)
+	if err != nil {
+		return home.Home{}, err
+	}
+	if envFile, err = filepath.Abs(envFile); err != nil {
+		return home.Home{}, err
+	}
+	if dir := vars[home.Var]; dir != "" && os.Getenv(home.Var) == "" {
+		if !filepath.IsAbs(dir) {
+			dir = filepath.Join(filepath.Dir(envFile), dir)
+		}
+		if err := os.Setenv(home.Var, dir); err != nil {
 			return home.Home{}, err
 		}
-		return home.At(abs), os.Setenv(home.Var, abs)
 	}
-	return home.Find()
+	h, err := home.Find()
+	h.EnvFile = envFile
+	return h, err
 }
 
-func readDotenv(path string) (map[string]string, error) {
-	// Python projects often have a folder of this name.
+func readNamed(path string) (map[string]string, error) {
+	if path == "" {
+		return nil, nil
+	}
+	// It is read again whenever the settings change, and a pipe would be empty by then.
+	if info, err := os.Stat(path); err != nil || info.IsDir() || info.Mode()&fs.ModeNamedPipe != 0 {
+		return nil, fmt.Errorf("--env-file: there is no file %q", path)
+	}
+	return dotenv.Read(path, maxDotenv)
+}
+
+func readOwn(path string) (map[string]string, error) {
+	// The home may be a Python project, which often has a folder of this name.
 	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || err == nil && info.IsDir() {
 		return nil, nil
 	}
-	data, err := textfile.Read(path, maxDotenv)
-	if err != nil {
-		return nil, err
-	}
-	vars, err := godotenv.UnmarshalBytes(data)
-	if err != nil {
-		// The library's message quotes the rest of the file, keys included.
-		return nil, fmt.Errorf("%s:%d: write each line as NAME=value, and close any quotes", path, firstBadLine(data))
-	}
-	return vars, nil
-}
-
-const maxDotenv = 64 << 10
-
-// firstBadLine returns the line after the longest start of data that parses.
-func firstBadLine(data []byte) int {
-	start, line := 0, 0
-	end := 0
-	for text := range bytes.Lines(data) {
-		end += len(text)
-		if _, err := godotenv.UnmarshalBytes(data[start:end]); err == nil {
-			line += bytes.Count(data[start:end], []byte("\n"))
-			start = end
-		}
-	}
-	return line + 1
+	return dotenv.Read(path, maxDotenv)
 }

@@ -5,6 +5,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,8 @@ type Program struct {
 	// ScratchVars keep the built-in servers away from the real machine during an
 	// eval, which sets each of these variables to a path of its own.
 	ScratchVars []string
+
+	envFile *string // the value of --env-file, once the command line is read
 }
 
 // Guard is what the guard command does: by itself, when the OS starts it with
@@ -64,6 +67,7 @@ func (p Program) Main() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
 
+	p.envFile = new(string)
 	cmd, err := p.root().ExecuteContextC(ctx)
 	if err == nil {
 		return exitOK
@@ -109,6 +113,7 @@ func (p Program) root() *cobra.Command {
 		RunE: p.action(func(ctx context.Context, h *host, _ []string) error { return h.run(ctx, "", runFlags{}) }),
 	}
 	root.PersistentFlags().StringVar(&dir, "home", "", "keep settings, data and logs in `FOLDER`, as "+home.Var+" does")
+	root.PersistentFlags().StringVar(cmp.Or(p.envFile, new(string)), "env-file", "", "also read variables from `FILE`, such as .env")
 	root.SetVersionTemplate("agentforge {{.Version}}\n")
 
 	group := func(title string, commands ...*cobra.Command) {

@@ -44,7 +44,7 @@ type host struct {
 }
 
 func (p Program) host() (*host, error) {
-	dir, err := settings.FindHome()
+	dir, err := settings.FindHome(*p.envFile)
 	if err != nil {
 		return nil, err
 	}
