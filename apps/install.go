@@ -25,7 +25,7 @@ const (
 
 // Install copies an app from a folder, a zip file or a git URL. The app's ID is
 // the [Slug] of its name, so a newer copy replaces the older and keeps its data.
-// If it fails, whatever was installed before is as it was.
+// The older one goes to [Catalog.Previous]. If it fails, whatever was installed before is as it was.
 func (c Catalog) Install(ctx context.Context, source string) (*App, error) {
 	if err := os.MkdirAll(c.Home.Apps(), 0o700); err != nil {
 		return nil, err
@@ -46,10 +46,33 @@ func (c Catalog) Install(ctx context.Context, source string) (*App, error) {
 	if c.isBuiltin(id) {
 		return nil, fmt.Errorf("cannot install %s: %q is a built-in app; change name in %s", source, id, ManifestFile)
 	}
-	if err := replace(c.dir(id), staged, filepath.Join(stage, "old")); err != nil {
+	if err := c.replace(id, staged); err != nil {
 		return nil, fmt.Errorf("cannot replace %s; quit it if it is open: %w", id, err)
 	}
 	return c.load(id)
+}
+
+// Previous is where an app's folder goes when it is replaced or removed. It may
+// have been edited in place, or be the only copy.
+func (c Catalog) Previous(id string) string { return filepath.Join(c.Home.Apps(), ".previous", id) }
+
+// setAside moves an installed app's folder over the one that was set aside before.
+func (c Catalog) setAside(id string) error {
+	if err := errors.Join(os.RemoveAll(c.Previous(id)), os.MkdirAll(filepath.Dir(c.Previous(id)), 0o700)); err != nil {
+		return err
+	}
+	return os.Rename(c.dir(id), c.Previous(id))
+}
+
+// Purge uninstalls an app, if that has not been done, and deletes all that it left.
+func (c Catalog) Purge(id string) error {
+	if err := c.Remove(id); err != nil && (c.isBuiltin(id) || !slices.Contains(appsIn(os.DirFS(c.Previous(""))), id)) {
+		return err
+	}
+	if err := errors.Join(os.RemoveAll(c.Home.AppData(id)), os.RemoveAll(c.dir(id))); err != nil {
+		return fmt.Errorf("%s is uninstalled, but its data is not all deleted: %w", id, err)
+	}
+	return os.RemoveAll(c.Previous(id))
 }
 
 // Remove uninstalls an app. Its data stays, for a later reinstall.
@@ -60,18 +83,20 @@ func (c Catalog) Remove(id string) error {
 	if installed := appsIn(os.DirFS(c.Home.Apps())); !slices.Contains(installed, id) {
 		return fmt.Errorf("no app called %q is installed%s", id, suggest(id, installed))
 	}
-	return os.RemoveAll(c.dir(id))
+	return c.setAside(id)
 }
 
-func replace(dir, fresh, backup string) error {
-	if err := os.Rename(dir, backup); err != nil && !errors.Is(err, fs.ErrNotExist) {
+func (c Catalog) replace(id, fresh string) error {
+	if _, err := os.Stat(c.dir(id)); errors.Is(err, fs.ErrNotExist) {
+		return os.Rename(fresh, c.dir(id))
+	}
+	if err := c.setAside(id); err != nil {
 		return err
 	}
-	err := os.Rename(fresh, dir)
-	if err != nil {
-		_ = os.Rename(backup, dir) // there is none on a first install
+	if err := os.Rename(fresh, c.dir(id)); err != nil {
+		return errors.Join(err, os.Rename(c.Previous(id), c.dir(id)))
 	}
-	return err
+	return nil
 }
 
 var gitURL = regexp.MustCompile(`^((https?|ssh|git|file)://|\w[\w.-]*@[\w.-]+:)`)

@@ -3,13 +3,11 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"agentforge/internal/check"
 )
 
 // A listedApp is a line of "list --json".
@@ -73,16 +71,20 @@ func (p Program) installCommand() *cobra.Command {
 			"Installing an app of the same name replaces it and keeps its data.\nNone of the app's servers is started.",
 		Args: takes("SOURCE"),
 		RunE: p.action(func(ctx context.Context, h *host, args []string) error {
+			before := h.catalog.IDs()
 			app, err := h.catalog.Install(ctx, args[0])
 			if err != nil {
 				return err
 			}
 			say(h.translate("Installed %s. Open it with: agentforge run %s"), strings.TrimSpace(app.Name+" "+app.Version), app.ID)
-			report := check.App(app, h.serverNames())
+			if slices.Contains(before, app.ID) {
+				note(h.translate("It replaces an app of that name, and has its conversations and approvals. To go back: agentforge install %s"), asArgument(h.catalog.Previous(app.ID)))
+			}
+			report := h.checker().App(ctx, app)
 			for _, server := range report.Servers {
 				note(h.translate("server %s"), server)
 			}
-			for _, problem := range append(report.Faults, report.Warnings...) {
+			for _, problem := range slices.Concat(report.Faults, report.Lacks, report.Warnings) {
 				h.warn(problem)
 			}
 			return nil
@@ -98,17 +100,18 @@ func (p Program) removeCommand() *cobra.Command {
 		Args:              takes("APP"),
 		ValidArgsFunction: p.completeApp,
 		RunE: p.action(func(_ context.Context, h *host, args []string) error {
-			id := args[0]
-			if err := h.catalog.Remove(id); err != nil {
+			id, remove := args[0], h.catalog.Remove
+			if purge {
+				remove = h.catalog.Purge
+			}
+			if err := remove(id); err != nil {
 				return err
 			}
 			data := h.home.AppData(id)
-			if purge {
-				if err := os.RemoveAll(data); err != nil {
-					return fmt.Errorf("%s is uninstalled, but its data is not all deleted: %w", id, err)
-				}
-			}
 			say(h.translate("Removed %s."), id)
+			if !purge {
+				note(h.translate("To get it back: agentforge install %s"), asArgument(h.catalog.Previous(id)))
+			}
 			if _, err := os.Stat(data); err == nil {
 				note(h.translate("Its conversations and data are still in %s, for a reinstall."), data)
 			}
