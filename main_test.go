@@ -8,6 +8,7 @@ import (
 
 	"agentforge/apps"
 	"agentforge/internal/check"
+	"agentforge/internal/settings"
 )
 
 // A go:embed pattern must match something, so one is added only with the first
@@ -27,7 +28,7 @@ func TestBuiltInAppsPassCheckAndHaveEvals(t *testing.T) {
 	manifests, _ := fs.Glob(files, "apps/*/"+apps.ManifestFile)
 	for _, manifest := range manifests {
 		dir := path.Dir(manifest)
-		if report := check.Path(dir, nil); len(report.Faults)+len(report.Warnings) > 0 {
+		if report := (check.Checker{Settings: settings.Default()}).Path(t.Context(), dir); len(report.Faults)+len(report.Warnings) > 0 {
 			t.Errorf("%s: faults %q, warnings %q", dir, report.Faults, report.Warnings)
 		}
 		if evals, _ := fs.Glob(files, dir+"/evals/*.toml"); len(evals) == 0 {

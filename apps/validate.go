@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,6 +46,19 @@ func (a *App) decode(source []byte) (err error) {
 // fault is an error about a dotted key of app.toml.
 func (a *App) fault(key, format string, args ...any) error {
 	return a.file.Errorf(strings.Split(key, "."), "%s: %s", key, fmt.Sprintf(format, args...))
+}
+
+// Fault gives an error the place of a dotted key of app.toml.
+func (a *App) Fault(key string, err error) error { return a.fault(key, "%v", err) }
+
+// Models returns each model or role of models that app.toml asks for, by its dotted key.
+func (a *App) Models() map[string]string {
+	models := map[string]string{"agent.model": a.Agent.Model}
+	for name, role := range a.Roles {
+		models["roles."+name+".model"] = role.Model
+	}
+	maps.DeleteFunc(models, func(_, model string) bool { return model == "" })
+	return models
 }
 
 // suggest ends a sentence about a wrong word with its near miss, if there is one.

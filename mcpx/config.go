@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -118,13 +117,13 @@ func nesting(data []byte) (deepest int) {
 }
 
 // Warnings lists what may keep a server from working, such as an unset variable.
-func (c *Config) Warnings() []string {
+func (c *Config) Warnings(lookupEnv func(string) (string, bool)) []string {
 	warnings := slices.Clone(c.notes)
 	for _, s := range c.Servers {
 		if s.Disabled {
 			continue
 		}
-		x := expander{lookupEnv: os.LookupEnv, inputs: c.Inputs}
+		x := expander{lookupEnv: lookupEnv, inputs: c.Inputs}
 		x.server(s)
 		for _, w := range x.warnings {
 			warnings = append(warnings, fmt.Sprintf("server %q: %s", s.Name, w))
@@ -233,6 +232,10 @@ func (p *parser) server(name string, v hujson.Value) (ServerConfig, error) {
 		known, want := s.set(strings.ToLower(keyOf(m)), m.Value)
 		if want != "" {
 			return s, p.errorf(m.Value, "server %q: %q must be %s", name, keyOf(m), want)
+		}
+		var n float64
+		if strings.EqualFold(keyOf(m), "timeout") && decode(m.Value, &n) == nil && n > time.Hour.Seconds() && int(n)%1000 != 0 {
+			p.notef(m.Name, `server %q: a "timeout" above 3600 is in milliseconds, so this one is %v`, name, s.Timeout)
 		}
 		if !known {
 			p.notef(m.Name, "server %q: %q is not used here and is ignored", name, keyOf(m))

@@ -39,8 +39,8 @@ func TestEveryPastedShapeGivesTheSameServers(t *testing.T) {
 		"fragment":         `"mcpServers": {` + servers + `},`,
 	} {
 		c := parse(t, text)
-		if diff := cmp.Diff(want, c.Servers); diff != "" || len(c.Warnings()) > 0 {
-			t.Errorf("%s: %s %q", name, diff, c.Warnings())
+		if diff := cmp.Diff(want, c.Servers); diff != "" || len(c.Warnings(os.LookupEnv)) > 0 {
+			t.Errorf("%s: %s %q", name, diff, c.Warnings(os.LookupEnv))
 		}
 	}
 }
@@ -73,7 +73,7 @@ func TestUnsetVariablesAndUnknownKeysOnlyWarn(t *testing.T) {
 	t.Setenv("IS_SET", "1")
 	got := parse(t, `{
 		"a": {"command": "${IS_SET}", "args": ["${env:NOT_SET}", "${ALSO_NOT:-x}", "${input:who}", "${config:x.y}"], "autoApprove": []},
-		"b": {"command": "${IGNORED}", "disabled": true}}`).Warnings()
+		"b": {"command": "${IGNORED}", "disabled": true}}`).Warnings(os.LookupEnv)
 	if len(got) != 4 {
 		t.Errorf("warnings: %q", got)
 	}
@@ -102,7 +102,7 @@ func FuzzParseConfig(f *testing.F) {
 	f.Add(`{"servers": {"a": {"command": "${x:-y}", "args": [1], "env": {"a": null}}}, "inputs": [{"id": "a"}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		if c, err := mcpx.ParseConfig("f", []byte(text)); err == nil {
-			c.Warnings()
+			c.Warnings(os.LookupEnv)
 		} else if !strings.HasPrefix(err.Error(), "f:") {
 			t.Errorf("the error does not name the file: %v", err)
 		}

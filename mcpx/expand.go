@@ -1,6 +1,7 @@
 package mcpx
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -25,7 +26,7 @@ type expander struct {
 
 	warnings []string
 	secrets  []string // values that must stay out of the log
-	err      error    // from ask
+	err      error    // why the server must not start
 }
 
 func (x *expander) server(s ServerConfig) ServerConfig {
@@ -33,6 +34,10 @@ func (x *expander) server(s ServerConfig) ServerConfig {
 	s.Args = slices.Clone(s.Args)
 	for i, arg := range s.Args {
 		s.Args[i] = x.text(arg)
+		// "${NOTES}/" must not hand a server the whole disk.
+		if at := reference.FindStringIndex(arg); at != nil && at[0] == 0 && strings.HasPrefix(arg[at[1]:], "/") && x.unset(arg[2:at[1]-1]) {
+			x.err = cmp.Or(x.err, fmt.Errorf("the path %q begins with a variable that is not set", arg))
+		}
 	}
 	s.URL = x.text(s.URL)
 	s.Env, s.Headers = x.pairs(s.Env), x.pairs(s.Headers)
@@ -86,6 +91,12 @@ func (x *expander) text(s string) string {
 		}
 		return x.noteSecret(m[1], value)
 	})
+}
+
+// unset reports whether name is a variable that has no value and no default.
+func (x *expander) unset(name string) bool {
+	m := variable.FindStringSubmatch(name)
+	return m != nil && m[2] == "" && x.text("${"+name+"}") == "" && !strings.HasPrefix(name, "workspace")
 }
 
 func (x *expander) input(id string) string {

@@ -1,9 +1,10 @@
 // Package check validates an app folder, or one of its files, by the same code
-// that would load it. It starts nothing and reaches no network.
+// that would load it. It starts no server and reaches no network.
 package check
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,6 +18,7 @@ import (
 	"agentforge/apps"
 	"agentforge/internal/card"
 	"agentforge/internal/scenario"
+	"agentforge/internal/settings"
 	"agentforge/internal/textfile"
 	"agentforge/internal/tomlfile"
 	"agentforge/mcpx"
@@ -30,10 +32,18 @@ type Report struct {
 	Servers  []string // each as "name: what it runs"
 	Warnings []string
 	Faults   []string
+	Lacks    []string // what this computer lacks for it, and another may have
+}
+
+// A Checker judges by what one user has.
+type Checker struct {
+	Builtins []string // the servers that mcp.json may use; nil allows any
+	Settings *settings.Settings
 }
 
 func (r *Report) fail(errs ...error) { r.Faults = append(r.Faults, flatten(errs)...) }
 func (r *Report) warn(errs ...error) { r.Warnings = append(r.Warnings, flatten(errs)...) }
+func (r *Report) lack(errs ...error) { r.Lacks = append(r.Lacks, flatten(errs)...) }
 
 // flatten gives each of the errors that were joined its own entry.
 func flatten(errs []error) (lines []string) {
@@ -48,8 +58,8 @@ func flatten(errs []error) (lines []string) {
 }
 
 // Path checks an app folder, a skill's folder, an mcp.json, a card, a SKILL.md
-// or an eval. Builtins names the servers that mcp.json may use; nil allows any.
-func Path(path string, builtins []string) (r Report) {
+// or an eval.
+func (c Checker) Path(ctx context.Context, path string) (r Report) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -57,15 +67,15 @@ func Path(path string, builtins []string) (r Report) {
 	case err != nil:
 		r.fail(err)
 	case strings.EqualFold(info.Name(), apps.ManifestFile):
-		return Path(filepath.Dir(path), builtins)
+		return c.Path(ctx, filepath.Dir(path))
 	case !info.IsDir():
-		r.file(path, builtins)
+		c.file(ctx, &r, path)
 	case !exists(path, apps.ManifestFile) && exists(path, skill.File):
-		r.file(filepath.Join(path, skill.File), builtins)
+		c.file(ctx, &r, filepath.Join(path, skill.File))
 	default:
 		app, err := apps.LoadDir(path)
 		if err == nil {
-			return App(app, builtins)
+			return c.App(ctx, app)
 		}
 		r.fail(err)
 	}
@@ -78,19 +88,25 @@ func exists(dir, name string) bool {
 }
 
 // App checks all that loading an app has not.
-func App(app *apps.App, builtins []string) Report {
+func (c Checker) App(ctx context.Context, app *apps.App) Report {
 	r := Report{Subject: fmt.Sprintf("app %q", app.Name)}
 	faults, warnings := app.Lint()
 	r.fail(faults...)
 	r.warn(warnings...)
+	c.models(&r, app)
 
 	// With no mcp.json, data is empty, which is a config with no servers.
 	if data, err := textfile.ReadFS(app.FS, configFile, textfile.MaxConfig); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		r.fail(err)
-	} else if servers, ok := r.config(configFile, data, builtins); ok {
+	} else if config, servers := c.config(&r, configFile, data); config != nil {
 		faults, warnings := app.LintServers(servers)
 		r.fail(faults...)
 		r.warn(warnings...)
+		if app.Dir != "" {
+			missing := config.Missing(ctx, app.Dir, c.Settings.LookupEnv)
+			r.fail(missing.Files...)
+			r.lack(missing.Machine...)
+		}
 	}
 	r.skills(app.FS)
 	_, err := scenario.LoadAll(app.FS)
@@ -101,7 +117,7 @@ func App(app *apps.App, builtins []string) Report {
 // cardLike tells a card from an mcp.json, even when it does not parse.
 var cardLike = regexp.MustCompile(`(?i)"(AdaptiveCard|TextBlock)"|"(body|actions)"\s*:\s*\[`)
 
-func (r *Report) file(path string, builtins []string) {
+func (c Checker) file(ctx context.Context, r *Report, path string) {
 	ext, limit := strings.ToLower(filepath.Ext(path)), int64(card.MaxBytes)
 	if ext == ".md" || ext == ".toml" {
 		limit = textfile.MaxConfig
@@ -124,7 +140,12 @@ func (r *Report) file(path string, builtins []string) {
 		err = fmt.Errorf("%s: this is not an app folder, an mcp.json, a card, a SKILL.md or an eval", path)
 	default:
 		r.Subject = "MCP configuration"
-		if _, ok := r.config(path, data, builtins); ok && len(r.Servers) == 0 {
+		dir, _ := filepath.Abs(filepath.Dir(path)) // the file was just read from there
+		if config, names := c.config(r, path, data); len(names) > 0 {
+			// A file by itself may be on its way to the folder that it is for.
+			missing := config.Missing(ctx, dir, c.Settings.LookupEnv)
+			r.lack(append(missing.Files, missing.Machine...)...)
+		} else if config != nil {
 			r.warn(errors.New(path + ": it lists no servers"))
 		}
 	}
@@ -143,14 +164,14 @@ func (r *Report) card(path string, data []byte) {
 	}
 }
 
-// config returns the names of an mcp.json's servers, if it parses.
-func (r *Report) config(file string, data []byte, builtins []string) (names []string, ok bool) {
+// config returns an mcp.json and the names of its servers, or nil if it does not parse.
+func (c Checker) config(r *Report, file string, data []byte) (_ *mcpx.Config, names []string) {
 	config, err := mcpx.ParseConfig(file, data)
 	if err != nil {
 		r.fail(err)
-		return nil, false
+		return nil, nil
 	}
-	r.Warnings = append(r.Warnings, config.Warnings()...)
+	r.Warnings = append(r.Warnings, config.Warnings(c.Settings.LookupEnv)...)
 	for _, s := range config.Servers {
 		line := s.Name + ": " + s.Target()
 		if s.Builtin != "" {
@@ -158,12 +179,12 @@ func (r *Report) config(file string, data []byte, builtins []string) (names []st
 		}
 		if s.Disabled {
 			line += " (disabled)"
-		} else if s.Builtin != "" && builtins != nil && !slices.Contains(builtins, s.Builtin) {
-			r.fail(fmt.Errorf("%s: server %q: there is no built-in server %q; %s", file, s.Name, s.Builtin, tomlfile.Hint(s.Builtin, builtins)))
+		} else if s.Builtin != "" && c.Builtins != nil && !slices.Contains(c.Builtins, s.Builtin) {
+			r.fail(fmt.Errorf("%s: server %q: there is no built-in server %q; %s", file, s.Name, s.Builtin, tomlfile.Hint(s.Builtin, c.Builtins)))
 		}
 		names, r.Servers = append(names, s.Name), append(r.Servers, line)
 	}
-	return names, true
+	return config, names
 }
 
 func (r *Report) skills(app fs.FS) {

@@ -3,10 +3,12 @@ package cli
 import (
 	"context"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"agentforge/internal/check"
+	"agentforge/internal/settings"
 )
 
 func (p Program) checkCommand() *cobra.Command {
@@ -16,9 +18,10 @@ func (p Program) checkCommand() *cobra.Command {
 		Long: "Validate an app folder (or an app by name), an mcp.json, an Adaptive Card, a\n" +
 			"SKILL.md or an eval, and name each server found. Nothing is started.\nWarnings do not fail the command.",
 		Args: takes("PATH..."),
-		RunE: p.action(func(_ context.Context, h *host, args []string) (err error) {
+		RunE: p.action(func(ctx context.Context, h *host, args []string) (err error) {
+			checker := h.checker()
 			for _, path := range args {
-				if !h.printReport(path, h.check(path)) {
+				if !h.printReport(path, h.check(ctx, checker, path)) {
 					err = errReported
 				}
 			}
@@ -27,20 +30,29 @@ func (p Program) checkCommand() *cobra.Command {
 	}
 }
 
-func (h *host) check(path string) check.Report {
+// checker does without settings that cannot be read, which are no fault of what is checked.
+func (h *host) checker() check.Checker {
+	shared, err := settings.Load(h.home)
+	if err != nil {
+		shared = settings.Default()
+	}
+	return check.Checker{Builtins: h.serverNames(), Settings: shared}
+}
+
+func (h *host) check(ctx context.Context, checker check.Checker, path string) check.Report {
 	if _, err := os.Stat(path); err != nil {
 		if app, err := h.catalog.Find(path); err == nil {
-			return check.App(app, h.serverNames())
+			return checker.App(ctx, app)
 		}
 	}
-	return check.Path(path, h.serverNames())
+	return checker.Path(ctx, path)
 }
 
 func (h *host) printReport(path string, r check.Report) (ok bool) {
 	for _, server := range r.Servers {
 		say(h.translate("server %s"), server)
 	}
-	for _, warning := range r.Warnings {
+	for _, warning := range slices.Concat(r.Warnings, r.Lacks) {
 		h.warn(warning)
 	}
 	for _, fault := range r.Faults {

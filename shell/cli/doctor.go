@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,9 +16,10 @@ import (
 
 	"agentforge/agent"
 	"agentforge/agent/llm"
+	"agentforge/agent/team"
 	"agentforge/apps"
-	"agentforge/internal/check"
 	"agentforge/internal/settings"
+	"agentforge/internal/tomlfile"
 	"agentforge/mcpx"
 	"agentforge/shell"
 	"agentforge/shell/headless"
@@ -86,6 +89,7 @@ func (d *doctor) examine(ctx context.Context) {
 		d.openLog(commandLog)
 	} else {
 		d.models(ctx)
+		d.strays()
 	}
 	for _, id := range d.catalog.IDs() {
 		d.app(ctx, id)
@@ -113,13 +117,10 @@ func (d *doctor) models(ctx context.Context) {
 		d.judge("model", "", err)
 		return
 	}
-	names := d.settings.Chain(settings.Orchestrator)
-	for role := range d.settings.Models {
-		names = slices.Concat(names, d.settings.Chain(role))
-	}
-	slices.Sort(names)
-	for _, model := range slices.Compact(names) {
-		switch {
+	for _, model := range d.settings.InUse() {
+		switch unpriced := models.Unpriced(model); {
+		case unpriced != nil && d.settings.Limits.DailyCost > 0:
+			d.judge("model", "", unpriced)
 		case !d.connect:
 			d.judge("model", model+d.translate(" is set up; --connect tries it"), models.Ready(model))
 		case !slices.Contains(d.settings.Models[settings.Embedding], model):
@@ -130,16 +131,52 @@ func (d *doctor) models(ctx context.Context) {
 	}
 }
 
+// strays names what the user has set that has no effect.
+func (d *doctor) strays() {
+	if info, err := os.Stat(".env"); err == nil && !info.IsDir() && d.home.EnvFile == "" {
+		if own, err := os.Stat(filepath.Join(d.home.Config, ".env")); err != nil || !os.SameFile(info, own) {
+			d.line("warn", "settings", "the .env in this folder is not read; --env-file .env would read it")
+		}
+	}
+	roles := append(settings.Roles(), team.Planner, team.Coder, team.Reviewer)
+	all, _ := d.catalog.List() // each broken app gets a line of its own
+	for _, app := range all {
+		roles = slices.AppendSeq(roles, maps.Values(app.Models()))
+	}
+	for _, role := range slices.Sorted(maps.Keys(d.settings.Models)) {
+		if near := tomlfile.Nearest(role, roles); near != "" && !slices.Contains(roles, role) {
+			d.line("warn", "model", fmt.Sprintf("no installed app asks for the role %q; did you mean %q?", role, near))
+		}
+	}
+}
+
+// appModels says why the models that an app picks or caps by itself would not be asked.
+func (d *doctor) appModels(app *apps.App) (faults []string) {
+	models := llm.New(d.settings, d.log)
+	for _, role := range app.Models() {
+		for _, model := range d.settings.Chain(role) {
+			own := model == role
+			if err := models.Unpriced(model); err != nil && (app.Agent.MaxTurnCost > 0 || own && d.settings.Limits.DailyCost > 0) {
+				faults = append(faults, err.Error())
+			} else if failure, ok := errors.AsType[*llm.Error](models.Ready(model)); ok && own && failure.MissingKey {
+				faults = append(faults, failure.Message)
+			}
+		}
+	}
+	slices.Sort(faults)
+	return slices.Compact(faults)
+}
+
 func (d *doctor) app(ctx context.Context, id string) {
 	app, err := d.catalog.Find(id)
 	if err != nil {
 		d.judge("app", "", fmt.Errorf("%s: %w", id, err))
 		return
 	}
-	report := check.App(app, d.serverNames())
+	report := d.checker().App(ctx, app)
 	var tools string
-	if len(report.Faults) > 0 {
-		err = errors.New(strings.Join(report.Faults, "\n"))
+	if faults := slices.Concat(report.Faults, report.Lacks, d.appModels(app)); len(faults) > 0 {
+		err = errors.New(strings.Join(faults, "\n"))
 	} else if d.connect {
 		tools, err = d.countTools(ctx, app)
 	}

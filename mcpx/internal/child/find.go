@@ -12,6 +12,12 @@ import (
 	"strings"
 )
 
+// Find reports why [Start] would not find c's program.
+func Find(ctx context.Context, c Command) error {
+	_, err := find(ctx, c, environment(os.Environ(), c.Env))
+	return err
+}
+
 // find returns the program's path, and extends the PATH in env to wherever it
 // was found: a script such as npx needs the interpreter that lies beside it.
 func find(ctx context.Context, c Command, env variables) (string, error) {
