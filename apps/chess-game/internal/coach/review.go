@@ -10,6 +10,14 @@ import (
 	"agentforge/apps/chess-game/internal/rules"
 )
 
+// A review looks at every position quickly, and deeper where it suspects a mistake.
+const (
+	quickNodes = 60_000
+	deeper     = 6
+	// DeepNodes is the search behind a verdict on one move.
+	DeepNodes = deeper * quickNodes
+)
+
 // An Analyst finds the best line within a number of nodes.
 type Analyst func(ctx context.Context, g rules.Game, nodes int) (engine.Line, error)
 
@@ -36,6 +44,18 @@ func Chance(score engine.Score) float64 {
 // Cost is how many points of chance the mover gave up between two of White's scores.
 func Cost(mover chess.Color, before, after engine.Score) float64 {
 	return max(0, (Chance(before)-Chance(after))*float64(rules.Forward(mover)))
+}
+
+// WinsAsWell reports whether a move does all that a winning solution does, from
+// White's scores after each. A mate must be as quick. Where the engine does not
+// see the solution win, it is no judge of the other moves.
+func WinsAsWell(mover chess.Color, solution, tried engine.Score) bool {
+	const winning, noise = 200, 30
+	sign := engine.Score(rules.Forward(mover))
+	if solution, tried = sign*solution, sign*tried; solution == engine.Mate || solution.MateIn() > 0 {
+		return tried >= solution
+	}
+	return solution >= winning && tried >= solution-noise
 }
 
 // A Severity is how bad a mistake was.
@@ -81,21 +101,29 @@ type Review struct {
 	// Accuracy is the percentage of each side's moves that were no kind of mistake.
 	WhiteAccuracy int `json:"white_accuracy"`
 	BlackAccuracy int `json:"black_accuracy"`
+	// Confirmed is false in a stored review whose mistakes no deeper search has checked.
+	Confirmed bool `json:"confirmed,omitempty"`
 }
 
 // ReviewGame judges every position. A long game gets less thought for each, so
-// that any review takes a few seconds.
+// that any review takes seconds.
 func ReviewGame(ctx context.Context, analyse Analyst, g rules.Game, progress func(done, total int)) (Review, error) {
-	const budget, mostEach = 2_400_000, 60_000
-	review := Review{Mistakes: []Mistake{}}
+	const budget = 2_400_000
+	review := Review{Mistakes: []Mistake{}, Confirmed: true}
 	lines := make([]engine.Line, g.Len()+1)
+	nodes := min(quickNodes, budget/len(lines))
 	for ply := range lines {
 		var err error
-		if lines[ply], err = Judge(ctx, analyse, g.Until(ply), min(mostEach, budget/len(lines))); err != nil {
+		if lines[ply], err = Judge(ctx, analyse, g.Until(ply), nodes); err != nil {
 			return review, err
 		}
-		review.Scores = append(review.Scores, lines[ply].Score)
-		progress(ply+1, len(lines))
+		progress(ply+1, 2*len(lines))
+	}
+	if err := confirm(ctx, analyse, g, lines, nodes, func(ply int) { progress(len(lines)+ply+1, 2*len(lines)) }); err != nil {
+		return review, err
+	}
+	for _, line := range lines {
+		review.Scores = append(review.Scores, line.Score)
 	}
 	moves, good := map[chess.Color]int{}, map[chess.Color]int{}
 	for ply := range g.Len() {
@@ -110,6 +138,32 @@ func ReviewGame(ctx context.Context, analyse Analyst, g rules.Game, progress fun
 	review.WhiteAccuracy = 100 * good[chess.White] / max(1, moves[chess.White])
 	review.BlackAccuracy = 100 * good[chess.Black] / max(1, moves[chess.Black])
 	return review, nil
+}
+
+// confirm searches deeper on both sides of every move that looks like a mistake,
+// since a quick search takes a sacrifice for one. A new score can put the move
+// before in doubt, so it then steps back.
+func confirm(ctx context.Context, analyse Analyst, g rules.Game, lines []engine.Line, quick int, reached func(ply int)) (err error) {
+	deep := make([]bool, len(lines))
+	for ply, furthest := 0, 0; ply < g.Len(); {
+		if _, suspect := mistakeAt(g, ply, lines[ply], lines[ply+1]); !suspect || deep[ply] && deep[ply+1] {
+			ply++
+			continue
+		}
+		for _, at := range []int{ply, ply + 1} {
+			if deep[at] {
+				continue
+			}
+			if lines[at], err = Judge(ctx, analyse, g.Until(at), deeper*quick); err != nil {
+				return err
+			}
+			deep[at] = true
+		}
+		furthest = max(furthest, ply)
+		reached(furthest)
+		ply = max(0, ply-1)
+	}
+	return nil
 }
 
 func mistakeAt(g rules.Game, ply int, best, reply engine.Line) (Mistake, bool) {

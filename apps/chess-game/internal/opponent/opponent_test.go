@@ -185,3 +185,18 @@ func FuzzFEN(f *testing.F) {
 		}
 	})
 }
+
+func TestStockfishsVerdictDoesNotDependOnEarlierSearches(t *testing.T) {
+	o, g := stockfish(t), game(t, "4kb1r/p2r1ppp/4qn2/1B2p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 2 15")
+	var verdicts [2]string
+	for i := range verdicts {
+		line, err := o.Analyse(t.Context(), g, 20_000)
+		if err != nil {
+			t.Fatal(err)
+		}
+		verdicts[i] = fmt.Sprint(line)
+	}
+	if verdicts[0] != verdicts[1] {
+		t.Errorf("first %s, then %s", verdicts[0], verdicts[1])
+	}
+}

@@ -84,7 +84,8 @@ func (e *Engine) Close() {
 	_ = e.process.Wait()         // this only reports the kill
 }
 
-// Search is [engine.Search] at this engine's full strength.
+// Search is [engine.Search] at this engine's full strength. The engine first
+// forgets its earlier searches, which would otherwise colour the answer.
 func (e *Engine) Search(ctx context.Context, p engine.Position, limits engine.Limits) ([]engine.Line, error) {
 	count, order := 1, fmt.Sprintf("nodes %d", limits.Nodes)
 	if limits.Margin > 0 {
@@ -94,7 +95,7 @@ func (e *Engine) Search(ctx context.Context, p engine.Position, limits engine.Li
 		order += fmt.Sprintf(" depth %d", limits.Depth)
 	}
 	lines := make([]engine.Line, count)
-	best, err := e.think(ctx, p, fmt.Sprintf(options, count, false), order, func(words []string) {
+	best, err := e.think(ctx, p, fmt.Sprintf(options+"ucinewgame\n", count, false), order, func(words []string) {
 		if rank, line, ok := parseInfo(words); ok && rank >= 1 && rank <= count {
 			lines[rank-1] = line
 		}
