@@ -121,6 +121,10 @@ func parse(columns, row []string) (Puzzle, error) {
 	if p.ID == "" || p.FEN == "" || len(p.Moves) == 0 {
 		return p, phrase.New("A Lichess puzzle needs the columns PuzzleId, FEN, Moves and Rating.")
 	}
+	// The other cells are quoted in errors, so the row must first show that it is about chess.
+	if _, err := rules.New(p.FEN); err != nil {
+		return p, err
+	}
 	rating, err := strconv.ParseFloat(cell("rating"), 64) // a spreadsheet may write 633.0
 	if p.Rating = int(rating); err != nil || float64(p.Rating) != rating || rating < 1 || rating > 4000 {
 		return p, phrase.New("The rating “${rating}” is not a whole number from 1 to 4000.", "rating", phrase.Excerpt(cell("rating")))

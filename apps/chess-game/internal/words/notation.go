@@ -26,6 +26,9 @@ func normalize(text string) string {
 	return strings.TrimRight(moveNumber.ReplaceAllString(text, ""), "+#!?. ")
 }
 
+// IsNotation reports whether the text has the form of a move, in any position.
+func IsNotation(text string) bool { return len(notation(normalize(text))) > 0 }
+
 // notation reads algebraic notation, short or long, and UCI's.
 func notation(text string) []wish {
 	if m := castling.FindStringSubmatch(text); m != nil {
@@ -46,13 +49,17 @@ func notation(text string) []wish {
 }
 
 // anyCase reads notation whose case cannot be trusted. A leading b gives two
-// readings: the file and the bishop.
+// readings, the file and the bishop, unless it begins a square: b1d3 is never the bishop's move.
 func anyCase(text string) []wish {
 	lower := strings.ToLower(text)
 	if lower == "" {
 		return nil
 	}
-	return append(notation(lower), notation(strings.ToUpper(lower[:1])+lower[1:])...)
+	plain := notation(lower)
+	if len(plain) > 0 && plain[0].from.rank != 0 {
+		return plain
+	}
+	return append(plain, notation(strings.ToUpper(lower[:1])+lower[1:])...)
 }
 
 func kindOf(letter string) chess.PieceType {
