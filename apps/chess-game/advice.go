@@ -15,6 +15,7 @@ import (
 	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/puzzle"
 	"agentforge/apps/chess-game/internal/rules"
+	"agentforge/apps/chess-game/internal/store"
 	"agentforge/apps/chess-game/internal/words"
 	"agentforge/mcpx/contract"
 )
@@ -94,7 +95,7 @@ func (c call) review(ctx context.Context, args gameArgs) (a reviewAnswer, err er
 	if t.game.Len() == 0 {
 		return a, phrase.New("There are no moves to review yet.")
 	}
-	if t.saved.Review == nil {
+	if !reviewed(t.saved) {
 		if err := c.study(ctx, &t); err != nil {
 			return a, err
 		}
@@ -110,11 +111,15 @@ func (c call) review(ctx context.Context, args gameArgs) (a reviewAnswer, err er
 	if a.answer, err = c.put(ctx, t, verdict); err != nil || c.fromBoard() {
 		return a, err
 	}
-	worst = worst[:min(len(worst), 8)]
-	a.facts = reviewFacts(a.Review, worst)
-	err = c.global(&a.answer, "review", c.reviewCard(t, worst))
+	a.facts = reviewFacts(a.Review, worst[:min(len(worst), mistakesListed)])
+	err = c.reviewCard(ctx, &a.answer, t)
 	return a, err
 }
+
+const mistakesListed = 8
+
+// reviewed is false for a game whose review is missing or worth making again.
+func reviewed(g store.Game) bool { return g.Review != nil && g.Review.Confirmed }
 
 // study reviews the table's game, and keeps the learner's mistakes as puzzles.
 func (c call) study(ctx context.Context, t *table) error {
@@ -124,17 +129,29 @@ func (c call) study(ctx context.Context, t *table) error {
 	if err != nil {
 		return err
 	}
+	for _, doubtful := range ownPuzzles(*t) {
+		if err := c.store.DropMistake(ctx, doubtful); err != nil {
+			return err
+		}
+	}
 	t.saved.Review = &review
-	var puzzles []puzzle.Puzzle
-	for _, m := range learnersMistakes(*t) {
+	if err := c.store.AddPuzzles(ctx, ownPuzzles(*t)); err != nil {
+		return err
+	}
+	return c.store.SaveReview(ctx, t.saved)
+}
+
+// ownPuzzles are made from the mistakes in the game's review, if it has one.
+func ownPuzzles(t table) (puzzles []puzzle.Puzzle) {
+	if t.saved.Review == nil {
+		return nil
+	}
+	for _, m := range learnersMistakes(t) {
 		if fen := t.game.Until(m.Ply).FEN(); m.Severity != coach.Inaccuracy {
 			puzzles = append(puzzles, puzzle.Puzzle{ID: fen, FEN: fen, Moves: []string{m.BetterUCI}, Played: san(t.game, m.Ply)})
 		}
 	}
-	if err := c.store.AddPuzzles(ctx, puzzles); err != nil {
-		return err
-	}
-	return c.store.Save(ctx, &t.saved)
+	return puzzles
 }
 
 // learnersMistakes leaves out the engine's, and puts the costliest first.
@@ -179,7 +196,12 @@ type point struct {
 	Y float64 `json:"y"`
 }
 
-func (c call) reviewCard(t table, mistakes []coach.Mistake) any {
+func (c call) reviewCard(ctx context.Context, a *answer, t table) error {
+	progress, err := c.store.Progress(ctx)
+	if err != nil {
+		return err
+	}
+	mistakes := learnersMistakes(t)
 	type row struct {
 		Ply           int
 		Comment, Line string
@@ -195,9 +217,9 @@ func (c call) reviewCard(t table, mistakes []coach.Mistake) any {
 	for ply, score := range t.saved.Review.Scores {
 		card.Graph = append(card.Graph, point{strings.TrimSpace(rules.Number(t.game.Until(ply).Position())), math.Round(coach.Chance(score))})
 	}
-	for _, m := range mistakes {
+	for _, m := range mistakes[:min(len(mistakes), mistakesListed)] {
 		card.Mistakes = append(card.Mistakes, row{m.Ply + 1, c.say(comment(m)), m.BetterLine})
-		card.Puzzles = card.Puzzles || m.Severity != coach.Inaccuracy
+		card.Puzzles = card.Puzzles || m.Severity != coach.Inaccuracy && progress.Mistakes > 0
 	}
-	return card
+	return c.global(a, "review", card)
 }

@@ -24,25 +24,27 @@ const glanceNodes = 15_000
 // A board is everything that the view draws; view/types.ts is its twin. The view
 // knows no rules: it is given the legal moves.
 type board struct {
-	Key      string   `json:"key"`  // changes when another game or exercise begins
-	Mode     string   `json:"mode"` // game, replay, puzzle or lesson
-	Language string   `json:"language"`
-	Title    string   `json:"title"`
-	Status   string   `json:"status"`
-	Task     string   `json:"task,omitempty"`
-	Bottom   string   `json:"bottom"`
-	Steps    []step   `json:"steps"` // the start, then one for each half-move
-	Ply      int      `json:"ply"`   // the step being shown
-	Legal    []string `json:"legal"` // from the last step
-	Over     bool     `json:"over"`
-	CanClaim bool     `json:"can_claim_draw,omitempty"`
-	Elo      int      `json:"elo,omitempty"`
-	Next     *next    `json:"next,omitempty"`
-	Hint     *hint    `json:"hint,omitempty"`
-	Reviewed bool     `json:"reviewed,omitempty"`
-	Practice bool     `json:"can_practise,omitempty"` // mistakes are waiting as puzzles
-	PlayOn   bool     `json:"can_play_on,omitempty"`  // a new game could start from the last step
-	Summary  string   `json:"summary"`                // for the model
+	Key       string   `json:"key"` // changes when another game or exercise begins
+	Game      int64    `json:"game,omitempty"`
+	Mode      string   `json:"mode"` // game, replay, puzzle or lesson
+	Language  string   `json:"language"`
+	Title     string   `json:"title"`
+	Status    string   `json:"status"`
+	Task      string   `json:"task,omitempty"`
+	Bottom    string   `json:"bottom"`
+	Steps     []step   `json:"steps"` // the start, then one for each half-move
+	Ply       int      `json:"ply"`   // the step being shown
+	Legal     []string `json:"legal"` // from the last step
+	Over      bool     `json:"over"`
+	CanClaim  bool     `json:"can_claim_draw,omitempty"`
+	Elo       int      `json:"elo,omitempty"`
+	Next      *next    `json:"next,omitempty"`
+	Hint      *hint    `json:"hint,omitempty"`
+	Reviewed  bool     `json:"reviewed,omitempty"`
+	CanReview bool     `json:"can_review,omitempty"`
+	Practice  bool     `json:"can_practise,omitempty"` // mistakes are waiting as puzzles
+	PlayOn    bool     `json:"can_play_on,omitempty"`  // a new game could start from the last step
+	Summary   string   `json:"summary"`                // for the model
 
 	Ending     rules.Ending  `json:"ending,omitzero"`
 	Opening    rules.Opening `json:"opening,omitzero"`
@@ -115,9 +117,11 @@ func (c call) show(ctx context.Context, t table, sentences ...error) (answer, er
 			b.Legal = append(b.Legal, m.String())
 		}
 	}
+	describe := c.describeGame
 	if t.Exercise != nil {
-		c.describeExercise(b, t)
-	} else if err := c.describeGame(ctx, b, t); err != nil {
+		describe = c.describeExercise
+	}
+	if err := describe(ctx, b, t); err != nil {
 		return answer{}, err
 	}
 	b.Summary = summary(b, shown)
@@ -146,6 +150,7 @@ func (c call) describeGame(ctx context.Context, b *board, t table) error {
 	b.Key, b.Mode, b.Title = fmt.Sprint("game ", t.Game), "game", c.gameTitle(t.saved)
 	b.Elo, b.Ending, b.Opening = t.saved.Elo, t.saved.Ending, t.shown().Opening()
 	b.Status, b.CanClaim = c.say(status(t)), !b.Over && t.game.Claim() != ""
+	b.Game, b.CanReview = t.Game, t.game.Len() > 0 && !reviewed(t.saved)
 	if t.saved.Imported() {
 		b.Mode, b.PlayOn = "replay", !t.game.Ending().Over()
 		addComments(b.Steps, t.saved.PGN)

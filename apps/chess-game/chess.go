@@ -59,7 +59,7 @@ func open(env contract.Env) (*server.MCPServer, func() error, error) {
 		}
 	}
 	c := &club{
-		server:   server.NewMCPServer("chess", "1.0.0", server.WithRecovery(), server.WithInputSchemaValidation()),
+		server:   server.NewMCPServer("chess", "1.0.0", server.WithRecovery(), server.WithInputSchemaValidation(), server.WithResourceCapabilities(true, false)),
 		language: cmp.Or(env.Language, "en"),
 		lock:     flock.New(filepath.Join(env.DataDir, "board.lock")),
 		opponent: opponent.New(cmp.Or(os.Getenv(engineVar), settings.Engine)),
@@ -78,7 +78,11 @@ func open(env contract.Env) (*server.MCPServer, func() error, error) {
 	if c.store, err = store.Open(context.Background(), env.DataDir); err != nil {
 		return nil, nil, err
 	}
-	return c.server, c.close, nil
+	unfollow := c.addStatus()
+	return c.server, func() error {
+		unfollow()
+		return c.close()
+	}, nil
 }
 
 func (c *club) close() (err error) {

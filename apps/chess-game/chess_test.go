@@ -250,3 +250,43 @@ func TestTheGameGoesOnAndSaysSoWhenTheEngineFails(t *testing.T) {
 	p := sitDown(t, t.TempDir(), filepath.Join(t.TempDir(), "missing"))
 	p.expect(p.do("new_game", nil).text, "against the built-in engine", "“missing” failed")
 }
+
+func TestTakeBackInAReplayKeepsTheResult(t *testing.T) {
+	p := newPlayer(t)
+	p.play("e4")
+	p.do("resign", nil)
+	p.do("open_game", args{"game": 1, "ply": 1})
+	p.refused("take_back", nil, "replay of a finished game")
+	if p.do("profile", nil).Lost != 1 {
+		t.Error("the loss is gone")
+	}
+}
+
+func TestAButtonMeantForOneGameLeavesAnotherAlone(t *testing.T) {
+	p := newPlayer(t)
+	p.play("e4")
+	p.expect(p.do("new_game", nil).text, "kept under Games")
+	p.play("d4")
+	for _, tool := range []string{"resign", "draw", "take_back"} {
+		p.refused(tool, args{"game": 1}, "Another game is on the board")
+	}
+}
+
+func TestReviewingAnOldGameDoesNotChangeTheNextOpponent(t *testing.T) {
+	p := newPlayer(t)
+	for _, elo := range []int{400, 1400} {
+		p.do("new_game", args{"elo": elo, "fen": "6k1/5ppp/8/8/8/8/8/R3K3 w"})
+		p.play("Ra8")
+	}
+	p.do("review", args{"game": 1})
+	if got := p.do("profile", nil).Suggested; got != 1400 {
+		t.Errorf("the next opponent is %d", got)
+	}
+}
+
+func TestAKnightsIllegalMoveIsNotTakenForTheBishops(t *testing.T) {
+	p := newPlayer(t)
+	p.do("new_game", args{"color": "both"})
+	p.play("e4 e5")
+	p.refused("move", args{"move": "b1d3"}, "knight")
+}

@@ -6,11 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/corentings/chess/v2"
-
-	"agentforge/apps/chess-game/internal/coach"
 	"agentforge/apps/chess-game/internal/course"
-	"agentforge/apps/chess-game/internal/opponent"
 	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/puzzle"
 	"agentforge/apps/chess-game/internal/rules"
@@ -44,6 +40,12 @@ func (c call) lesson(ctx context.Context, args lessonArgs) (answer, error) {
 	if found < 0 || number >= len(lesson.Steps) {
 		return answer{}, phrase.New("There is no such lesson or step. Choose one from the list of lessons.")
 	}
+	if args.Step == 0 && !slices.Contains(progress.Lessons, lesson.ID) {
+		if number, err = c.unsolvedStep(ctx, lesson); err != nil {
+			return answer{}, err
+		}
+		number = max(0, number)
+	}
 	solution, err := lesson.Steps[number].Solution()
 	if err != nil {
 		return answer{}, err
@@ -53,6 +55,17 @@ func (c call) lesson(ctx context.Context, args lessonArgs) (answer, error) {
 		Puzzle: puzzle.Puzzle{FEN: record.FEN, Moves: record.Moves},
 		Lesson: lesson.ID, Step: number, MateWithin: lesson.Steps[number].MateWithin,
 	})
+}
+
+// unsolvedStep is the first step of a lesson that is still to solve, or -1.
+func (c call) unsolvedStep(ctx context.Context, lesson course.Lesson) (int, error) {
+	solved, err := c.store.SolvedSteps(ctx, lesson.ID)
+	for step := range lesson.Steps {
+		if !slices.Contains(solved, step) {
+			return step, err
+		}
+	}
+	return -1, err
 }
 
 type puzzleArgs struct {
@@ -112,120 +125,54 @@ func (c call) begin(ctx context.Context, e store.Exercise) (answer, error) {
 	return a, err
 }
 
-func (c call) describeExercise(b *board, t table) {
-	e, side := t.Exercise, rules.SideName(t.learner())
-	b.Key, b.Mode, b.Status = e.Puzzle.FEN, "puzzle", c.say(status(t))
-	switch lesson, i := c.findLesson(e.Lesson); {
-	case i >= 0 && e.Step < len(lesson.Steps):
-		b.Mode, b.Task = "lesson", lesson.Steps[e.Step].Task.In(c.language)
-		b.Title = fmt.Sprintf("%s · %d/%d", lesson.Title.In(c.language), e.Step+1, len(lesson.Steps))
-		if e.Step+1 < len(lesson.Steps) {
-			b.Next = &next{"lesson", lessonArgs{lesson.ID, e.Step + 2}}
-		} else if i+1 < len(c.lessons) {
-			b.Next = &next{"lesson", lessonArgs{ID: c.lessons[i+1].ID}}
-		}
-	case rated(e):
-		b.Title = c.say(phrase.New("Puzzle rated ${rating}", "rating", e.Puzzle.Rating))
-		b.Task = c.say(phrase.New("Find the best move for ${side}.", "side", side))
-		b.Next = &next{"puzzle", puzzleArgs{Source: "lichess", Theme: e.Theme}}
-	default:
-		b.Title = c.say(phrase.New("From a game you reviewed"))
-		b.Task = c.say(phrase.New("${side} played ${move} here. Find a better move.", "side", side, "move", e.Puzzle.Played))
-		b.Next = &next{"puzzle", puzzleArgs{Source: "mistakes"}}
-	}
-	if e.Solved {
+func (c call) describeExercise(ctx context.Context, b *board, t table) error {
+	b.Key, b.Status = t.Exercise.Puzzle.FEN, c.say(status(t))
+	if t.Exercise.Solved {
 		b.Status = c.say(phrase.New("Solved!"))
 	}
+	if lesson, i := c.findLesson(t.Exercise.Lesson); i >= 0 && t.Exercise.Step < len(lesson.Steps) {
+		return c.describeLesson(ctx, b, t.Exercise)
+	}
+	return c.describePuzzle(ctx, b, t)
 }
 
-// attempt judges the learner's move in an exercise. A wrong one is not played.
-func (c call) attempt(ctx context.Context, t table, m *chess.Move) (a moveAnswer, err error) {
-	e, ply := t.Exercise, t.game.Len()
-	after := t.game.Play(m)
-	correct, err := c.accepts(ctx, e, after)
-	if err != nil {
-		return a, err
+func (c call) describeLesson(ctx context.Context, b *board, e *store.Exercise) error {
+	lesson, i := c.findLesson(e.Lesson)
+	b.Mode, b.Task = "lesson", lesson.Steps[e.Step].Task.In(c.language)
+	b.Title = fmt.Sprintf("%s · %d/%d", lesson.Title.In(c.language), e.Step+1, len(lesson.Steps))
+	if e.Step+1 < len(lesson.Steps) {
+		b.Next = &next{"lesson", lessonArgs{lesson.ID, e.Step + 2}}
+		return nil
 	}
-	verdict := phrase.New("${move} is not it. Try again.", "move", san(after, ply))
-	if correct {
-		if t.game, verdict, err = goOn(ctx, e, after); err != nil {
-			return a, err
-		}
-		e.Moves, a.Played, a.Reply = t.game.Record().Moves, san(after, ply), san(t.game, ply+1)
-	}
-	if !correct || e.Solved {
-		if err := c.score(ctx, e, correct); err != nil {
-			return a, err
-		}
-	}
-	a.Correct = &correct
-	a.answer, err = c.put(ctx, t, verdict, lastMove(t.game, ply+1))
-	return a, err
-}
-
-// accepts takes the solution's move and any mate. A position from a real game
-// may have several good moves, so there the engine decides.
-func (c call) accepts(ctx context.Context, e *store.Exercise, after rules.Game) (bool, error) {
-	ply := after.Len() - 1
-	if e.MateWithin > 0 || after.Ending().Reason == rules.Checkmate || after.Move(ply).String() == e.Puzzle.Moves[ply] {
-		return true, nil
-	}
-	if e.Puzzle.Played == "" || e.Puzzle.Played == san(after, ply) {
-		return false, nil
-	}
-	best, err := coach.Judge(ctx, c.opponent.Analyse, after.Until(ply).Follow(e.Puzzle.Moves), adviceNodes)
-	if err != nil {
-		return false, err
-	}
-	tried, err := coach.Judge(ctx, c.opponent.Analyse, after, adviceNodes)
-	return coach.Grade(coach.Cost(after.Turn().Other(), best.Score, tried.Score)) == "", err
-}
-
-// goOn answers a move that was accepted, and marks the exercise if it is solved.
-func goOn(ctx context.Context, e *store.Exercise, g rules.Game) (rules.Game, phrase.Phrase, error) {
+	progress, err := c.store.Progress(ctx)
 	switch {
-	case g.Ending().Reason == rules.Checkmate || e.MateWithin == 0 && g.Len() == len(e.Puzzle.Moves):
-		e.Solved = true
-		return g, phrase.New("${move} is right. Well done!", "move", san(g, g.Len()-1)), nil
-	case e.MateWithin == 0:
-		return g.Follow(e.Puzzle.Moves[g.Len() : g.Len()+1]), phrase.New("Good. Keep going."), nil
+	case e.Solved && !slices.Contains(progress.Lessons, lesson.ID):
+		b.Status = c.say(phrase.New("Solved! To finish the lesson, solve the steps that were skipped."))
+		b.Next = &next{"lesson", lessonArgs{ID: lesson.ID}}
+	case i+1 < len(c.lessons):
+		b.Next = &next{"lesson", lessonArgs{ID: c.lessons[i+1].ID}}
 	}
-	if !g.Ending().Over() {
-		defence, err := opponent.AnalyseBuiltin(ctx, g, glanceNodes)
-		if err != nil {
-			return g, phrase.Phrase{}, err
-		}
-		g = g.Follow(defence.Moves[:1])
-	}
-	left := e.MateWithin - g.Len()/2
-	switch {
-	case g.Ending().Over():
-		return g.Until(0), phrase.New("${ending} Try again from the start.", "ending", g.Ending().Phrase()), nil
-	case left == 0:
-		return g.Until(0), phrase.New("You are out of moves. Try again from the start."), nil
-	}
-	return g, phrase.New("Moves left: ${count}.", "count", left), nil
+	return err
 }
 
-// score records a solved exercise, or that the learner needed help. Only the
-// first of these moves the puzzle rating.
-func (c call) score(ctx context.Context, e *store.Exercise, solved bool) error {
-	if rated(e) && !e.Helped {
-		progress, err := c.store.Progress(ctx)
-		if err != nil {
-			return err
-		}
-		if err := c.store.AddRating(ctx, puzzle.Rate(progress.Rating(), e.Puzzle.Rating, solved)); err != nil {
-			return err
-		}
+func (c call) describePuzzle(ctx context.Context, b *board, t table) error {
+	e, side := t.Exercise, rules.SideName(t.learner())
+	b.Mode = "puzzle"
+	more := puzzleArgs{Source: "mistakes"}
+	if rated(e) {
+		b.Title = c.say(phrase.New("Puzzle rated ${rating}", "rating", e.Puzzle.Rating))
+		b.Task = c.say(phrase.New("Find the best move for ${side}.", "side", side))
+		more = puzzleArgs{Source: "lichess", Theme: e.Theme}
+	} else {
+		b.Title = c.say(phrase.New("From a game you reviewed"))
+		b.Task = c.say(phrase.New("${side} played ${move} here. Find a better move.", "side", side, "move", e.Puzzle.Played))
 	}
-	switch lesson, i := c.findLesson(e.Lesson); {
-	case !solved:
-		e.Helped = true
-	case i < 0:
-		return c.store.MarkSolved(ctx, e.Puzzle.ID)
-	case e.Step == len(lesson.Steps)-1:
-		return c.store.FinishLesson(ctx, lesson.ID)
+	another, err := c.store.HasAnother(ctx, e.Puzzle, more.Theme)
+	switch {
+	case another:
+		b.Next = &next{"puzzle", more}
+	case e.Solved:
+		b.Status = c.say(phrase.New("Solved! That was the last of these puzzles."))
 	}
-	return nil
+	return err
 }

@@ -13,7 +13,6 @@ import (
 	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
 	"agentforge/apps/chess-game/internal/store"
-	"agentforge/mcpx/contract"
 )
 
 type exportArgs struct {
@@ -21,6 +20,7 @@ type exportArgs struct {
 	All       bool   `json:"all"`
 	Path      string `json:"path"`
 	Overwrite bool   `json:"overwrite"`
+	Ask       bool   `json:"ask"` // before overwriting
 }
 
 type exported struct {
@@ -35,7 +35,7 @@ type exported struct {
 func (c call) export(ctx context.Context, args exportArgs) (a exported, err error) {
 	var games []store.Game
 	if args.All {
-		games, err = c.store.Games(ctx, "", 0, -1)
+		games, err = c.store.Games(ctx)
 	} else {
 		var t table
 		if t, err = c.gameTable(ctx, args.Game); err == nil && t.Game != 0 {
@@ -84,13 +84,23 @@ func (c call) exportPGN(ctx context.Context, args exportArgs) (exported, error) 
 	return a, err
 }
 
-// target is where save_pgn writes. Only a .pgn file can be replaced.
-func (args exportArgs) target() (string, error) {
-	path := typedPath(args.Path)
+// target is where save_pgn writes, and whether a file is there. Only a .pgn file can be replaced.
+func (args exportArgs) target() (path string, exists bool, err error) {
+	path = typedPath(args.Path)
 	if !strings.EqualFold(filepath.Ext(path), ".pgn") {
 		path += ".pgn"
 	}
-	return filepath.Abs(path)
+	if path, err = filepath.Abs(path); err != nil {
+		return "", false, err
+	}
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return "", false, phrase.New("There is no folder at “${path}”.", "path", filepath.Dir(path))
+	}
+	_, err = os.Lstat(path)
+	if exists = err == nil; exists && !args.Overwrite {
+		return "", true, phrase.New("“${path}” already exists. Choose another name, or choose to replace it.", "path", path)
+	}
+	return path, exists, nil
 }
 
 func (c call) savePGN(ctx context.Context, args exportArgs) (exported, error) {
@@ -98,22 +108,20 @@ func (c call) savePGN(ctx context.Context, args exportArgs) (exported, error) {
 	if err != nil {
 		return a, err
 	}
-	if a.Path, err = args.target(); err != nil {
+	if a.Path, _, err = args.target(); err != nil {
 		return a, err
-	}
-	if _, err := os.Lstat(a.Path); err == nil && !args.Overwrite {
-		return a, phrase.New("“${path}” already exists. Choose another name, or choose to replace it.", "path", a.Path)
 	}
 	err = os.WriteFile(a.Path, []byte(a.PGN), 0o644)
 	a.PGN, a.Message = "", c.say(phrase.New("Saved to ${path}.", "path", a.Path))
 	return a, err
 }
 
-type preview struct{ contract.Preview }
-
-func (p preview) text() string { return p.Summary }
-
-func (c call) previewSavePGN(_ context.Context, args exportArgs) (preview, error) {
-	path, err := args.target()
-	return preview{contract.Preview{Summary: c.say(phrase.New("Write PGN to ${path}.", "path", path)), Paths: []string{path}}}, err
+func (c call) previewSavePGN(_ context.Context, args exportArgs) (p preview, err error) {
+	path, exists, err := args.target()
+	p.Paths, p.Place, p.Summary = []string{path}, filepath.Dir(path), c.say(phrase.New("Write PGN to ${path}.", "path", path))
+	if exists {
+		p.Sensitive, p.Confirm, p.Verb = true, args.Ask, c.say(phrase.New("Replace the file"))
+		p.Summary = c.say(phrase.New("Replace ${path}, and all the games that it holds now.", "path", path))
+	}
+	return p, err
 }

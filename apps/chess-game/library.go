@@ -36,6 +36,8 @@ type listAnswer struct {
 	answer
 	Games    []gameRow `json:"games"`
 	Query    string    `json:"query"`
+	Page     int       `json:"page"`
+	Deleted  int64     `json:"last_deleted,omitempty"`
 	Previous int       `json:"previous_page,omitempty"`
 	Next     int       `json:"next_page,omitempty"`
 }
@@ -50,11 +52,14 @@ type gameRow struct {
 func (c call) listGames(ctx context.Context, args listArgs) (a listAnswer, err error) {
 	const pageSize = 8
 	page := max(1, args.Page)
-	games, err := c.store.Games(ctx, strings.TrimSpace(args.Query), (page-1)*pageSize, pageSize+1)
+	games, err := c.search(ctx, args.Query, (page-1)*pageSize, pageSize+1)
 	if err != nil {
 		return a, err
 	}
-	a.Games, a.Query, a.Previous = []gameRow{}, args.Query, page-1
+	if a.Deleted, err = c.store.LastDeleted(ctx); err != nil {
+		return a, err
+	}
+	a.Games, a.Query, a.Page, a.Previous = []gameRow{}, args.Query, page, page-1
 	if len(games) > pageSize {
 		games, a.Next = games[:pageSize], page+1
 	}
@@ -72,6 +77,23 @@ func (c call) listGames(ctx context.Context, args listArgs) (a listAnswer, err e
 	}
 	err = c.global(&a.answer, "games", a)
 	return a, err
+}
+
+// search finds games by the words that the list shows for them, in the reader's language or in English.
+func (c call) search(ctx context.Context, text string, offset, limit int) ([]store.Game, error) {
+	played, err := c.store.Played(ctx)
+	if err != nil {
+		return nil, err
+	}
+	query, english := store.ParseQuery(text), c
+	english.language = "en"
+	var own []int64
+	for _, g := range played {
+		if query.Matches(fmt.Sprintln(c.gameTitle(g), english.gameTitle(g), g.Date, g.Ending.Result)) {
+			own = append(own, g.ID)
+		}
+	}
+	return c.store.Search(ctx, query, own, offset, limit)
 }
 
 type openArgs struct {
@@ -107,5 +129,31 @@ func (c call) deleteGame(ctx context.Context, args gameArgs) (listAnswer, error)
 	}
 	a, err := c.listGames(ctx, listArgs{})
 	a.Message = c.say(phrase.New("Deleted ${game}.", "game", c.gameTitle(g)))
+	return a, err
+}
+
+func (c call) previewDeleteGame(ctx context.Context, args gameArgs) (p preview, err error) {
+	g, err := c.store.Game(ctx, args.Game)
+	p.Sensitive, p.Summary = true, c.say(phrase.New("Delete game ${id}, ${game}. It can be brought back for ${days} days.",
+		"id", g.ID, "game", c.gameTitle(g), "days", store.KeepDeletedDays))
+	return p, err
+}
+
+// restoreGame brings back a deleted game, or the last one for 0.
+func (c call) restoreGame(ctx context.Context, args gameArgs) (a listAnswer, err error) {
+	last, err := c.store.LastDeleted(ctx)
+	if err != nil {
+		return a, err
+	}
+	id := cmp.Or(args.Game, last)
+	if err := c.store.Restore(ctx, id); err != nil {
+		return a, err
+	}
+	g, err := c.store.Game(ctx, id)
+	if err != nil {
+		return a, err
+	}
+	a, err = c.listGames(ctx, listArgs{})
+	a.Message = c.say(phrase.New("Brought back ${game}.", "game", c.gameTitle(g)))
 	return a, err
 }

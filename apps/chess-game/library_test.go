@@ -53,7 +53,7 @@ func TestFilesThatCannotBeLoadedSayWhy(t *testing.T) {
 		t.TempDir():                          "is not a file",
 		writeFile(t, "empty.pgn", "\n"):      "holds no games",
 		writeFile(t, "all.pgn.zst", "x"):     "Unpack it first",
-		writeFile(t, "letter.pgn", "Dear"):   "Game 1, line 1: 1. Dear can't be played",
+		writeFile(t, "letter.pgn", "Dear"):   "Game 1, line 1: That is not a game in PGN",
 
 		writeFile(t, "huge.pgn", strings.Repeat(" ", maxPGN+1)): "limit of 2 MiB",
 	} {
@@ -106,4 +106,69 @@ func TestRealFilesAreTheSameGamesAfterExport(t *testing.T) {
 		}
 	}
 	p.expect(p.do("import_pgn", args{"text": p.do("export_pgn", args{"all": true}).PGN}).Message, "of which 0 new.")
+}
+
+func TestSearchFindsWhatTheListShows(t *testing.T) {
+	p := newPlayer(t)
+	p.do("new_game", args{"elo": 1100})
+	p.do("resign", nil)
+	p.do("import_pgn", args{"text": "[White \"Morphy, Paul\"]\n[Black \"Duke\"]\n[Date \"1858.11.02\"]\n1. e4 1-0"})
+	for query, want := range map[string]string{
+		"you": "Game 1", "Computer": "Game 1", "about 1100": "Game 1", "You – Computer (about 1100)": "Game 1", "0-1": "Game 1",
+		"Paul Morphy": "Game 2", "morphy vs. duke": "Game 2", "1858-11-2": "Game 2", "1-0": "Game 2",
+	} {
+		p.expect(query+": "+p.do("list_games", args{"query": query}).text, "has 1 games", want)
+	}
+	p.expect(string(p.do("list_games", args{"query": "Carlsen"}).Cards.Global), "No game has those words")
+	p.language = "zh"
+	p.expect(p.do("list_games", args{"query": "电脑"}).text, "has 1 games")
+}
+
+func TestADeletedGameComesBackWithItsResult(t *testing.T) {
+	p := newPlayer(t)
+	p.play("e4")
+	p.do("resign", nil)
+	p.expect(string(p.do("delete_game", args{"game": 1}).Cards.Global), "Bring back a deleted game")
+	if p.do("profile", nil).Lost != 0 {
+		t.Error("a deleted game still counts")
+	}
+	p.expect(p.do("restore_game", nil).text, "Game 1: You")
+	p.refused("restore_game", args{"game": 1}, "no such deleted game")
+	if p.do("profile", nil).Lost != 1 {
+		t.Error("the result did not come back")
+	}
+}
+
+func TestAFileThatIsNotChessIsNeitherQuotedNorKept(t *testing.T) {
+	const secret = "hunter2"
+	p := newPlayer(t)
+	for name, text := range map[string]string{
+		"token":         secret,
+		"env":           "KEY=" + secret + "\n* " + secret,
+		"config":        "[remote \"" + secret + "\"]\n",
+		"credentials":   "[" + secret + "]\nkey = x\n",
+		"cut.json":      `{"key": "` + secret,
+		"codes":         "b4 " + secret,
+		"passwords.csv": strings.Repeat("site,https://example.test,ann,"+secret+"\n", 20),
+		"with-game":     secret + "\n\n[Event \"x\"]\n1. e4 *",
+	} {
+		path := writeFile(t, name, text)
+		for _, tool := range []string{"import_pgn", "import_puzzles"} {
+			o := p.try(tool, args{"path": path})
+			if said := o.text + strings.Join(o.Problems, "") + p.try("export_pgn", args{"all": true}).text; strings.Contains(said, secret) {
+				t.Errorf("%s of %s: %s", tool, name, said)
+			}
+		}
+	}
+}
+
+func TestThePreviewSaysThatAFileWouldBeReplaced(t *testing.T) {
+	p := newPlayer(t)
+	p.play("e4")
+	path := writeFile(t, "club.pgn", threeGames)
+	p.expect(p.do("preview_save_pgn", args{"path": path, "overwrite": true}).text, "Replace "+path)
+	p.refused("save_pgn", args{"path": filepath.Join(t.TempDir(), "gone", "a.pgn")}, "There is no folder")
+	if kept, err := os.ReadFile(path); err != nil || string(kept) != threeGames {
+		t.Errorf("the file became %q (%v)", kept, err)
+	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/corentings/chess/v2"
 
-	"agentforge/apps/chess-game/internal/coach"
 	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
 	"agentforge/apps/chess-game/internal/store"
@@ -24,6 +23,14 @@ type newGameArgs struct {
 }
 
 func (c call) newGame(ctx context.Context, args newGameArgs) (answer, error) {
+	left, err := c.gameTable(ctx, 0)
+	if err != nil {
+		return answer{}, err
+	}
+	var kept error
+	if left.saved.Live() && left.game.Len() > 1 {
+		kept = phrase.New("Your unfinished game is kept under Games.")
+	}
 	t, greeting, err := c.setUp(ctx, args)
 	if err != nil {
 		return answer{}, err
@@ -31,7 +38,7 @@ func (c call) newGame(ctx context.Context, args newGameArgs) (answer, error) {
 	if err := c.reply(ctx, &t); err != nil {
 		return answer{}, err
 	}
-	return c.keep(ctx, &t, greeting, lastMove(t.game, 0))
+	return c.keep(ctx, &t, greeting, lastMove(t.game, 0), kept)
 }
 
 // setUp prepares a game without saving it. With no colour given, the learner
@@ -162,76 +169,4 @@ func (c call) askWhich(ctx context.Context, t table, moves []*chess.Move) (a mov
 	}
 	err = c.assist(&a.answer, "which", a)
 	return a, err
-}
-
-// ownGame loads the game on the board, if it is one that the learner plays.
-func (c call) ownGame(ctx context.Context) (table, error) {
-	t, err := c.table(ctx)
-	if err == nil && t.saved.Color == "" {
-		err = phrase.New("None of your games is on the board. Start one, or open a saved one.")
-	}
-	return t, err
-}
-
-func (c call) liveGame(ctx context.Context) (table, error) {
-	t, err := c.ownGame(ctx)
-	if err != nil {
-		return t, err
-	}
-	return t, t.playable()
-}
-
-func (c call) takeBack(ctx context.Context, _ none) (answer, error) {
-	t, err := c.ownGame(ctx)
-	if err != nil {
-		return answer{}, err
-	}
-	declared := t.saved.Ending.Over() && !t.game.Ending().Over()
-	t.saved.Ending = rules.Ending{}
-	if declared { // a resignation or an agreed draw is the last thing done
-		return c.keep(ctx, &t, phrase.New("The game goes on."))
-	}
-	ply := t.game.Len() - 1
-	if t.saved.Color != both && t.game.Turn() == t.learner() {
-		ply--
-	}
-	if ply < 0 {
-		return answer{}, phrase.New("You have no move to take back.")
-	}
-	taken := t.game.Written(ply)
-	t.game = t.game.Until(ply)
-	return c.keep(ctx, &t, phrase.New("Took back ${moves}.", "moves", taken))
-}
-
-func (c call) resign(ctx context.Context, _ none) (answer, error) {
-	t, err := c.liveGame(ctx)
-	if err != nil {
-		return answer{}, err
-	}
-	t.saved.Ending = rules.Loss(t.game.Turn(), rules.Resignation)
-	return c.keep(ctx, &t)
-}
-
-// draw claims a draw where the rules allow, and offers one otherwise.
-func (c call) draw(ctx context.Context, _ none) (answer, error) {
-	t, err := c.liveGame(ctx)
-	if err != nil {
-		return answer{}, err
-	}
-	if t.game.Claim() == "" && t.saved.Color != both {
-		line, err := c.opponent.Analyse(ctx, t.game, adviceNodes)
-		if err != nil {
-			return answer{}, err
-		}
-		if !acceptsDraw(coach.Chance(-line.Score), rules.MoveNumber(t.game.Position())) {
-			return c.show(ctx, t, phrase.New("Your opponent turns down the draw and wants to play on."))
-		}
-	}
-	t.saved.Ending = rules.Draw(cmp.Or(t.game.Claim(), rules.Agreement))
-	return c.keep(ctx, &t)
-}
-
-// acceptsDraw is true for an engine that is losing, or level late in a game.
-func acceptsDraw(chance float64, moveNumber int) bool {
-	return chance < 35 || chance < 55 && moveNumber >= 30
 }

@@ -77,7 +77,7 @@ func (c call) keep(ctx context.Context, t *table, sentences ...error) (answer, e
 	}
 	a, err := c.put(ctx, *t, append(sentences, t.saved.Ending.Phrase())...)
 	if err == nil && !c.fromBoard() {
-		err = c.assist(&a, "over", none{})
+		err = c.assist(&a, "over", gameArgs{t.Game})
 	}
 	return a, err
 }

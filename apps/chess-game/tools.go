@@ -17,29 +17,36 @@ import (
 // addTools joins the descriptions in schema/tools.json to their code.
 func (c *club) addTools() error {
 	handlers := map[string]server.ToolHandlerFunc{
-		"home":               handle(c, call.home),
-		"show_board":         handle(c, call.showBoard),
-		"new_game":           handle(c, call.newGame),
-		"move":               handle(c, call.move),
-		"take_back":          handle(c, call.takeBack),
-		"resign":             handle(c, call.resign),
-		"draw":               handle(c, call.draw),
-		"hint":               handle(c, call.hint),
-		"review":             handle(c, call.review),
-		"list_lessons":       handle(c, call.listLessons),
-		"lesson":             handle(c, call.lesson),
-		"puzzle":             handle(c, call.puzzle),
-		"import_puzzles":     handle(c, call.importPuzzles),
-		"profile":            handle(c, call.profile),
-		"list_games":         handle(c, call.listGames),
-		"open_game":          handle(c, call.openGame),
-		"delete_game":        handle(c, call.deleteGame),
-		"import_pgn":         handle(c, call.importPGN),
-		"export_pgn":         handle(c, call.exportPGN),
-		"save_pgn":           handle(c, call.savePGN),
-		"preview_save_pgn":   handle(c, call.previewSavePGN),
-		"board_svg":          handle(c, call.boardSVG),
-		"get_embeddable_url": handle(c, call.embeddableURL),
+		"home":                handle(c, call.home),
+		"show_board":          handle(c, call.showBoard),
+		"new_game":            handle(c, call.newGame),
+		"move":                handle(c, call.move),
+		"take_back":           handle(c, call.takeBack),
+		"resign":              handle(c, call.resign),
+		"draw":                handle(c, call.draw),
+		"reopen_game":         handle(c, call.reopen),
+		"preview_take_back":   handle(c, call.previewTakeBack),
+		"preview_resign":      handle(c, call.previewResign),
+		"preview_draw":        handle(c, call.previewDraw),
+		"hint":                handle(c, call.hint),
+		"review":              handle(c, call.review),
+		"list_lessons":        handle(c, call.listLessons),
+		"lesson":              handle(c, call.lesson),
+		"puzzle":              handle(c, call.puzzle),
+		"import_puzzles":      handle(c, call.importPuzzles),
+		"profile":             handle(c, call.profile),
+		"list_games":          handle(c, call.listGames),
+		"open_game":           handle(c, call.openGame),
+		"delete_game":         handle(c, call.deleteGame),
+		"preview_delete_game": handle(c, call.previewDeleteGame),
+		"restore_game":        handle(c, call.restoreGame),
+		"game_card":           handle(c, call.gameCard),
+		"import_pgn":          handle(c, call.importPGN),
+		"export_pgn":          handle(c, call.exportPGN),
+		"save_pgn":            handle(c, call.savePGN),
+		"preview_save_pgn":    handle(c, call.previewSavePGN),
+		"board_svg":           handle(c, call.boardSVG),
+		"get_embeddable_url":  handle(c, call.embeddableURL),
 	}
 	data, err := files.ReadFile("schema/tools.json")
 	if err != nil {
@@ -82,6 +89,11 @@ func (a answer) text() string {
 }
 
 type none struct{}
+
+// A preview says what a tool would do, for the host to ask about.
+type preview struct{ contract.Preview }
+
+func (p preview) text() string { return p.Summary }
 
 func handle[Args any, Answer interface{ text() string }](c *club, run func(call, context.Context, Args) (Answer, error)) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {

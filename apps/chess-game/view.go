@@ -80,7 +80,7 @@ func (c call) embeddableURL(context.Context, none) (a urlAnswer, err error) {
 // callFromPage runs the tools that the board uses. None of them reads or writes
 // a file of the user's, as no host stands between the page and them.
 func (c *club) callFromPage(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	allowed := []string{"show_board", "new_game", "move", "take_back", "resign", "draw", "hint", "review", "lesson", "puzzle", "open_game"}
+	allowed := []string{"show_board", "new_game", "move", "take_back", "reopen_game", "resign", "draw", "hint", "review", "lesson", "puzzle", "open_game"}
 	if !slices.Contains(allowed, request.Params.Name) {
 		return nil, fmt.Errorf("the page cannot use the tool %q", request.Params.Name)
 	}

@@ -84,12 +84,17 @@ func (g Game) Record() engine.Position {
 }
 
 // Read yields each game in the text, or an error that names the game, the line
-// and the move. A bad game does not affect those after it.
+// and the move. A bad game does not affect those after it. Text that shows no
+// sign of being chess is neither kept nor quoted: the file may be a private one.
 func Read(text string) iter.Seq2[Game, error] {
 	return func(yield func(Game, error) bool) {
 		r := reader{scanner: newScanner(text)}
 		for number := 1; r.skipComments(); number++ {
+			r.headed, r.moved = false, false
 			game, err := r.game()
+			if !r.headed && !r.moved {
+				game, err = Game{}, phrase.New("That is not a game in PGN.")
+			}
 			if err != nil {
 				err = phrase.New("Game ${number}${players}, line ${line}: ${why}", "number", number, "players", players(game), "line", r.at, "why", err)
 				r.skipGame()
@@ -111,7 +116,11 @@ func players(g Game) string {
 type reader struct {
 	*scanner
 	at int // the line to blame
+	// The signs of chess in this game so far: one of the usual headers, and a move in notation.
+	headed, moved bool
 }
+
+var usualTags = []string{"event", "site", "date", "round", "white", "black", "result", "fen", "variant"}
 
 func (r *reader) take() token {
 	r.at = r.next.line
@@ -155,9 +164,6 @@ func (r *reader) game() (g Game, err error) {
 			g.Result = outcome
 		}
 	}
-	if len(g.Tags)+len(g.Line.Moves) == 0 {
-		return g, phrase.New("It has no headers and no moves.")
-	}
 	return g, nil
 }
 
@@ -167,6 +173,7 @@ func (r *reader) tags() (tags []Tag, err error) {
 	for r.next.kind == tag || r.next.kind == broken && r.next.text[0] == '[' {
 		if t := r.take(); t.kind == tag {
 			tags = append(tags, Tag{t.text, t.value})
+			r.headed = r.headed || slices.Contains(usualTags, strings.ToLower(t.text))
 		} else {
 			blame, err = t.line, unclosed(t)
 		}
@@ -188,8 +195,10 @@ func (r *reader) moves(pos *chess.Position, depth int) (line Line, err error) {
 			return line, nil
 		case t.kind == word && len(line.Moves) == maxPlies, t.kind == opening && depth == maxNesting:
 			err = phrase.New("It is over the limit of ${plies} half-moves or ${depth} nested variations.", "plies", maxPlies, "depth", maxNesting)
+		case t.kind == word && !r.headed && t.text != nullMove && !words.IsNotation(t.text):
+			err = phrase.New("That is not a move in algebraic notation.")
 		case t.kind == word:
-			before = pos
+			before, r.moved = pos, r.moved || t.text != nullMove
 			pos, err = line.play(pos, t.text, depth > 0)
 		case t.kind == comment:
 			line.comment(t.text)

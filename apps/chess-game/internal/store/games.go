@@ -59,6 +59,16 @@ func (s *Store) Save(ctx context.Context, g *Game) error {
 		RETURNING id`, g.ID, g.title(), string(data)).Scan(&g.ID)
 }
 
+// SaveReview keeps a game's review. The game keeps its place among the others,
+// as their order decides the next opponent.
+func (s *Store) SaveReview(ctx context.Context, g Game) error {
+	data, err := json.Marshal(g)
+	if err != nil {
+		return err
+	}
+	return s.exec(ctx, `UPDATE games SET data = ? WHERE id = ?`, string(data), g.ID)
+}
+
 // Import adds the games that are not here already, and counts them. All of them
 // come to the top of the list, in their order.
 func (s *Store) Import(ctx context.Context, games []Game) (added int, err error) {
@@ -101,24 +111,18 @@ func (s *Store) Game(ctx context.Context, id int64) (Game, error) {
 	return found[0], nil
 }
 
-// Games lists the games whose players, event or date hold the text, latest
-// first. A negative limit is none.
-func (s *Store) Games(ctx context.Context, text string, offset, limit int) ([]Game, error) {
-	return s.games(ctx, `WHERE instr(title, ?) ORDER BY touched DESC, id LIMIT ? OFFSET ?`, strings.ToLower(text), limit, offset)
+// Has reports whether there is a game with that number.
+func (s *Store) Has(ctx context.Context, id int64) (found bool, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT count(*) FROM games WHERE id = ?`, id).Scan(&found)
+	return found, err
+}
+
+// Games lists every game, latest first.
+func (s *Store) Games(ctx context.Context) ([]Game, error) {
+	return s.games(ctx, `ORDER BY touched DESC, id`)
 }
 
 // Played lists the games played here, latest first.
 func (s *Store) Played(ctx context.Context) ([]Game, error) {
 	return s.games(ctx, `WHERE fingerprint IS NULL ORDER BY touched DESC`)
-}
-
-// Delete removes a game, from the board too if it is there.
-func (s *Store) Delete(ctx context.Context, id int64) error {
-	return sqlite.Tx(ctx, s.db, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `DELETE FROM games WHERE id = ?`, id); err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, `UPDATE board SET data = json_remove(data, '$.game', '$.back') WHERE data ->> 'game' = ?`, id)
-		return err
-	})
 }

@@ -7,8 +7,10 @@ import (
 	"database/sql"
 	"embed"
 	"encoding/json"
+	"errors"
 	"io/fs"
 	"path/filepath"
+	"time"
 
 	"agentforge/apps/chess-game/internal/puzzle"
 	"agentforge/internal/sqlite"
@@ -27,7 +29,20 @@ func Open(ctx context.Context, folder string) (*Store, error) {
 		return nil, err
 	}
 	db, err := sqlite.Open(ctx, filepath.Join(folder, "chess.db"), steps)
-	return &Store{db}, err
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{db}
+	if err := s.forgetDeleted(ctx, time.Now()); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+// Revision is a number that rises with every change, whichever process made it.
+func (s *Store) Revision(ctx context.Context) (number int64, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT number FROM revision`).Scan(&number)
+	return number, err
 }
 
 // Close closes the database.
@@ -50,8 +65,7 @@ type Exercise struct {
 	MateWithin int           `json:"mate_within,omitempty"`
 	Theme      string        `json:"theme,omitempty"` // that the learner asked for
 
-	Moves  []string `json:"moves,omitempty"`  // played so far, by both sides
-	Helped bool     `json:"helped,omitempty"` // by a hint, or by being told a move was wrong
+	Moves  []string `json:"moves,omitempty"` // played so far, by both sides
 	Solved bool     `json:"solved,omitempty"`
 }
 
