@@ -188,6 +188,10 @@ func TestTheBoardByDragClickAndKeyboard(t *testing.T) {
 	b.settled("bp", "h5")
 
 	b.drag("f1", "a6") // not a rook's move: it goes back
+	b.wait(`document.querySelector(".notice.bad")?.textContent.includes("rook")`)
+	b.settled("wr", "f1")
+	b.drag("h5", "h4")
+	b.wait(`document.querySelector(".notice.bad")?.textContent.includes("the other side")`)
 	b.drag("b7", "b8")
 	b.see(".promotion")
 	b.accessible("the choice of promotion")

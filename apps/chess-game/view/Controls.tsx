@@ -1,23 +1,44 @@
 // What the user can do next, besides moving a piece.
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { Confirm, type Question } from "./Confirm";
 import type { Parts } from "./Sheet";
 import { type Arguments, isExercise } from "./types";
 import { t, type Word } from "./words";
 
+const questions = {
+  resign: { text: "askResign", yes: "sure", tool: "resign" },
+  offerDraw: { text: "askDraw", yes: "yesOffer", tool: "draw" },
+  claimDraw: { text: "askClaim", yes: "yesClaim", tool: "draw" },
+  reopen: { text: "askReopen", yes: "yesReopen", tool: "reopen_game" },
+} satisfies Partial<Record<Word, Question>>;
+
 export function Actions({ session, board }: Parts) {
   const { ply, busy, revealed } = session.state;
-  const [sure, setSure] = useState(false);
-  const button = (word: Word, onClick: () => void, main = false, spent = false) => (
+  // A question lapses with the position that it was asked about.
+  const [asked, ask] = useState<{ question: Question; about: string }>();
+  const about = `${board.key} ${board.steps.length} ${board.over} ${ply}`;
+  useLayoutEffect(() => ask(undefined), [about]);
+  const game = { game: board.game };
+  if (asked?.about === about) {
+    const answer = (yes: boolean) => {
+      ask(undefined);
+      if (yes) void session.call(asked.question.tool, game);
+    };
+    return <Confirm question={asked.question} onAnswer={answer} />;
+  }
+  // The second click of a double click would take back another move, or press whatever has appeared there.
+  const button = (word: Word, act: () => void, main = false, spent = false) => (
     <button
       type="button"
       class={main ? "main" : undefined}
       aria-disabled={busy || spent}
-      onClick={onClick}
-      onBlur={() => setSure(false)}
+      onClick={(event) => busy || event.detail > 1 || act()}
     >
       {t(word)}
     </button>
   );
+  const confirmed = (word: keyof typeof questions) =>
+    button(word, () => ask({ question: questions[word], about }));
   const tool = (word: Word, name: string, args: Arguments = {}, main = false) =>
     button(word, () => session.call(name, args), main);
   const nextHint = (["hint", "hintPiece", "hintMove"] as const)[revealed];
@@ -28,21 +49,17 @@ export function Actions({ session, board }: Parts) {
       <div class="actions">
         {!board.over && hint}
         {board.next && tool(board.over ? "goOn" : "skip", board.next.tool, board.next.arguments, board.over)}
-        {tool("leave", "open_game")}
+        {tool("leave", "open_game", {}, board.over && !board.next)}
       </div>
     );
   }
   if (!board.over) {
-    function resign() {
-      setSure(!sure);
-      if (sure) void session.call("resign");
-    }
     return (
       <div class="actions">
         {hint}
-        {tool("takeBack", "take_back")}
-        {tool(board.can_claim_draw ? "claimDraw" : "offerDraw", "draw")}
-        {button(sure ? "sure" : "resign", resign)}
+        {board.game && tool("takeBack", "take_back", game)}
+        {board.game && confirmed(board.can_claim_draw ? "claimDraw" : "offerDraw")}
+        {board.game && confirmed("resign")}
       </div>
     );
   }
@@ -52,11 +69,11 @@ export function Actions({ session, board }: Parts) {
   const rematch = board.elo ? { elo: board.elo, color: board.bottom } : { color: "both" };
   return (
     <div class="actions">
-      {!board.reviewed && last > 0 && tool("review", "review", {}, true)}
+      {board.can_review && tool("review", "review", game, !board.reviewed)}
       {mistake !== undefined && button("nextMistake", () => session.browse(mistake), true)}
       {board.can_practise && tool("practise", "puzzle", { source: "mistakes" })}
       {(ply < last || board.can_play_on) && tool("playOn", "new_game", { fen: board.steps[ply]?.fen })}
-      {board.mode === "game" && !board.reviewed && tool("takeBack", "take_back")}
+      {board.mode === "game" && ply === last && confirmed("reopen")}
       {board.mode === "game" && tool("newGame", "new_game", rematch)}
     </div>
   );

@@ -17,28 +17,49 @@ interface Props {
   hintSquare?: string;
   arrow?: string;
   onMove(uci: string): void;
+  /** A move that is not legal. The server says why. */
+  onIllegal(squares: string): void;
+  onWrongSide(): void;
 }
 
 const animated = !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 export function Squares(props: Props) {
-  const { step, bottom, legal, sent, onMove } = props;
+  const { step, bottom, legal, sent, onMove, onIllegal, onWrongSide } = props;
   const [held, hold] = useState<string>();
   const [cursor, setCursor] = useState<string>();
   const [promoting, setPromoting] = useState<string>();
   const begins = (squares: string) => legal.some((move) => move.startsWith(squares));
 
+  // A piece with no move can be picked up too, or nobody would learn why it has none.
+  const isOwn = (square: string) => {
+    const piece = placement(step.fen).get(square);
+    return (
+      legal.length > 0 && piece !== undefined && (piece === piece.toUpperCase()) === whiteToMove(step.fen)
+    );
+  };
+  const pickUps = useRef(0);
+
+  function pickUp(square: string): boolean {
+    pickUps.current++;
+    hold(isOwn(square) ? square : undefined);
+    if (legal.length > 0 && !isOwn(square) && placement(step.fen).has(square)) onWrongSide();
+    return isOwn(square);
+  }
+
   function drop(squares: string) {
     hold(undefined);
-    if (legal.includes(squares)) onMove(squares);
-    else if (begins(squares)) setPromoting(squares);
+    if (legal.includes(squares)) return onMove(squares);
+    if (begins(squares)) return setPromoting(squares);
+    // A click on another of one's own pieces comes here too, and then picks that piece up.
+    const before = pickUps.current;
+    queueMicrotask(() => pickUps.current === before && onIllegal(squares));
   }
 
   function onInput({ type, squareFrom, squareTo }: MoveInput): boolean {
     if (type === "moveInputStarted") {
       setCursor(undefined);
-      hold(begins(squareFrom) ? squareFrom : undefined);
-      return begins(squareFrom);
+      return pickUp(squareFrom);
     }
     if (type === "moveInputCanceled") hold(undefined);
     if (type !== "validateMoveInput") return false;
@@ -57,8 +78,9 @@ export function Squares(props: Props) {
     board.current?.cancelMoveInput();
     setCursor(cursor ? (next ?? at) : at);
     if (next) return;
-    if (held && begins(held + at)) drop(held + at);
-    else hold(at !== held && begins(at) ? at : undefined);
+    if (at === held) hold(undefined);
+    else if (held && !isOwn(at)) drop(held + at);
+    else pickUp(at);
   }
 
   const fen = sent ? preview(step.fen, sent) : step.fen;

@@ -10,6 +10,8 @@ export interface Link {
   tell(text: string): void;
 }
 
+const statusUri = "chess://status";
+
 export function hostLink(): Link {
   const app = new App(
     { name: "chess", version: "1.0.0" },
@@ -27,6 +29,16 @@ export function hostLink(): Link {
     void app.sendSizeChanged({ height });
   }
 
+  // MCP Apps passes no subscriptions on to a view, so it asks whether the store has changed.
+  async function follow(changed: () => void) {
+    for (let seen = ""; ; await new Promise((wake) => setTimeout(wake, 1000))) {
+      if (document.hidden) continue;
+      const revision = await app.readServerResource({ uri: statusUri }).then(JSON.stringify, () => seen);
+      if (revision !== seen) changed();
+      seen = revision;
+    }
+  }
+
   return {
     async open(listener) {
       app.ontoolresult = listener;
@@ -34,6 +46,7 @@ export function hostLink(): Link {
       await app.connect();
       adapt();
       addEventListener("focus", () => listener());
+      void follow(listener);
     },
     call: (name, args) => app.callServerTool({ name, arguments: args }),
     tell(text) {

@@ -24,6 +24,8 @@ function Table({ session, board }: Parts) {
           hintSquare={revealed >= 2 && !sent ? board.hint?.uci.slice(0, 2) : undefined}
           arrow={revealed === 3 && !sent ? board.hint?.uci : step.better}
           onMove={(uci) => session.move(uci, true)}
+          onIllegal={(squares) => session.move(squares)}
+          onWrongSide={() => session.set({ notice: { text: t("wrongSide"), tone: "bad" } })}
         />
       </div>
       <aside>

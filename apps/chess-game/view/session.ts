@@ -21,6 +21,8 @@ export class Session {
   state: State = { ply: 0, busy: false, revealed: 0, flipped: false };
   /** Counts requests and news, so that an answer which has been overtaken is dropped. */
   private turn = 0;
+  /** Whether news came that could not be looked into yet. */
+  private behind = false;
   private browsing?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -51,7 +53,7 @@ export class Session {
     const result = await this.ask(tool, args);
     this.state = { ...this.state, busy: false, sent: undefined };
     this.receive(result);
-    if (result.isError) void this.refresh();
+    if (result.isError || this.behind) void this.refresh();
     return !result.isError;
   }
 
@@ -76,10 +78,11 @@ export class Session {
     this.set({ ply, revealed: 0, notice: undefined, choices: undefined });
     this.stopBrowsing();
     this.browsing = setTimeout(async () => {
-      const result = await this.ask("open_game", { ply });
+      const result = await this.ask("open_game", { game: board.game, ply });
       if (turn !== this.turn) return;
       this.stopBrowsing();
       this.receive(result);
+      if (this.behind) void this.refresh();
     }, 150);
   }
 
@@ -96,11 +99,12 @@ export class Session {
 
   /** Catches up with changes made elsewhere, and leaves the screen alone if there are none. */
   private async refresh() {
-    if (this.state.busy || this.browsing) return;
+    this.behind = this.state.busy || this.browsing !== undefined;
+    if (this.behind) return;
     const turn = this.turn;
     const result = await this.ask("show_board", {});
     const board = (result.structuredContent as Answer | undefined)?.board;
-    if (turn !== this.turn) return;
+    if (turn !== this.turn) return void this.refresh();
     if (!this.state.board || (board && look(board) !== look(this.state.board))) this.receive(result);
   }
 

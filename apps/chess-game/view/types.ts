@@ -20,6 +20,7 @@ export interface Step {
 
 export interface Board {
   key: string;
+  game?: number;
   mode: "game" | "replay" | "puzzle" | "lesson";
   language: string;
   title: string;
@@ -35,6 +36,7 @@ export interface Board {
   next?: { tool: string; arguments: Arguments };
   hint?: { steps: string[]; revealed: number; uci: string };
   reviewed?: boolean;
+  can_review?: boolean;
   can_practise?: boolean;
   can_play_on?: boolean;
   summary: string;

@@ -41,12 +41,10 @@
   var import_preact2 = __toESM(require_vendor(), 1);
 
   // apps/chess-game/view/Controls.tsx
-  var import_hooks = __toESM(require_vendor(), 1);
+  var import_hooks2 = __toESM(require_vendor(), 1);
 
-  // apps/chess-game/view/types.ts
-  var lastStep = (board) => board.steps.at(-1) ?? board.steps[0];
-  var isExercise = (board) => board.mode === "puzzle" || board.mode === "lesson";
-  var whiteToMove = (fen) => fen.includes(" w ");
+  // apps/chess-game/view/Confirm.tsx
+  var import_hooks = __toESM(require_vendor(), 1);
 
   // apps/chess-game/view/words.json
   var words_default = {
@@ -70,6 +68,15 @@
       claimDraw: "Claim draw",
       resign: "Resign",
       sure: "Really resign?",
+      askResign: "The side to move loses the game.",
+      askDraw: "If the offer is accepted, the game ends.",
+      yesOffer: "Yes, offer it",
+      askClaim: "The game ends in a draw.",
+      yesClaim: "Yes, claim it",
+      reopen: "Reopen",
+      askReopen: "The result is erased, and the game goes on.",
+      yesReopen: "Erase the result",
+      wrongSide: "That piece belongs to the other side.",
       review: "Review",
       nextMistake: "Next mistake",
       practise: "Practise",
@@ -110,6 +117,15 @@
       claimDraw: "要求和棋",
       resign: "认输",
       sure: "确定认输？",
+      askResign: "轮到走棋的一方将输掉这盘棋。",
+      askDraw: "对方同意后，对局就结束了。",
+      yesOffer: "确定提和",
+      askClaim: "对局将以和棋结束。",
+      yesClaim: "确定和棋",
+      reopen: "重开",
+      askReopen: "结果将被清除，对局继续。",
+      yesReopen: "清除结果",
+      wrongSide: "这是对方的棋子。",
       review: "复盘",
       nextMistake: "下一处失误",
       practise: "练习失误",
@@ -138,55 +154,99 @@
     return language[word];
   }
 
-  // apps/chess-game/view/Controls.tsx
+  // apps/chess-game/view/Confirm.tsx
   var import_jsx_runtime = __toESM(require_vendor(), 1);
+  var deafMs = 600;
+  function Confirm({ question, onAnswer }) {
+    const [deaf, setDeaf] = (0, import_hooks.useState)(true);
+    const cancel = (0, import_hooks.useRef)(null);
+    (0, import_hooks.useEffect)(() => {
+      cancel.current?.focus();
+      const timer = setTimeout(() => setDeaf(false), deafMs);
+      return () => clearTimeout(timer);
+    }, []);
+    const answer = (yes) => (event) => deaf || event.detail > 1 || onAnswer(yes);
+    return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)(
+      "div",
+      {
+        class: "actions confirm",
+        role: "alertdialog",
+        "aria-label": t(question.text),
+        onKeyDown: (event) => event.key === "Escape" && onAnswer(false),
+        children: [
+          /* @__PURE__ */ (0, import_jsx_runtime.jsx)("p", { children: t(question.text) }),
+          /* @__PURE__ */ (0, import_jsx_runtime.jsx)("button", { type: "button", class: "main", "aria-disabled": deaf, onClick: answer(true), children: t(question.yes) }),
+          /* @__PURE__ */ (0, import_jsx_runtime.jsx)("button", { type: "button", ref: cancel, "aria-disabled": deaf, onClick: answer(false), children: t("cancel") })
+        ]
+      }
+    );
+  }
+
+  // apps/chess-game/view/types.ts
+  var lastStep = (board) => board.steps.at(-1) ?? board.steps[0];
+  var isExercise = (board) => board.mode === "puzzle" || board.mode === "lesson";
+  var whiteToMove = (fen) => fen.includes(" w ");
+
+  // apps/chess-game/view/Controls.tsx
+  var import_jsx_runtime2 = __toESM(require_vendor(), 1);
+  var questions = {
+    resign: { text: "askResign", yes: "sure", tool: "resign" },
+    offerDraw: { text: "askDraw", yes: "yesOffer", tool: "draw" },
+    claimDraw: { text: "askClaim", yes: "yesClaim", tool: "draw" },
+    reopen: { text: "askReopen", yes: "yesReopen", tool: "reopen_game" }
+  };
   function Actions({ session: session2, board }) {
     const { ply, busy, revealed } = session2.state;
-    const [sure, setSure] = (0, import_hooks.useState)(false);
-    const button = (word, onClick, main = false, spent = false) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)(
+    const [asked, ask] = (0, import_hooks2.useState)();
+    const about = `${board.key} ${board.steps.length} ${board.over} ${ply}`;
+    (0, import_hooks2.useLayoutEffect)(() => ask(void 0), [about]);
+    const game = { game: board.game };
+    if (asked?.about === about) {
+      const answer = (yes) => {
+        ask(void 0);
+        if (yes) void session2.call(asked.question.tool, game);
+      };
+      return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(Confirm, { question: asked.question, onAnswer: answer });
+    }
+    const button = (word, act, main = false, spent = false) => /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(
       "button",
       {
         type: "button",
         class: main ? "main" : void 0,
         "aria-disabled": busy || spent,
-        onClick,
-        onBlur: () => setSure(false),
+        onClick: (event) => busy || event.detail > 1 || act(),
         children: t(word)
       }
     );
+    const confirmed = (word) => button(word, () => ask({ question: questions[word], about }));
     const tool = (word, name, args = {}, main = false) => button(word, () => session2.call(name, args), main);
     const nextHint = ["hint", "hintPiece", "hintMove"][revealed];
     const hint = button(nextHint ?? "hint", () => session2.hint(), false, !nextHint);
     if (isExercise(board)) {
-      return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)("div", { class: "actions", children: [
+      return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("div", { class: "actions", children: [
         !board.over && hint,
         board.next && tool(board.over ? "goOn" : "skip", board.next.tool, board.next.arguments, board.over),
-        tool("leave", "open_game")
+        tool("leave", "open_game", {}, board.over && !board.next)
       ] });
     }
     if (!board.over) {
-      let resign2 = function() {
-        setSure(!sure);
-        if (sure) void session2.call("resign");
-      };
-      var resign = resign2;
-      return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)("div", { class: "actions", children: [
+      return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("div", { class: "actions", children: [
         hint,
-        tool("takeBack", "take_back"),
-        tool(board.can_claim_draw ? "claimDraw" : "offerDraw", "draw"),
-        button(sure ? "sure" : "resign", resign2)
+        board.game && tool("takeBack", "take_back", game),
+        board.game && confirmed(board.can_claim_draw ? "claimDraw" : "offerDraw"),
+        board.game && confirmed("resign")
       ] });
     }
     const last = board.steps.length - 1;
     const mistakes = board.steps.flatMap((step, i) => step.severity ? [i] : []);
     const mistake = mistakes.find((i) => i > ply) ?? mistakes[0];
     const rematch = board.elo ? { elo: board.elo, color: board.bottom } : { color: "both" };
-    return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)("div", { class: "actions", children: [
-      !board.reviewed && last > 0 && tool("review", "review", {}, true),
+    return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("div", { class: "actions", children: [
+      board.can_review && tool("review", "review", game, !board.reviewed),
       mistake !== void 0 && button("nextMistake", () => session2.browse(mistake), true),
       board.can_practise && tool("practise", "puzzle", { source: "mistakes" }),
       (ply < last || board.can_play_on) && tool("playOn", "new_game", { fen: board.steps[ply]?.fen }),
-      board.mode === "game" && !board.reviewed && tool("takeBack", "take_back"),
+      board.mode === "game" && ply === last && confirmed("reopen"),
       board.mode === "game" && tool("newGame", "new_game", rematch)
     ] });
   }
@@ -197,7 +257,7 @@
       const text = input.value;
       if (await session2.move(text) && input.value === text) input.value = "";
     }
-    return /* @__PURE__ */ (0, import_jsx_runtime.jsx)(
+    return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(
       "input",
       {
         "aria-label": t("type"),
@@ -211,6 +271,7 @@
 
   // apps/chess-game/view/link.ts
   var import_ext_apps = __toESM(require_vendor(), 1);
+  var statusUri = "chess://status";
   function hostLink() {
     const app = new import_ext_apps.App(
       { name: "chess", version: "1.0.0" },
@@ -225,6 +286,14 @@
       const height = Math.min(640, "maxHeight" in room && Number(room.maxHeight) || Infinity);
       void app.sendSizeChanged({ height });
     }
+    async function follow(changed) {
+      for (let seen = ""; ; await new Promise((wake) => setTimeout(wake, 1e3))) {
+        if (document.hidden) continue;
+        const revision = await app.readServerResource({ uri: statusUri }).then(JSON.stringify, () => seen);
+        if (revision !== seen) changed();
+        seen = revision;
+      }
+    }
     return {
       async open(listener) {
         app.ontoolresult = listener;
@@ -232,6 +301,7 @@
         await app.connect();
         adapt();
         addEventListener("focus", () => listener());
+        void follow(listener);
       },
       call: (name, args) => app.callServerTool({ name, arguments: args }),
       tell(text) {
@@ -265,24 +335,24 @@
   // apps/chess-game/view/Sheet.tsx
   var import_lucide = __toESM(require_vendor(), 1);
   var import_preact = __toESM(require_vendor(), 1);
-  var import_hooks2 = __toESM(require_vendor(), 1);
-  var import_jsx_runtime2 = __toESM(require_vendor(), 1);
+  var import_hooks3 = __toESM(require_vendor(), 1);
+  var import_jsx_runtime3 = __toESM(require_vendor(), 1);
   var marks = { inaccuracy: "?!", mistake: "?", blunder: "??" };
   function Moves({ session: session2, board }) {
     const { ply } = session2.state;
-    const list = (0, import_hooks2.useRef)(null);
-    (0, import_hooks2.useEffect)(() => {
+    const list = (0, import_hooks3.useRef)(null);
+    (0, import_hooks3.useEffect)(() => {
       const current = list.current?.querySelector("[aria-current=true]");
       list.current?.scrollTo({ top: (current?.offsetTop ?? 0) - list.current.clientHeight / 2 });
     }, [ply, board.steps.length]);
-    return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("section", { class: "moves", ref: list, "aria-label": t("moves"), children: board.steps.slice(1).map((step, i) => {
+    return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("section", { class: "moves", ref: list, "aria-label": t("moves"), children: board.steps.slice(1).map((step, i) => {
       const byWhite = !whiteToMove(step.fen);
       return [
-        (byWhite || i === 0) && /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("span", { children: [
+        (byWhite || i === 0) && /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("span", { children: [
           step.number,
           "."
         ] }, `${i}.`),
-        /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)(
+        /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)(
           "button",
           {
             type: "button",
@@ -304,7 +374,7 @@
   function Stepper({ session: session2, board }) {
     const { ply, flipped } = session2.state;
     const last = board.steps.length - 1;
-    const to = (word, icon, target) => !isExercise(board) && /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(
+    const to = (word, icon, target) => !isExercise(board) && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
       IconButton,
       {
         word,
@@ -313,17 +383,17 @@
         onClick: () => session2.browse(target)
       }
     );
-    return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("div", { class: "stepper", children: [
+    return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { class: "stepper", children: [
       to("first", import_lucide.ChevronFirst, 0),
       to("previous", import_lucide.ChevronLeft, ply - 1),
       to("next", import_lucide.ChevronRight, ply + 1),
       to("last", import_lucide.ChevronLast, last),
-      /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(IconButton, { word: "flip", icon: import_lucide.ArrowUpDown, onClick: () => session2.set({ flipped: !flipped }) })
+      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(IconButton, { word: "flip", icon: import_lucide.ArrowUpDown, onClick: () => session2.set({ flipped: !flipped }) })
     ] });
   }
   function IconButton(props) {
     const label = t(props.word);
-    return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(
+    return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
       "button",
       {
         type: "button",
@@ -331,7 +401,7 @@
         title: label,
         "aria-disabled": props.spent,
         onClick: props.onClick,
-        children: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("svg", { viewBox: "0 0 24 24", "aria-hidden": "true", children: props.icon.map(([tag, attributes]) => (0, import_preact.h)(tag, attributes)) })
+        children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("svg", { viewBox: "0 0 24 24", "aria-hidden": "true", children: props.icon.map(([tag, attributes]) => (0, import_preact.h)(tag, attributes)) })
       }
     );
   }
@@ -345,12 +415,12 @@
       if (event.buttons === 1) session2.browse(Math.round((event.clientX - left) / width * last));
     }
     const now = `${x(session2.state.ply)}%`;
-    return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("svg", { class: "graph", role: "img", "aria-label": t("graph"), onPointerDown: seek, onPointerMove: seek, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("polygon", { points: `0,100 ${outline} 100,100` }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("line", { class: "level", x2: "100%", y1: "50%", y2: "50%" }),
-      /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("line", { class: "now", x1: now, x2: now, y2: "100%" }),
+    return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("svg", { class: "graph", role: "img", "aria-label": t("graph"), onPointerDown: seek, onPointerMove: seek, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("polygon", { points: `0,100 ${outline} 100,100` }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("line", { class: "level", x2: "100%", y1: "50%", y2: "50%" }),
+      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("line", { class: "now", x1: now, x2: now, y2: "100%" }),
       board.steps.map(
-        ({ severity }, ply) => severity && /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("circle", { class: severity, cx: `${x(ply)}%`, cy: `${y(ply)}%`, r: "3.5" }, ply)
+        ({ severity }, ply) => severity && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("circle", { class: severity, cx: `${x(ply)}%`, cy: `${y(ply)}%`, r: "3.5" }, ply)
       )
     ] });
   }
@@ -359,7 +429,7 @@
   var import_Chessboard = __toESM(require_vendor(), 1);
   var import_Arrows = __toESM(require_vendor(), 1);
   var import_Markers = __toESM(require_vendor(), 1);
-  var import_hooks3 = __toESM(require_vendor(), 1);
+  var import_hooks4 = __toESM(require_vendor(), 1);
 
   // apps/chess-game/view/geometry.ts
   function placement(fen) {
@@ -398,24 +468,36 @@
   }
 
   // apps/chess-game/view/Squares.tsx
-  var import_jsx_runtime3 = __toESM(require_vendor(), 1);
+  var import_jsx_runtime4 = __toESM(require_vendor(), 1);
   var animated = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   function Squares(props) {
-    const { step, bottom, legal, sent, onMove } = props;
-    const [held, hold] = (0, import_hooks3.useState)();
-    const [cursor, setCursor] = (0, import_hooks3.useState)();
-    const [promoting, setPromoting] = (0, import_hooks3.useState)();
+    const { step, bottom, legal, sent, onMove, onIllegal, onWrongSide } = props;
+    const [held, hold] = (0, import_hooks4.useState)();
+    const [cursor, setCursor] = (0, import_hooks4.useState)();
+    const [promoting, setPromoting] = (0, import_hooks4.useState)();
     const begins = (squares) => legal.some((move) => move.startsWith(squares));
+    const isOwn = (square) => {
+      const piece = placement(step.fen).get(square);
+      return legal.length > 0 && piece !== void 0 && piece === piece.toUpperCase() === whiteToMove(step.fen);
+    };
+    const pickUps = (0, import_hooks4.useRef)(0);
+    function pickUp(square) {
+      pickUps.current++;
+      hold(isOwn(square) ? square : void 0);
+      if (legal.length > 0 && !isOwn(square) && placement(step.fen).has(square)) onWrongSide();
+      return isOwn(square);
+    }
     function drop(squares) {
       hold(void 0);
-      if (legal.includes(squares)) onMove(squares);
-      else if (begins(squares)) setPromoting(squares);
+      if (legal.includes(squares)) return onMove(squares);
+      if (begins(squares)) return setPromoting(squares);
+      const before = pickUps.current;
+      queueMicrotask(() => pickUps.current === before && onIllegal(squares));
     }
     function onInput({ type, squareFrom, squareTo }) {
       if (type === "moveInputStarted") {
         setCursor(void 0);
-        hold(begins(squareFrom) ? squareFrom : void 0);
-        return begins(squareFrom);
+        return pickUp(squareFrom);
       }
       if (type === "moveInputCanceled") hold(void 0);
       if (type !== "validateMoveInput") return false;
@@ -432,21 +514,22 @@
       board.current?.cancelMoveInput();
       setCursor(cursor ? next ?? at : at);
       if (next) return;
-      if (held && begins(held + at)) drop(held + at);
-      else hold(at !== held && begins(at) ? at : void 0);
+      if (at === held) hold(void 0);
+      else if (held && !isOwn(at)) drop(held + at);
+      else pickUp(at);
     }
     const fen = sent ? preview(step.fen, sent) : step.fen;
-    (0, import_hooks3.useLayoutEffect)(() => {
+    (0, import_hooks4.useLayoutEffect)(() => {
       if (held) board.current?.cancelMoveInput();
       hold(void 0);
       setPromoting(void 0);
       queueMicrotask(() => board.current?.setPosition(fen, animated));
     }, [fen]);
-    (0, import_hooks3.useLayoutEffect)(() => {
+    (0, import_hooks4.useLayoutEffect)(() => {
       if (board.current) decorate(board.current, props, held, cursor);
     });
-    return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { class: "squares", "data-fen": step.fen, "data-playable": legal.length > 0, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
+    return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("div", { class: "squares", "data-fen": step.fen, "data-playable": legal.length > 0, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(
         "div",
         {
           ref: element,
@@ -457,8 +540,8 @@
           onBlur: () => setCursor(void 0)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("p", { class: "spoken", "aria-live": "polite", children: cursor && `${cursor} ${pieceName(placement(fen).get(cursor))}` }),
-      promoting && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { class: "spoken", "aria-live": "polite", children: cursor && `${cursor} ${pieceName(placement(fen).get(cursor))}` }),
+      promoting && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(
         Promotion,
         {
           white: whiteToMove(step.fen),
@@ -472,11 +555,11 @@
     ] });
   }
   function useChessboard(bottom, onInput) {
-    const element = (0, import_hooks3.useRef)(null);
-    const board = (0, import_hooks3.useRef)(void 0);
-    const handler = (0, import_hooks3.useRef)(onInput);
+    const element = (0, import_hooks4.useRef)(null);
+    const board = (0, import_hooks4.useRef)(void 0);
+    const handler = (0, import_hooks4.useRef)(onInput);
     handler.current = onInput;
-    (0, import_hooks3.useLayoutEffect)(() => {
+    (0, import_hooks4.useLayoutEffect)(() => {
       if (!element.current) return;
       board.current = new import_Chessboard.Chessboard(element.current, {
         style: { cssClass: "own", animationDuration: animated ? 160 : 0 },
@@ -488,8 +571,8 @@
       board.current.enableMoveInput((input) => handler.current(input));
       element.current.querySelector("svg")?.setAttribute("aria-hidden", "true");
     }, []);
-    const turning = (0, import_hooks3.useRef)(Promise.resolve());
-    (0, import_hooks3.useLayoutEffect)(() => {
+    const turning = (0, import_hooks4.useRef)(Promise.resolve());
+    (0, import_hooks4.useLayoutEffect)(() => {
       turning.current = turning.current.then(() => board.current?.setOrientation(bottom));
     }, [bottom]);
     return { element, board };
@@ -513,9 +596,9 @@
     return `${t(letter === letter.toUpperCase() ? "white" : "black")} ${t(letter.toLowerCase())}`;
   }
   function Promotion({ white, onChoose }) {
-    const dialog = (0, import_hooks3.useRef)(null);
-    (0, import_hooks3.useLayoutEffect)(() => void setTimeout(() => dialog.current?.querySelector("button")?.focus()), []);
-    return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)(
+    const dialog = (0, import_hooks4.useRef)(null);
+    (0, import_hooks4.useLayoutEffect)(() => void setTimeout(() => dialog.current?.querySelector("button")?.focus()), []);
+    return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(
       "div",
       {
         ref: dialog,
@@ -524,8 +607,8 @@
         "aria-label": t("promote"),
         onKeyDown: (event) => event.key === "Escape" && onChoose(),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { children: ["q", "r", "b", "n"].map((piece) => /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("button", { type: "button", "aria-label": t(piece), onClick: () => onChoose(piece), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("svg", { viewBox: "0 0 40 40", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("use", { href: `#${white ? "w" : "b"}${piece}` }) }) }, piece)) }),
-          /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("button", { type: "button", onClick: () => onChoose(), children: t("cancel") })
+          /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { children: ["q", "r", "b", "n"].map((piece) => /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("button", { type: "button", "aria-label": t(piece), onClick: () => onChoose(piece), children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("svg", { viewBox: "0 0 40 40", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("use", { href: `#${white ? "w" : "b"}${piece}` }) }) }, piece)) }),
+          /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("button", { type: "button", onClick: () => onChoose(), children: t("cancel") })
         ]
       }
     );
@@ -542,6 +625,8 @@
     state = { ply: 0, busy: false, revealed: 0, flipped: false };
     /** Counts requests and news, so that an answer which has been overtaken is dropped. */
     turn = 0;
+    /** Whether news came that could not be looked into yet. */
+    behind = false;
     browsing;
     async open() {
       await this.link.open((result) => {
@@ -563,7 +648,7 @@
       const result = await this.ask(tool, args);
       this.state = { ...this.state, busy: false, sent: void 0 };
       this.receive(result);
-      if (result.isError) void this.refresh();
+      if (result.isError || this.behind) void this.refresh();
       return !result.isError;
     }
     move(move, onBoard = false) {
@@ -585,10 +670,11 @@
       this.set({ ply, revealed: 0, notice: void 0, choices: void 0 });
       this.stopBrowsing();
       this.browsing = setTimeout(async () => {
-        const result = await this.ask("open_game", { ply });
+        const result = await this.ask("open_game", { game: board.game, ply });
         if (turn !== this.turn) return;
         this.stopBrowsing();
         this.receive(result);
+        if (this.behind) void this.refresh();
       }, 150);
     }
     stopBrowsing() {
@@ -600,11 +686,12 @@
     }
     /** Catches up with changes made elsewhere, and leaves the screen alone if there are none. */
     async refresh() {
-      if (this.state.busy || this.browsing) return;
+      this.behind = this.state.busy || this.browsing !== void 0;
+      if (this.behind) return;
       const turn = this.turn;
       const result = await this.ask("show_board", {});
       const board = result.structuredContent?.board;
-      if (turn !== this.turn) return;
+      if (turn !== this.turn) return void this.refresh();
       if (!this.state.board || board && look(board) !== look(this.state.board)) this.receive(result);
     }
     receive(result) {
@@ -631,16 +718,16 @@ ${board.summary}`.trim());
   var look = (board) => JSON.stringify({ ...board, hint: void 0 });
 
   // apps/chess-game/view/main.tsx
-  var import_jsx_runtime4 = __toESM(require_vendor(), 1);
+  var import_jsx_runtime5 = __toESM(require_vendor(), 1);
   function Table({ session: session2, board }) {
     const { ply, busy, sent, revealed, flipped } = session2.state;
     const step = board.steps[ply] ?? board.steps[0];
     const bottom = board.bottom === "white" !== flipped ? "w" : "b";
     const evaluation = step.evaluation ?? board.evaluation;
-    return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("main", { "data-mode": board.mode, "aria-busy": busy, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("div", { class: "stage", children: [
-        evaluation && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Bar, { ...evaluation, bottom }),
-        /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(
+    return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("main", { "data-mode": board.mode, "aria-busy": busy, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("div", { class: "stage", children: [
+        evaluation && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Bar, { ...evaluation, bottom }),
+        /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
           Squares,
           {
             step,
@@ -649,39 +736,41 @@ ${board.summary}`.trim());
             sent,
             hintSquare: revealed >= 2 && !sent ? board.hint?.uci.slice(0, 2) : void 0,
             arrow: revealed === 3 && !sent ? board.hint?.uci : step.better,
-            onMove: (uci) => session2.move(uci, true)
+            onMove: (uci) => session2.move(uci, true),
+            onIllegal: (squares) => session2.move(squares),
+            onWrongSide: () => session2.set({ notice: { text: t("wrongSide"), tone: "bad" } })
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("aside", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("header", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("h1", { children: board.title }),
-          board.opening && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { class: "opening", children: board.opening.name })
+      /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("aside", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("header", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("h1", { children: board.title }),
+          board.opening && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { class: "opening", children: board.opening.name })
         ] }),
-        /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Words, { session: session2, board }),
-        board.reviewed && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Graph, { session: session2, board }),
-        /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Moves, { session: session2, board }),
-        /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Stepper, { session: session2, board }),
-        !board.over && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(MoveBox, { session: session2 }),
-        /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Actions, { session: session2, board })
+        /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Words, { session: session2, board }),
+        board.reviewed && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Graph, { session: session2, board }),
+        /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Moves, { session: session2, board }),
+        /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Stepper, { session: session2, board }),
+        !board.over && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(MoveBox, { session: session2 }),
+        /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Actions, { session: session2, board })
       ] })
     ] });
   }
   function Bar({ text, chance, bottom }) {
-    return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("div", { class: "bar", "data-bottom": bottom, role: "img", "aria-label": `${t("evaluation")}: ${text}`, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { style: { height: `${chance}%` } }),
-      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("span", { children: text })
+    return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("div", { class: "bar", "data-bottom": bottom, role: "img", "aria-label": `${t("evaluation")}: ${text}`, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("div", { style: { height: `${chance}%` } }),
+      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("span", { children: text })
     ] });
   }
   function Words({ session: session2, board }) {
     const { ply, busy, notice, choices } = session2.state;
     const comment = board.steps[ply]?.comment;
     const news = notice?.text.replace(board.status, "").trim() || comment;
-    return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("div", { class: "words", role: "status", children: [
-      board.task && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { class: "task", children: board.task }),
-      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { class: "status", children: busy ? t("thinking") : board.status }),
-      news && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { class: `notice ${notice?.tone ?? "plain"}`, children: news }),
-      choices && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { class: "actions", children: choices.map(({ san, uci }) => /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("button", { type: "button", onClick: () => session2.move(uci, true), children: san }, uci)) })
+    return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("div", { class: "words", role: "status", children: [
+      board.task && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { class: "task", children: board.task }),
+      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { class: "status", children: busy ? t("thinking") : board.status }),
+      news && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { class: `notice ${notice?.tone ?? "plain"}`, children: news }),
+      choices && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("div", { class: "actions", children: choices.map(({ san, uci }) => /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("button", { type: "button", onClick: () => session2.move(uci, true), children: san }, uci)) })
     ] });
   }
   var root = document.getElementById("root");
@@ -690,7 +779,7 @@ ${board.summary}`.trim());
     () => {
       const { board, notice } = session.state;
       document.documentElement.lang = board?.language ?? "en";
-      (0, import_preact2.render)(board ? /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Table, { session, board }) : /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { class: "notice", children: notice?.text }), root);
+      (0, import_preact2.render)(board ? /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Table, { session, board }) : /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { class: "notice", children: notice?.text }), root);
     }
   );
   addEventListener("keydown", (event) => {
