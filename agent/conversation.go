@@ -33,11 +33,12 @@ type conversation struct {
 	work        map[*work]bool
 	turn        *work
 	progress    []Progress
-	undoable    int64             // as in [State]
-	summarising chan struct{}     // closed when the summaries that are being written are done
-	presses     int               // how many there have been, so that a late screen can tell that it is stale
-	embedded    map[string]bool   // the servers whose own page has been offered
-	viewContext map[string]string // what each panel last told the model, until a turn takes it
+	undoable    int64                // as in [State]
+	summarising chan struct{}        // closed when the summaries that are being written are done
+	presses     int                  // how many there have been, so that a late screen can tell that it is stale
+	embedded    map[string]bool      // the servers whose own page has been offered
+	edits       map[event.Slot]edits // what the owner has typed into its cards
+	viewContext map[string]string    // what each panel last told the model, until a turn takes it
 }
 
 // An owner is the person whom conversations, memories and changes to files belong to.

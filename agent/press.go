@@ -18,6 +18,9 @@ import (
 // sentenceKey, in an action's data, is what the press says in the conversation.
 const sentenceKey = "sentence"
 
+// clearKey is the argument that lists the fields whose "none" box is ticked.
+const clearKey = "clear"
+
 // Press handles a click on a card. An Action.Execute calls its tool and returns
 // when that is done; an Action.Submit starts a turn.
 func (a *Agent) Press(ctx context.Context, p Press) error {
@@ -35,14 +38,14 @@ func (a *Agent) Press(ctx context.Context, p Press) error {
 		used = append(used, cleared(event.Assist))
 	}
 	if p.Verb == "" {
-		return a.tell(s, append(used, p.submission(pressed)...)...)
+		return a.tell(s, append(used, p.submission(pressed, a.kit.Load().language)...)...)
 	}
 	return a.execute(ctx, s, p, pressed, used)
 }
 
 func (a *Agent) execute(ctx context.Context, s seat, p Press, pressed event.Card, used []event.Event) error {
 	k := a.kit.Load()
-	c := call{tool: a.find(ctx, k, p.Verb), caller: contract.Button, pressed: true}
+	c := call{tool: a.find(ctx, k, p.Verb), caller: contract.Button, pressed: true, button: p.Title}
 	if pressed.Server == "" {
 		c.caller = contract.Model
 	}
@@ -54,8 +57,8 @@ func (a *Agent) execute(ctx context.Context, s seat, p Press, pressed event.Card
 		s, used = a.seated(), nil
 	}
 	c.role = s.role
-	c.args = encode(p.arguments(c.tool.inSchema()))
-	said := event.Event{Kind: event.KindUser, Source: event.Button, Text: p.sentence(pressed, c.tool.inSchema().secrets(), false)}
+	c.args = encode(p.arguments(pressed, c.tool.inSchema()))
+	said := event.Event{Kind: event.KindUser, Source: event.Button, Text: p.sentence(pressed, c.tool.inSchema().secrets(), false, k.language)}
 
 	conv := s.conversation
 	return conv.perform(ctx, func(ctx context.Context) error {
@@ -68,6 +71,9 @@ func (a *Agent) execute(ctx context.Context, s seat, p Press, pressed event.Card
 			return err
 		}
 		result, err := a.step(ctx, k, conv, task, "press_"+rand.Text()[:12], c)
+		if err == nil && result.declined && len(used) > 0 && conv.now().assist == nil {
+			return conv.append(task, event.Event{Kind: event.KindCard, Card: &pressed}) // it was not used after all
+		}
 		if err != nil || result.token == "" || c.caller != contract.Button {
 			return err
 		}
@@ -83,7 +89,7 @@ func (a *Agent) execute(ctx context.Context, s seat, p Press, pressed event.Card
 }
 
 // arguments merges the inputs that the tool takes into the action's data.
-func (p Press) arguments(s schema) map[string]any {
+func (p Press) arguments(c event.Card, s schema) map[string]any {
 	args := object(p.Data)
 	if _, takesIt := s.Properties[sentenceKey]; !takesIt {
 		delete(args, sentenceKey)
@@ -93,13 +99,26 @@ func (p Press) arguments(s schema) map[string]any {
 			args[id] = field.convert(value)
 		}
 	}
+	for _, input := range card.Inputs(c.Body) {
+		switch value := p.Inputs[input.ID]; {
+		case input.None != "" && value == card.None:
+			delete(args, input.ID)
+			if s.Properties[clearKey].is("array") {
+				cleared, _ := args[clearKey].([]any)
+				args[clearKey] = append(cleared, input.ID)
+			}
+		case input.Typed.Kind != "" && s.Properties[input.ID].Reads != "" && value != "":
+			// The field has settled what 10:30 means. In words, it cannot be read another way.
+			args[input.ID] = input.Show(value, "en")
+		}
+	}
 	return args
 }
 
 // submission is what an Action.Submit says: a sentence for the user to read,
 // and any data besides for the model.
-func (p Press) submission(c event.Card) []event.Event {
-	events := []event.Event{{Kind: event.KindUser, Source: event.Submit, Text: p.sentence(c, nil, true)}}
+func (p Press) submission(c event.Card, language string) []event.Event {
+	events := []event.Event{{Kind: event.KindUser, Source: event.Submit, Text: p.sentence(c, nil, true, language)}}
 	data := object(p.Data)
 	delete(data, sentenceKey)
 	if len(data) == 0 && len(p.Data) > 0 && p.Data[0] != '{' && string(p.Data) != "null" {
@@ -118,7 +137,7 @@ func (p Press) submission(c event.Card) []event.Event {
 
 // sentence is the press in words: the action's own sentence with its
 // {placeholders} filled in, or else its title and, if wanted, its inputs.
-func (p Press) sentence(c event.Card, secrets []string, withInputs bool) string {
+func (p Press) sentence(c event.Card, secrets []string, withInputs bool, language string) string {
 	data := object(p.Data)
 	values := make(map[string]string)
 	for key, value := range data {
@@ -130,7 +149,7 @@ func (p Press) sentence(c event.Card, secrets []string, withInputs bool) string 
 		if !ok {
 			continue
 		}
-		if values[input.ID] = input.Show(value); input.Password || slices.Contains(secrets, input.ID) {
+		if values[input.ID] = input.Show(value, language); input.Password || slices.Contains(secrets, input.ID) {
 			values[input.ID] = redacted
 		} else if value != "" {
 			filled = append(filled, input.Label+": "+values[input.ID])

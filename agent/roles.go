@@ -133,12 +133,18 @@ func (a *Agent) prove(ctx context.Context, k *kit, r role, secret string) (role,
 	return r, nil
 }
 
-// Lock returns to the default role.
+// Lock returns to the default role. What a guarded role was being asked is
+// answered no, since the next person must not answer it.
 func (a *Agent) Lock(ctx context.Context) {
 	var left role
 	k := a.kit.Load()
 	if a.seated().conversation == nil {
 		return
+	}
+	if a.seated().role.guarded() {
+		for _, q := range a.State().Questions {
+			_ = a.Answer(q.ID, Answer{}) // it may just have been withdrawn
+		}
 	}
 	a.warn("lock", a.reseat(context.WithoutCancel(ctx), func(r role) role { left = r; return k.defaultRole() }, false))
 	a.background(func() { a.revoke(a.life, k, left) })

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/width"
 
 	"agentforge/internal/deck"
+	"agentforge/internal/timetext"
 	"agentforge/mcpx/contract"
 )
 
@@ -25,6 +26,8 @@ type schema struct {
 	Description string            `json:"description"`
 	WriteOnly   bool              `json:"writeOnly"`
 	Repeat      bool              `json:"x-repeat"`
+	Reads       timetext.Kind     `json:"x-reads"`
+	For         timetext.Purpose  `json:"x-for"`
 	Required    []string          `json:"required"`
 	Properties  map[string]schema `json:"properties"`
 	Items       *schema           `json:"items"`
@@ -66,7 +69,7 @@ func encode(v any) json.RawMessage {
 // inputs are all text, and small models quote their numbers.
 func (s schema) convert(v any) any {
 	text, ok := v.(string)
-	if !ok || s.is("string") {
+	if !ok || s.is("string") || s.Reads != "" {
 		return v
 	}
 	typed, err := jsonschema.UnmarshalJSON(strings.NewReader(width.Narrow.String(text)))
@@ -101,6 +104,9 @@ func (a *Agent) conform(k *kit, c call) (json.RawMessage, error) {
 		case c.caller == contract.Model || c.caller == contract.Button:
 			args[name] = field.convert(v)
 		}
+	}
+	if err := a.readTimes(k, c, s, args); err != nil {
+		return nil, err
 	}
 	var faults []string
 	for _, fault := range validate(c.tool.Schema, args) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"agentforge/agent/event"
 	"agentforge/agent/store"
 )
 
@@ -94,7 +95,10 @@ func (a *Agent) reseat(ctx context.Context, change func(role) role, reopen bool)
 		old.conversation.stopTurn()
 	}
 	a.sit(next, moved)
-	if moved || reopen {
+	switch {
+	case moved && !reopen && next.role.guarded() && next.conversation.unsent(event.Global) != nil: // back to the half-filled form
+		a.background(func() { a.refresh(a.life) })
+	case moved || reopen:
 		a.greet(next)
 	}
 	return nil

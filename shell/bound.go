@@ -67,6 +67,7 @@ type (
 
 func (h *host) functions(views *views) map[string]function {
 	all := turnFunctions(h.agent)
+	maps.Copy(all, fieldFunctions(h.agent))
 	maps.Copy(all, historyFunctions(h.agent))
 	maps.Copy(all, panelFunctions(h.agent, views))
 	maps.Copy(all, h.settingsFunctions())

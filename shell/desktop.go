@@ -27,6 +27,7 @@ type desktop interface {
 // A window shows the page.
 type window interface {
 	Raise()
+	Focused() bool
 	Load(url string)
 	// Destroy frees the webview. The window cannot be shown again.
 	Destroy()
@@ -42,6 +43,7 @@ type frame struct {
 
 	OnClose    func() // the user asked to close it; it stays until Destroy
 	OnMinimise func()
+	OnBlur     func() // it lost the keyboard's focus
 	OnLoad     func() // the top frame holds a new document
 }
 

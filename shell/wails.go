@@ -127,6 +127,7 @@ func (d *wails) OpenWindow(f frame) window {
 		}
 	})
 	w.view.OnWindowEvent(loadEvent(), func(*application.WindowEvent) { f.OnLoad() })
+	w.view.OnWindowEvent(events.Common.WindowLostFocus, func(*application.WindowEvent) { go f.OnBlur() })
 	d.app.Window.Add(w.view)
 	w.view.Run()
 	d.watchMinimise(w, f.OnMinimise)
@@ -238,6 +239,8 @@ func (w *wailsWindow) Raise() {
 	w.view.UnMinimise()
 	w.view.Focus()
 }
+
+func (w *wailsWindow) Focused() bool { return w.view.IsFocused() }
 
 func (w *wailsWindow) Load(url string) { w.view.SetURL(url) }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"agentforge/agent"
@@ -21,6 +22,8 @@ type showing struct {
 	handler http.Handler
 	url     string
 	end     context.CancelFunc
+	errands atomic.Int32 // the calls of [showing.errand] that are running
+	blurs   atomic.Int64 // how often it has lost the focus
 }
 
 // show raises the window, opening one if there is none.
@@ -43,6 +46,9 @@ func (h *host) show(ctx context.Context) {
 		imageHosts: func() []string { return h.app.Load().Cards.ImageHosts },
 		views:      views,
 	}}
+	for _, name := range []string{"press", "pickPath", "exportConversation"} {
+		s.page.functions[name] = s.errand(s.page.functions[name])
+	}
 	open, end := context.WithCancel(ctx)
 	s.end = end
 	s.handler, s.url = s.page.open(open)
@@ -58,6 +64,7 @@ func (h *host) show(ctx context.Context) {
 		Devtools:   size.Devtools || h.dev,
 		OnClose:    func() { h.closed(ctx, s) },
 		OnMinimise: func() { h.minimised(ctx, s) },
+		OnBlur:     func() { h.blurred(open, s) },
 		OnLoad:     func() { h.loaded(s) },
 	})
 }
@@ -84,6 +91,8 @@ func (h *host) closed(ctx context.Context, s *showing) {
 func (h *host) minimised(ctx context.Context, s *showing) {
 	if h.app.Load().Window.MinimizeToTray && h.desktop.TrayShown() {
 		h.leave(ctx, s)
+	} else if h.agent.State().Role.Guarded {
+		h.agent.Lock(ctx)
 	}
 }
 

@@ -212,7 +212,7 @@ func TestFormAsksInTheSchemasOrder(t *testing.T) {
 	if diff := cmp.Diff(want, Inputs(form)); diff != "" {
 		t.Error(diff)
 	}
-	if got := want[4].Show("mo,tu") + "|" + want[0].Show("a,b"); got != "Monday, tu|a,b" {
+	if got := want[4].Show("mo,tu", "en") + "|" + want[0].Show("a,b", "en"); got != "Monday, tu|a,b" {
 		t.Errorf("the values show as %q", got)
 	}
 	if _, warnings := mended(t, string(form)); warnings != nil {

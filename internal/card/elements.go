@@ -221,6 +221,9 @@ func (m *mender) input(at string, node object) bool {
 	} else if node["value"] != nil {
 		node["value"] = text(node["value"])
 	}
+	if t := typed(node); t.Kind != "" {
+		m.typedInput(at, node, t)
+	}
 	switch node["type"] {
 	case "Input.Toggle":
 		m.rename(at, node, "title", "label", "text")

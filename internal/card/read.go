@@ -62,13 +62,21 @@ type Input struct {
 	ID, Label, Value string
 	Choices          []Choice // the values it takes, if they are few
 	Password         bool
+	Typed            Typed
+	None             string // the words of the box that stands for no value, if it has one
 }
 
 // A Choice is one value of an [Input], and the words shown for it.
 type Choice struct{ Value, Title string }
 
 // Show returns a value of the input as the user saw it.
-func (in Input) Show(value string) string {
+func (in Input) Show(value, language string) string {
+	switch {
+	case in.None != "" && value == None:
+		return in.None
+	case in.Typed.Kind != "":
+		return in.Typed.words(value, language)
+	}
 	title := func(value string) (string, bool) {
 		for _, choice := range in.Choices {
 			if choice.Value == value {
@@ -103,6 +111,12 @@ func Inputs(card json.RawMessage) (inputs []Input) {
 			on, off := cmp.Or(text(node["valueOn"]), "true"), cmp.Or(text(node["valueOff"]), "false")
 			in.Choices, in.Value = []Choice{{on, "✓"}, {off, "✗"}}, cmp.Or(in.Value, off)
 		}
+		if in.Typed = typed(node); in.Typed.Kind != "" {
+			in.None = text(node["none"])
+		}
+		if in.None != "" {
+			in.Value = cmp.Or(in.Value, None)
+		}
 		inputs = append(inputs, in)
 	})
 	return inputs
@@ -117,6 +131,9 @@ func Text(card json.RawMessage) string {
 		line := cmp.Or(text(node["text"]), text(node["label"]), text(node["title"]), text(node["altText"]))
 		if value := text(node["value"]); kind == "" && line != "" && value != line {
 			line += ": " + value // a fact or a choice
+		}
+		if t := typed(node); t.Kind != "" && line != "" {
+			line = strings.TrimSuffix(line+": "+cmp.Or(t.words(text(node["value"]), "en"), text(node["none"])), ": ")
 		}
 		if line != "" && strings.HasPrefix(kind, "Action.") {
 			line = "[" + line + "]"

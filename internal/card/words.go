@@ -44,7 +44,9 @@ ProgressBar progress
 Countdown
 Icon
 Badge
-Input.Path`
+Input.Path
+Input.Duration durationinput
+Input.Hours inputtimerange`
 
 // canonical returns the type that a name stands for, or "".
 func canonical(name string) string {
@@ -91,7 +93,7 @@ func synonym(key, word string) string {
 }
 
 func isText(key string) bool {
-	return slices.Contains([]string{"text", "title", "label", "placeholder", "id", "verb", "altText", "valueOn", "valueOff"}, key)
+	return slices.Contains([]string{"text", "title", "label", "placeholder", "id", "verb", "altText", "valueOn", "valueOff", "none"}, key)
 }
 
 func isFlag(key string) bool {

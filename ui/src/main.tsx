@@ -4,6 +4,7 @@ import { countDoubleClicksOnce } from "./dialogs/clicks";
 import { call, openLink } from "./host";
 import { advance, store } from "./store";
 import { watch } from "./transport";
+import { reportActivity } from "./window/activity";
 import { Window } from "./window/Window";
 
 addEventListener("click", ({ target }) => {
@@ -12,6 +13,7 @@ addEventListener("click", ({ target }) => {
 });
 
 countDoubleClicksOnce();
+reportActivity();
 applyAppearance({ theme: "system", animations: true });
 void call("appearance", {}).then(applyAppearance);
 render(<Window />, document.body);

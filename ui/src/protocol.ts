@@ -103,6 +103,28 @@ export interface Press {
   inputs?: Record<string, string>;
 }
 
+/** The text of a duration, time or hours field. `stored` marks the value that the card came with. */
+export interface FieldText {
+  kind: "duration" | "time" | "hours";
+  for: string;
+  text: string;
+  stored: boolean;
+}
+
+/** A value, as it is sent and in words; or else an error, and any texts that would settle it. */
+export interface Reading {
+  exact?: string;
+  echo?: string;
+  error?: string;
+  choices?: string[];
+}
+
+export interface KeptEdits {
+  screen: string;
+  values: [string, string][];
+  visible: [string, boolean][];
+}
+
 export interface LogEvent {
   seq: number;
   time: string;
@@ -305,6 +327,11 @@ type List<T> = T[] | null;
 export interface Calls {
   send: [{ text: string }, null];
   press: [Press, null];
+  readField: [FieldText, Reading];
+  keepEdits: [{ card: string; edits: KeptEdits | null }, null];
+  /** What keepEdits last held for this user. */
+  edits: [{ slot: Card["slot"] }, KeptEdits | null];
+  active: [None, null];
   stop: [None, null];
   resume: [None, null];
   answer: [{ id: string; answer: Answer }, null];

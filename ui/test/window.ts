@@ -41,6 +41,9 @@ export async function open(t: TestContext, scene: Scene = {}): Promise<Opened> {
   const events = (scene.events ?? []).map((event) => ({ ...event, time: "2026-01-05T10:00:00Z" }));
   const host = new Host(state, events, {
     appearance: () => ({ theme: "system", animations: true }),
+    edits: ok,
+    keepEdits: ok,
+    active: ok,
     ...scene.functions,
   });
   const origin = await host.listen();

@@ -2,16 +2,18 @@ import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { isComposing } from "../controls/keys";
 import { attempt } from "../host";
-import type { Card } from "../protocol";
+import type { Card, KeptEdits } from "../protocol";
 import { store } from "../store";
 import { locale, t } from "../words";
 import { type DrawnCard, draw, type OnPress } from "./draw";
+import { type Edits, keepEdits, newEdits } from "./edits";
 import { keepPlace } from "./place";
-import { type Edits, screenOf } from "./prepare";
+import { screenOf } from "./prepare";
 
 interface CardViewProps {
   card: Card;
   label: string;
+  /** For a form in a dialog, which sends the inputs itself and leaves no edits behind. */
   drawnRef?: RefObject<DrawnCard | undefined>;
   /** What Enter does in a one-line input. By default it presses the card's only positive button. */
   onEnter?(): void;
@@ -25,13 +27,23 @@ interface Showing {
   edits: Edits;
   /** The inputs that the last press sent. The card that answers it has the say on those. */
   sent: string[];
+  /** The presses that have not been answered yet. Their buttons may have been drawn again since. */
+  pressing: Set<string>;
+  /** What this user left unsent, until its screen is shown. */
+  kept?: KeptEdits;
 }
 
-const noEdits = (): Edits => ({ values: new Map(), visible: new Map() });
+/** Each user has a view of their own, so that nothing one of them typed is drawn for the next. */
+export function CardView(props: CardViewProps) {
+  const { state } = store.get();
+  const user = state?.role.guarded ? `role ${state.role.name}` : `person ${state?.person}`;
+  return <OwnCard key={user} {...props} />;
+}
 
-export function CardView({ card, label, drawnRef, onEnter }: CardViewProps) {
+function OwnCard({ card, label, drawnRef, onEnter }: CardViewProps) {
   const ref = useRef<HTMLElement>(null);
-  const showing = useRef<Showing>({ id: card.id, edits: noEdits(), sent: [] }).current;
+  const showing = useRef<Showing>({ id: card.id, edits: newEdits(), sent: [], pressing: new Set() }).current;
+  const [restored, setRestored] = useState(false);
   const { body = {} } = card;
   const [json, screen] = useMemo(() => [JSON.stringify(body), screenOf(body)], [body]);
   const held = useHold(ref) && screen === showing.screen;
@@ -40,24 +52,39 @@ export function CardView({ card, label, drawnRef, onEnter }: CardViewProps) {
   showing.id = card.id;
 
   const onPress: OnPress = async (press, button) => {
-    if (button?.ariaBusy === "true") return;
+    const which = JSON.stringify([press.verb, press.title, press.data]);
+    if (showing.pressing.has(which)) return;
+    showing.pressing.add(which);
     showing.sent = Object.keys(press.inputs ?? {});
     if (button) button.ariaBusy = "true";
     await attempt("press", { ...press, card: showing.id });
     if (button) button.ariaBusy = "false";
+    showing.pressing.delete(which);
   };
+  const keep = () => drawnRef || keepEdits(showing.id, showing.screen ?? "", showing.edits);
+
+  useEffect(() => {
+    if (drawnRef) return;
+    void attempt("edits", { slot: card.slot }).then((kept) => {
+      showing.kept = kept ?? undefined;
+      setRestored(Boolean(kept));
+    });
+  }, []);
 
   const wanted = useRef("");
-  if (!held) wanted.current = `${locale()} ${answer} ${json}`;
+  if (!held) wanted.current = `${locale()} ${answer} ${restored} ${json}`;
   useLayoutEffect(() => {
-    if (ref.current) redraw(ref.current, showing, { screen, answer }, (edits) => draw(body, edits, onPress));
+    if (!ref.current) return;
+    const before = showing.edits.values.size;
+    redraw(ref.current, showing, { screen, answer }, (edits) => draw(body, edits, onPress, keep));
+    if (showing.edits.values.size < before) keep();
     if (drawnRef) drawnRef.current = showing.drawn;
   }, [wanted.current]);
   useEffect(() => () => showing.drawn?.release(), []);
 
   function onKeyDown(event: KeyboardEvent) {
     const field = event.target instanceof HTMLInputElement ? event.target : undefined;
-    if (event.key !== "Enter" || !field || isComposing(event)) return;
+    if (event.key !== "Enter" || !field || event.repeat || isComposing(event)) return;
     if (field.parentElement?.querySelector(".ac-inlineActionButton")) return;
     const buttons = ref.current?.querySelectorAll<HTMLElement>(
       ".ac-pushButton.style-positive:not([role=tab])",
@@ -88,10 +115,14 @@ function redraw(
   const [same, refreshed] = [next.screen === showing.screen, next.answer === showing.answer];
   const hadFocus = box.contains(document.activeElement);
   const restore = same ? keepPlace(box, refreshed) : undefined;
-  const edits = same ? showing.edits : noEdits();
+  let edits = same ? showing.edits : newEdits();
   if (!refreshed) {
     for (const id of showing.sent.splice(0)) edits.values.delete(id);
     edits.visible.clear();
+  }
+  if (showing.kept?.screen === next.screen) {
+    if (edits.values.size === 0) edits = newEdits(showing.kept);
+    showing.kept = undefined;
   }
 
   showing.drawn?.release();

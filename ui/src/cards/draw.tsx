@@ -7,10 +7,12 @@ import { markdown } from "../markdown";
 import type { JsonObject, Press } from "../protocol";
 import { store } from "../store";
 import { t } from "../words";
+import type { Edits } from "./edits";
 import { Extra, elements } from "./elements";
+import { Field, whenRead } from "./fields";
 import { hostConfig } from "./host-config";
 import { newPalette } from "./palette";
-import { type Edits, prepare } from "./prepare";
+import { prepare } from "./prepare";
 
 AC.GlobalSettings.setTabIndexAtCardRoot = false;
 AC.GlobalSettings.allowMoreThanMaxActionsInOverflowMenu = true;
@@ -25,16 +27,17 @@ export type OnPress = (press: Omit<Press, "card">, button?: HTMLElement) => void
 
 export interface DrawnCard {
   element: HTMLElement;
-  /** Every input's value or, after marking those that are wrong, undefined. */
-  validInputs(): Record<string, string> | undefined;
+  /** Passes on every input's value, or else marks those that are wrong. */
+  submit(send: (values: Record<string, string>) => void): void;
   release(): void;
 }
 
 /** Draws the card as the edits left it, and records further edits in them. */
-export function draw(body: JsonObject, edits: Edits, onPress: OnPress): DrawnCard {
+export function draw(body: JsonObject, edits: Edits, onPress: OnPress, onEdit: () => void): DrawnCard {
   const card = new AC.AdaptiveCard();
   const sources = new Map<AC.Action, JsonObject>();
   const extras: Extra[] = [];
+  const fields: Field[] = [];
   const palette = newPalette();
 
   const context = new AC.SerializationContext(AC.Versions.v1_6);
@@ -45,6 +48,9 @@ export function draw(body: JsonObject, edits: Edits, onPress: OnPress): DrawnCar
   };
   context.onParseElement = (element) => {
     if (element instanceof Extra) extras.push(Object.assign(element, { palette }));
+    if (element instanceof Field) fields.push(element);
+    if (element instanceof AC.TextInput && element.style === AC.InputTextStyle.Password)
+      edits.secret.add(element.id ?? "");
     if (element instanceof AC.Input)
       element.errorMessage ??= t(element.isRequired ? "card.required" : "card.invalid");
   };
@@ -57,7 +63,10 @@ export function draw(body: JsonObject, edits: Edits, onPress: OnPress): DrawnCar
       onPress(pressOf(action, sources.get(action)), action.renderedElement);
   };
   const element = card.render() ?? document.createElement("div");
-  card.onInputValueChanged = (input) => edits.values.set(input.id ?? "", textOf(input));
+  card.onInputValueChanged = (input) => {
+    edits.values.set(input.id ?? "", input instanceof Field ? input.edit : textOf(input));
+    onEdit();
+  };
   card.onElementVisibilityChanged = ({ id, isVisible }) => id && edits.visible.set(id, isVisible);
   nameInputs(element);
   markTabs(element);
@@ -65,21 +74,29 @@ export function draw(body: JsonObject, edits: Edits, onPress: OnPress): DrawnCar
 
   return {
     element,
-    validInputs() {
-      const wrong = card.getAllInputs().filter((input) => !input.validateValue());
-      wrong[0]?.focus();
-      return wrong.length > 0 ? undefined : valuesOf(card.getAllInputs());
+    submit(send) {
+      const inputs = card.getAllInputs();
+      whenRead(inputs, () => {
+        const [wrong] = inputs.filter((input) => !input.validateValue());
+        if (wrong) wrong.focus();
+        else send(valuesOf(inputs));
+      });
     },
     release() {
-      for (const extra of extras) extra.unmount();
+      for (const part of [...extras, ...fields]) part.unmount();
       card.releaseDOMResources();
     },
   };
 }
 
 function adapt(action: AC.Action) {
-  // The host merges data and inputs. The renderer's own merge throws when data is a string.
-  if (action instanceof AC.SubmitActionBase) action.data = undefined;
+  if (action instanceof AC.SubmitActionBase) {
+    // The host merges data and inputs. The renderer's own merge throws when data is a string.
+    action.data = undefined;
+    // Enter can follow the last key sooner than the host's reading of it.
+    const execute = action.execute.bind(action);
+    action.execute = () => whenRead(Object.values(action.getReferencedInputs() ?? {}), execute);
+  }
 
   const icon = /^icon:(.*)/.exec(action.iconUrl ?? "")?.[1];
   if (icon === undefined) return;
@@ -104,9 +121,8 @@ function pressOf(action: AC.SubmitActionBase, source?: JsonObject): Omit<Press, 
   };
 }
 
-// The renderer gives NaN for a number that was left empty.
 function textOf(input: AC.Input): string {
-  return Number.isNaN(input.value) ? "" : String(input.value ?? "");
+  return String(input.value ?? "");
 }
 
 function valuesOf(inputs: AC.Input[]): Record<string, string> {

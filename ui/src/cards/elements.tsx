@@ -12,6 +12,7 @@ import { Donut } from "./charts/Donut";
 import { HorizontalBars } from "./charts/HorizontalBars";
 import { Line, VerticalBars } from "./charts/Plot";
 import { Timeline } from "./charts/Timeline";
+import { registerFields } from "./fields";
 import { newPalette } from "./palette";
 import { type ElementProps, number, text, tone } from "./source";
 
@@ -125,6 +126,7 @@ const views: Record<string, FunctionComponent<ElementProps>> = {
 export const elements = new AC.CardObjectRegistry<AC.CardElement>();
 AC.GlobalRegistry.populateWithDefaultElements(elements);
 elements.register("Input.Path", PathInput);
+registerFields(elements);
 for (const [name, View] of Object.entries(views)) {
   elements.register(
     name,

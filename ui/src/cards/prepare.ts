@@ -3,12 +3,7 @@ import { isWebLink } from "../host";
 import { safeImage, svgImage } from "../images";
 import type { Json, JsonObject } from "../protocol";
 import { t } from "../words";
-
-/** What the user has done to a card, by element id. */
-export interface Edits {
-  values: Map<string, string>;
-  visible: Map<string, boolean>;
-}
+import type { Edits } from "./edits";
 
 const missingImage = svgImage(
   `<svg viewBox="0 0 64 64" width="28" height="28"><rect width="64" height="64" rx="10" fill="#888" opacity=".16"/><path d="M19 42l9-12 7 8 4-4 6 8z" fill="#888" opacity=".7"/><circle cx="41" cy="24" r="3" fill="#888" opacity=".7"/></svg>`,
@@ -47,8 +42,11 @@ export function prepare(card: JsonObject, hosts: readonly string[], edits: Edits
 function restore(node: JsonObject, { values, visible }: Edits): JsonObject {
   const [value, isVisible] = [values.get(String(node.id)), visible.get(String(node.id))];
   if (isVisible !== undefined) node.isVisible = isVisible;
+  if (value === undefined) return node;
+  // A field that reads its text must know what was typed from what was stored.
+  node.edit = value;
   if (value === "") delete node.value;
-  else if (value !== undefined) node.value = node.type === "Input.Number" ? Number(value) : value;
+  else node.value = value;
   return node;
 }
 
@@ -66,7 +64,7 @@ export function isObject(value: Json | undefined): value is JsonObject {
 
 /** Cards with the same screen are one screen at two moments, such as before and after a refresh. */
 export function screenOf(card: JsonObject): string {
-  if (card.refresh) return JSON.stringify(card.refresh);
+  if (card.refresh) return JSON.stringify([card.id, card.refresh]);
   const marks: Json[] = [];
   let heading: Json | undefined;
   JSON.stringify(card, (_, value: Json) => {
@@ -74,5 +72,5 @@ export function screenOf(card: JsonObject): string {
     if (isObject(value) && String(value.type).startsWith("Input.")) marks.push(value.id ?? "");
     return value;
   });
-  return JSON.stringify([heading, marks]);
+  return JSON.stringify([card.id, heading, marks]);
 }

@@ -115,8 +115,7 @@ function Reveal({ question, answer }: Asking) {
 function Form({ question, answer }: Asking) {
   const drawn = useRef<DrawnCard>(undefined);
   function submit() {
-    const values = drawn.current?.validInputs();
-    if (values) void answer({ yes: true, values });
+    drawn.current?.submit((values) => void answer({ yes: true, values }));
   }
   return (
     <>
