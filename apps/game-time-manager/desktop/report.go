@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -78,7 +79,7 @@ func (r *reporter) report(ctx context.Context) link.Report {
 	report := link.Report{
 		Language: r.env.Language, Edition: r.edition,
 		Slept: !r.last.IsZero() && now.Sub(r.last) > sleepGap,
-		Away:  view.away, Windows: view.windows,
+		Away:  view.away, Windows: view.windows, AllWindows: view.allWindows,
 		SeesLock: view.seesLock, SeesTitles: view.seesTitles, HasBrowser: r.browser.program != "",
 	}
 	r.last = now
@@ -103,7 +104,9 @@ func (r *reporter) obey(ctx context.Context, orders link.Orders) {
 		r.alerting.Go(func() { note("cannot deliver a warning", r.alerts.deliver(ctx, orders.Notices...)) })
 	}
 	for _, p := range orders.Ask {
-		note("cannot ask a game to close", games.Ask(p))
+		if err := games.Ask(p); !errors.Is(err, games.ErrNoWindow) { // most games have helpers with none
+			note("cannot ask a game to close", err)
+		}
 	}
 	if filepath.Ext(orders.Open) == ".html" {
 		note("cannot open the saved page", start(games.Start{URI: orders.Open}))

@@ -11,6 +11,7 @@ type view struct {
 	away, seesLock bool
 
 	windows    []int // the processes with a visible window
+	allWindows bool  // no window is missing from them
 	front      int   // the process with the foreground window
 	title      string
 	seesTitles bool

@@ -2,7 +2,6 @@ package desktop
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"unsafe"
 
@@ -11,22 +10,24 @@ import (
 	"agentforge/apps/game-time-manager/internal/games"
 )
 
+// Unlike GetWindowText, this never waits for the window's own thread.
+var readTitle = windows.NewLazySystemDLL("user32.dll").NewProc("InternalGetWindowText")
+
 type screen struct{}
 
 func (*screen) close() {}
 
 func (*screen) look(ctx context.Context) view {
-	v := view{seesTitles: true, windows: slices.Sorted(maps.Keys(games.VisibleWindows()))}
+	v := view{seesTitles: true, allWindows: true}
 	v.notePresence(ctx)
-	front := windows.GetForegroundWindow()
-	var pid uint32
-	if _, err := windows.GetWindowThreadProcessId(front, &pid); err != nil {
-		return v
+	for w := range games.Windows {
+		if !w.Cloaked() && !slices.Contains(v.windows, w.PID) {
+			v.windows = append(v.windows, w.PID)
+		}
 	}
-	// Unlike GetWindowText, this never waits for the window's own thread.
-	read := windows.NewLazySystemDLL("user32.dll").NewProc("InternalGetWindowText")
+	front := games.WindowOf(windows.GetForegroundWindow())
 	var title [512]uint16
-	length, _, _ := read.Call(uintptr(front), uintptr(unsafe.Pointer(&title[0])), uintptr(len(title)))
-	v.front, v.title = int(pid), windows.UTF16ToString(title[:length])
+	length, _, _ := readTitle.Call(uintptr(front.Handle), uintptr(unsafe.Pointer(&title[0])), uintptr(len(title)))
+	v.front, v.title = front.PID, windows.UTF16ToString(title[:length])
 	return v
 }

@@ -6,31 +6,22 @@ import (
 	"os"
 )
 
-// Ask asks a process to close, as its window's close button would. On Windows
-// that only works from the player's own session, not from a service.
-func Ask(p Process) error { return p.signal(askToClose) }
+// ErrNoWindow means that a process has no window that the caller can see. On
+// Windows a service sees none of a user's.
+var ErrNoWindow = errors.New("it has no window on this desktop")
+
+// Ask asks a process to close, as its window's close button would.
+func Ask(p Process) error { return p.end(askToClose) }
 
 // Kill ends a process by force.
-func Kill(p Process) error { return p.signal((*os.Process).Kill) }
+func Kill(p Process) error { return p.end(kill) }
 
-// signal does nothing to a process that has gone, even if another has its id.
-// The handle is taken before the start time is checked: on Linux and Windows it
-// pins the process, so the id cannot change hands in between.
-func (p Process) signal(send func(*os.Process) error) error {
+// end does nothing to a process that has gone, even if another has its id.
+func (p Process) end(how func(Process) error) error {
 	if p.PID <= 1 {
 		return fmt.Errorf("%d is not the id of a game", p.PID)
 	}
-	handle, err := os.FindProcess(p.PID)
-	if err == nil {
-		defer handle.Release() //nolint:errcheck // nothing is left to do with it
-	}
-	if !p.alive() {
-		return nil
-	}
-	if err == nil {
-		err = send(handle)
-	}
-	if err != nil && !errors.Is(err, os.ErrProcessDone) {
+	if err := how(p); err != nil && !errors.Is(err, os.ErrProcessDone) {
 		return fmt.Errorf("closing %s: %w", p.Name(), err)
 	}
 	return nil

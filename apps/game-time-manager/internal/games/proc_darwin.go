@@ -24,6 +24,8 @@ func AccountOf(pid int) string {
 	return strconv.Itoa(int(info.Eproc.Pcred.P_ruid))
 }
 
+func place(p *Process) { p.Account = AccountOf(p.PID) }
+
 func argsOf(pid int) []string {
 	args, _ := handle(pid).CmdlineSlice()
 	return args

@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -116,9 +118,27 @@ func inspect(pid int) (s sighting, ok bool) {
 	if s.Path == "" {
 		return s, false
 	}
-	s.Account = field(proc(pid, "status"), "Uid:")
+	s.Account = owner(field(proc(pid, "status"), "Uid:"), loginOf(pid), ownLogin())
 	s.flatpak = flatpakOf(pid)
 	return s, true
+}
+
+// loginOf returns the uid that signed in, which sudo, su and pkexec leave as it is.
+func loginOf(pid int) string {
+	uid, _ := os.ReadFile(proc(pid, "loginuid")) // absent from a kernel without auditing
+	return string(uid)
+}
+
+var ownLogin = sync.OnceValue(func() string { return loginOf(os.Getpid()) })
+
+// owner gives a process to whoever signed in to its desktop. That says nothing
+// where it is nobody or root, or where the guard was started from the same sign-in.
+func owner(uid, login, guardsLogin string) string {
+	const unset = "4294967295"
+	if slices.Contains([]string{"", unset, "0", guardsLogin}, login) {
+		return uid
+	}
+	return login
 }
 
 func flatpakOf(pid int) string {

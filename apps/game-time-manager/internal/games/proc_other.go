@@ -45,7 +45,8 @@ func inspect(pid int) (s sighting, ok bool) {
 	if s.Started, ok = startOf(pid); !ok || s.exe == "" {
 		return s, false
 	}
-	s.Path, s.Account, s.args = s.exe, AccountOf(pid), argsOf(pid)
+	s.Path, s.args = s.exe, argsOf(pid)
+	place(&s.Process)
 	if isInterpreter(stem(s.exe)) {
 		cwd := func() string {
 			dir, _ := handle(pid).Cwd()

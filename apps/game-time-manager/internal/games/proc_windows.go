@@ -1,7 +1,7 @@
 package games
 
 import (
-	"os"
+	"cmp"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -13,9 +13,11 @@ func query[T any](pid int, read func(windows.Handle) T) (v T) {
 	if err != nil {
 		return v
 	}
-	defer windows.CloseHandle(h) //nolint:errcheck // the handle is valid
+	defer release(h)
 	return read(h)
 }
+
+func release(h windows.Handle) { _ = windows.CloseHandle(h) }
 
 func startOf(pid int) (int64, bool) {
 	started := query(pid, func(h windows.Handle) int64 {
@@ -32,19 +34,55 @@ func startOf(pid int) (int64, bool) {
 }
 
 // AccountOf returns the SID that a process runs as, or "".
-func AccountOf(pid int) string {
-	return query(pid, func(h windows.Handle) string {
+func AccountOf(pid int) string { return fromToken(pid, userOf) }
+
+func fromToken[T any](pid int, read func(windows.Token) T) T {
+	return query(pid, func(h windows.Handle) (v T) {
 		var token windows.Token
 		if windows.OpenProcessToken(h, windows.TOKEN_QUERY, &token) != nil {
-			return ""
+			return v
 		}
 		defer token.Close()
-		user, err := token.GetTokenUser()
-		if err != nil {
-			return ""
-		}
-		return user.User.Sid.String()
+		return read(token)
 	})
+}
+
+func userOf(token windows.Token) string {
+	user, err := token.GetTokenUser()
+	if err != nil {
+		return ""
+	}
+	return user.User.Sid.String()
+}
+
+// place goes by the session first. A game that was started with an
+// administrator's password runs as the administrator, on the child's desktop.
+func place(p *Process) {
+	own := AccountOf(p.PID)
+	p.Account = cmp.Or(SessionOwner(query(p.PID, sessionOf)), own)
+	p.Elevated = own != p.Account || fromToken(p.PID, windows.Token.IsElevated) && !signedInElevated(p.PID)
+}
+
+// signedInElevated reports whether a process has its account's only token, as
+// with User Account Control off. The rest of its desktop then has the same.
+func signedInElevated(pid int) bool {
+	return fromToken(pid, func(token windows.Token) bool {
+		const unsplit = 1 // TokenElevationTypeDefault
+		var kind, size uint32
+		return windows.GetTokenInformation(token, windows.TokenElevationType, (*byte)(unsafe.Pointer(&kind)), 4, &size) == nil && kind == unsplit
+	})
+}
+
+// noteWindows marks the unknown programs that show the caller no window.
+// Windows and its drivers run dozens from outside the system's folders.
+func noteWindows(processes []Process) {
+	shown := map[int]bool{}
+	for w := range Windows {
+		shown[w.PID] = shown[w.PID] || !w.Cloaked()
+	}
+	for i, p := range processes {
+		processes[i].Background = p.Unknown && !shown[p.PID]
+	}
 }
 
 func argsOf(pid int) []string {
@@ -56,34 +94,4 @@ func argsOf(pid int) []string {
 		args, _ := windows.DecomposeCommandLine((*windows.NTUnicodeString)(unsafe.Pointer(&buf[0])).String())
 		return args
 	})
-}
-
-func askToClose(p *os.Process) error {
-	const wmClose = 0x0010
-	post := windows.NewLazySystemDLL("user32.dll").NewProc("PostMessageW")
-	for _, window := range VisibleWindows()[p.Pid] {
-		if ok, _, err := post.Call(uintptr(window), wmClose, 0, 0); ok == 0 {
-			return err
-		}
-	}
-	return nil
-}
-
-// VisibleWindows returns this session's visible top-level windows by process
-// id. It walks them with FindWindowEx, since a callback for EnumWindows is
-// never freed.
-func VisibleWindows() map[int][]windows.HWND {
-	next := windows.NewLazySystemDLL("user32.dll").NewProc("FindWindowExW")
-	found := map[int][]windows.HWND{}
-	var window uintptr
-	for range 10_000 { // the list can change under the walk
-		if window, _, _ = next.Call(0, window, 0, 0); window == 0 {
-			break
-		}
-		var pid uint32
-		if _, err := windows.GetWindowThreadProcessId(windows.HWND(window), &pid); err == nil && windows.IsWindowVisible(windows.HWND(window)) {
-			found[int(pid)] = append(found[int(pid)], windows.HWND(window))
-		}
-	}
-	return found
 }

@@ -13,13 +13,18 @@ import (
 type Process struct {
 	PID     int    `json:"pid"`
 	Started int64  `json:"started"`           // in the OS's own unit; tells apart two uses of one id
-	Account string `json:"account,omitempty"` // a uid, or a SID on Windows
+	Account string `json:"account,omitempty"` // whose desktop it runs on: a uid, or a SID on Windows
 	Path    string `json:"path,omitempty"`    // the program; under Wine or an interpreter, what that runs
 
 	Game    string      `json:"game,omitempty"`    // a [Game.ID]
 	Standby bool        `json:"standby,omitempty"` // a game that was started into the tray, and is idle
 	Unknown bool        `json:"unknown,omitempty"` // not a game, launcher, browser or part of the OS
 	File    Fingerprint `json:"file,omitzero"`     // of a game's own program; add it to [Game.Files] to know copies
+
+	// Background is true of an unknown program in which the scanner found no window. Only on Windows does it look.
+	Background bool `json:"background,omitempty"`
+	// Elevated is true where Windows keeps the desktop's other programs from sending it messages.
+	Elevated bool `json:"elevated,omitempty"`
 }
 
 // Name is the program's name, for a person.
@@ -136,6 +141,7 @@ func (s *Scanner) scan(keep func(Process) bool) ([]Process, error) {
 			delete(s.seen, pid)
 		}
 	}
+	noteWindows(found)
 	slices.SortFunc(found, func(a, b Process) int { return cmp.Compare(a.PID, b.PID) })
 	return found, nil
 }

@@ -14,7 +14,9 @@ type Computer interface {
 	Scan() ([]games.Process, error)
 	Running(account string) ([]games.Process, error)
 	Ask(games.Process) error
+	AskInSession(games.Process) error
 	Kill(games.Process) error
+	StartApp(account string) error
 	Installed(account string) ([]games.Game, error)
 	Presence(ctx context.Context, account string) service.Presence
 }
@@ -29,6 +31,12 @@ type thisComputer struct {
 
 func (thisComputer) Ask(p games.Process) error  { return games.Ask(p) }
 func (thisComputer) Kill(p games.Process) error { return games.Kill(p) }
+
+func (thisComputer) AskInSession(p games.Process) error { return games.AskInSession(p) }
+
+func (thisComputer) StartApp(account string) error {
+	return service.StartApp(account, "run", "game-time-manager", "--hidden")
+}
 
 func (c thisComputer) Installed(account string) ([]games.Game, error) {
 	if c.scoped {

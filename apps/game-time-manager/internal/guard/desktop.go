@@ -28,6 +28,8 @@ func (c *call) sync(report link.Report) (link.Orders, error) {
 			c.introduce(game, true)
 		}
 	}
+	// A game may have been given more time while its order waited.
+	s.ask = slices.DeleteFunc(s.ask, func(p games.Process) bool { return !c.verdict(c.from.account, p.Game).Blocked() })
 	orders := link.Orders{Notices: s.notices, CloseTabs: s.closeTabs, Ask: s.ask, Edition: c.library.edition}
 	if now.Sub(s.noticedAt) > noticeLife {
 		orders.Notices, orders.CloseTabs = nil, nil
@@ -40,6 +42,14 @@ func (c *call) sync(report link.Report) (link.Orders, error) {
 		orders.Web = slices.DeleteFunc(slices.Clone(c.library.all), func(g games.Game) bool { return len(g.Sites)+len(g.Titles) == 0 })
 	}
 	return orders, nil
+}
+
+// inSight leaves out the unknown programs that have no window, since nobody plays those.
+func (g *Guard) inSight(processes []games.Process) []games.Process {
+	return slices.DeleteFunc(processes, func(p games.Process) bool {
+		report := g.seat(p.Account).sees(g.now())
+		return p.Game == "" && (p.Background || report.AllWindows) && !slices.Contains(report.Windows, p.PID)
+	})
 }
 
 // calm reports whether nothing at an account depends on a prompt report: no

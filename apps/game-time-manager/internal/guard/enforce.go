@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/link"
 	"agentforge/apps/game-time-manager/internal/referee"
@@ -116,12 +117,29 @@ func (g *Guard) askToClose(s *sighting, v rules.Verdict) {
 	}
 	seat.tell(g.now(), link.Notice{Title: title, Body: words.reason(v), Urgent: true})
 	for _, p := range s.processes {
-		if err := g.computer.Ask(p); err != nil {
-			// A Windows service cannot reach a user's windows, but their desktop server can.
-			seat.ask = append(seat.ask[max(0, len(seat.ask)-63):], p)
-		}
+		g.ask(seat, p)
 	}
 	seat.closeTab(s)
+}
+
+// ask finds someone who can close a process politely. A Windows service cannot
+// reach a user's windows. Their desktop server can, unless the game outranks it.
+func (g *Guard) ask(s *seat, p games.Process) {
+	err := g.computer.Ask(p)
+	if err == nil {
+		return
+	}
+	reporting := g.now().Sub(s.reportedAt) <= link.MaxAge
+	if g.config.Service && (p.Elevated || !reporting) {
+		if err = g.computer.AskInSession(p); err == nil {
+			return
+		}
+	}
+	if !reporting {
+		g.config.Log.Warn("cannot ask a game to close", "game", p.Game, "err", err)
+		return
+	}
+	s.ask = append(s.ask[max(0, len(s.ask)-63):], p)
 }
 
 func (g *Guard) force(s *sighting) {

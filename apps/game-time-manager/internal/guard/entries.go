@@ -20,6 +20,8 @@ func (c *call) tell(e ledger.Entry) string {
 		english = phrase("Someone typed a wrong PIN for ${name}.")
 	case e.Kind == ledger.ClockMoved && e.Length < 0:
 		english = phrase("The computer's clock was set back by ${length}. Game Time did not follow it.")
+	case e.Kind == ledger.AppMissing && e.Game == "":
+		english = phrase("The account ${text} was used for over ${length} without the app. Games are still limited, but there are no warnings, and browser games are not seen. Open Game Time on that account, and let it start at login.")
 	case e.Kind == ledger.Unknown:
 		v["game"] = games.Process{Path: e.Text}.Name()
 	}

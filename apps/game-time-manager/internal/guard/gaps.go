@@ -133,12 +133,8 @@ func (g *Guard) parentLeft(v *visitor) {
 // watchApp starts the app again if it ended without the PIN. That is reported
 // only once it is back: if it cannot come back, the user has signed out.
 func (g *Guard) watchApp(account string, s *seat) {
-	now, open := g.now(), false
-	for v := range g.visitors {
-		open = open || v.window && v.account == account
-	}
-	switch {
-	case open:
+	switch now := g.now(); {
+	case g.appOpen(account):
 		if now.Sub(s.appRestarted) < appReturn && now.Sub(g.upgraded) > longestUpgrade {
 			g.alert(ledger.Entry{Kind: ledger.AppEnded, Child: g.playerID(account)})
 		}

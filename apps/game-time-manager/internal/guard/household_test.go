@@ -352,6 +352,10 @@ type tabletop struct {
 	installed      []games.Game
 	presence       service.Presence
 	lastPID        int
+
+	windowsService bool // it sees no window of a user's
+	askedInSession []games.Process
+	appStarts      int
 }
 
 func (c *tabletop) start(game string) games.Process {
@@ -373,10 +377,24 @@ func (c *tabletop) has(p games.Process) bool                          { return s
 func (c *tabletop) Watch([]games.Game)                                {}
 func (c *tabletop) Scan() ([]games.Process, error)                    { return slices.Clone(c.running), nil }
 func (c *tabletop) Running(string) ([]games.Process, error)           { return c.Scan() }
-func (c *tabletop) Ask(p games.Process) error                         { c.asked = append(c.asked, p); return nil }
 func (c *tabletop) Kill(p games.Process) error                        { c.end(p); return nil }
 func (c *tabletop) Installed(string) ([]games.Game, error)            { return c.installed, nil }
 func (c *tabletop) Presence(context.Context, string) service.Presence { return c.presence }
+
+func (c *tabletop) StartApp(string) error { c.appStarts++; return nil }
+
+func (c *tabletop) Ask(p games.Process) error {
+	if c.windowsService {
+		return games.ErrNoWindow
+	}
+	c.asked = append(c.asked, p)
+	return nil
+}
+
+func (c *tabletop) AskInSession(p games.Process) error {
+	c.askedInSession = append(c.askedInSession, p)
+	return nil
+}
 
 func equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()

@@ -56,7 +56,7 @@ func (g *Guard) look() (seen []*sighting) {
 			see(account, report.Titled)
 		}
 	}
-	g.learn(processes)
+	g.learn(g.inSight(processes))
 	return seen
 }
 

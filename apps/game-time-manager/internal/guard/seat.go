@@ -46,6 +46,7 @@ type seat struct {
 
 	appSeen, appRestarted time.Time // zero unless the app should be running
 	parentSeen            time.Time // when parent mode last ended in the app
+	absence               absence
 }
 
 // A closing is the last game that the guard closed, for the child's card.

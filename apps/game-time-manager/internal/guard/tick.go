@@ -32,13 +32,13 @@ func (g *Guard) tick(ctx context.Context, admit bool) {
 	}
 	g.noteStep(step, step.Awake > gapAfter)
 	g.watch(ctx, g.look(), min(step.Awake, maxTick), admit)
-	g.tidy()
+	g.tidy(ctx)
 	g.saveIfDue(ctx)
 	g.publish()
 }
 
 // tidy ends what has run out.
-func (g *Guard) tidy() {
+func (g *Guard) tidy(ctx context.Context) {
 	now := g.now()
 	for v := range g.visitors {
 		if v.token != "" && now.After(v.until) {
@@ -47,5 +47,10 @@ func (g *Guard) tidy() {
 	}
 	for account, s := range g.seats {
 		g.watchApp(account, s)
+	}
+	if g.config.Service {
+		for _, account := range g.accounts() {
+			g.watchForAbsence(ctx, account)
+		}
 	}
 }

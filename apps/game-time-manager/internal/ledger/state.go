@@ -149,7 +149,7 @@ const (
 
 	ClockMoved Kind = "clock_moved" // by Length, which is negative for backwards
 	AppEnded   Kind = "app_ended"   // without the PIN, and was restarted
-	AppMissing Kind = "app_missing" // Game ran with no app to give warnings
+	AppMissing Kind = "app_missing" // Game ran, or else the account named Text was used, with no app to give warnings
 	LockedPlay Kind = "locked_play" // Game ran uncharged for Length behind a locked screen
 	Stuck      Kind = "stuck"       // Game could not be closed
 

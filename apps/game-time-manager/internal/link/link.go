@@ -45,6 +45,8 @@ type Report struct {
 	Slept bool `json:"slept,omitempty"`
 	// Windows holds the processes with a visible window, for [games.Process.Playing].
 	Windows []int `json:"windows,omitempty"`
+	// AllWindows says that a process missing from Windows has none.
+	AllWindows bool `json:"all_windows,omitempty"`
 	// Tabs holds the games open in the game browser.
 	Tabs []string `json:"tabs,omitempty"`
 	// Titled is the game in the title of another browser's foreground window.

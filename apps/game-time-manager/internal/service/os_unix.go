@@ -34,6 +34,9 @@ func elevated() bool { return os.Geteuid() == 0 }
 
 func programFiles() string { return "" }
 
+// StartApp is for Windows. Elsewhere the service does not know how to reach an account's display.
+func StartApp(string, ...string) error { return errors.ErrUnsupported }
+
 func restrict(path string, a access) error {
 	return os.Chmod(path, map[access]os.FileMode{adminsOnly: 0o700, everyoneReads: 0o755, everyoneConnects: 0o666}[a])
 }

@@ -2,12 +2,16 @@ package service
 
 import (
 	"context"
+	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
+
+	"agentforge/apps/game-time-manager/internal/games"
 )
 
 // Accounts returns the accounts that people have signed in to.
@@ -23,38 +27,61 @@ func Accounts() []string {
 	})
 }
 
-// sessionInfo is the start of WTSINFOEXW.
-type sessionInfo struct {
-	_       [2]uint32 // the level, and padding
-	id      uint32
-	state   uint32
-	flags   int32 // 0 is locked
-	station [33]uint16
-	user    [21]uint16
-}
-
-// PresenceOf asks Remote Desktop Services, which also runs the console.
-func PresenceOf(_ context.Context, account string) Presence {
+// sessionsOf asks Remote Desktop Services, which also runs the console.
+func sessionsOf(account string) (found []windows.WTS_SESSION_INFO) {
 	var list *windows.WTS_SESSION_INFO
 	var count uint32
 	if windows.WTSEnumerateSessions(0, 0, 1, &list, &count) != nil {
-		return Unknown
+		return nil
 	}
 	defer windows.WTSFreeMemory(uintptr(unsafe.Pointer(list)))
-	query := windows.NewLazySystemDLL("wtsapi32.dll").NewProc("WTSQuerySessionInformationW")
-	name := AccountName(account)
-	var sessions []session
 	for _, s := range unsafe.Slice(list, count) {
+		if account != "" && games.SessionOwner(s.SessionID) == account {
+			found = append(found, windows.WTS_SESSION_INFO{SessionID: s.SessionID, State: s.State})
+		}
+	}
+	return found
+}
+
+// sessionInfo is the start of WTSINFOEXW.
+type sessionInfo struct {
+	_     [4]uint32 // the level, padding, the session's id and its state
+	flags int32
+}
+
+// PresenceOf goes by the state and the lock of each of the account's sessions.
+func PresenceOf(_ context.Context, account string) Presence {
+	var sessions []session
+	for _, s := range sessionsOf(account) {
 		const sessionInfoEx = 25
-		var info *sessionInfo
-		var size uint32
-		if ok, _, _ := query.Call(0, uintptr(s.SessionID), sessionInfoEx, uintptr(unsafe.Pointer(&info)), uintptr(unsafe.Pointer(&size))); ok == 0 {
-			continue
-		}
-		if strings.EqualFold(windows.UTF16ToString(info.user[:]), name) {
-			sessions = append(sessions, session{active: info.state == windows.WTSActive, locked: info.flags == 0})
-		}
-		windows.WTSFreeMemory(uintptr(unsafe.Pointer(info)))
+		flags := int32(-1)
+		games.ReadSession(s.SessionID, sessionInfoEx, func(info *sessionInfo) { flags = info.flags })
+		sessions = append(sessions, windowsSession(s.State, flags))
 	}
 	return presence(sessions)
+}
+
+// tokenOf returns the rights with which an account signed in. Only the system may have them.
+func tokenOf(account string) (token windows.Token, err error) {
+	sessions := sessionsOf(account)
+	if len(sessions) == 0 {
+		return 0, errors.New("it is not signed in")
+	}
+	err = windows.WTSQueryUserToken(sessions[0].SessionID, &token)
+	return token, err
+}
+
+// StartApp starts the installer's copy of the program on an account's desktop,
+// as that account. The service's own copy could not be removed while it ran.
+func StartApp(account string, args ...string) error {
+	token, err := tokenOf(account)
+	if err != nil {
+		return err
+	}
+	defer token.Close()
+	app, err := games.StartOnDesktop(token, append([]string{filepath.Join(programFiles(), "AgentForge", "agentforge.exe")}, args...)...)
+	if err != nil {
+		return err
+	}
+	return windows.CloseHandle(app)
 }

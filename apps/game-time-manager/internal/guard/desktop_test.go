@@ -1,0 +1,118 @@
+package guard
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/ledger"
+	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/apps/game-time-manager/internal/service"
+	"agentforge/mcpx/contract"
+)
+
+// underWindowsService returns a protected family whose child is signed in.
+func underWindowsService(t *testing.T) *household {
+	h := newHouse(t, wednesday())
+	h.config.Service, h.pc.windowsService, h.pc.presence = true, true, service.Present
+	return h.setUp()
+}
+
+func (h *household) openApp() *window {
+	app := h.visit(service.Self())
+	app.send("home", nil, vars{contract.CallerKey: contract.Host})
+	app.report(link.Report{})
+	h.wait(maxTick)
+	return app
+}
+
+func TestTheServiceFindsSomeoneToCloseAGamePolitely(t *testing.T) {
+	for name, c := range map[string]struct{ app, elevated, byApp bool }{
+		"the app asks":              {app: true, byApp: true},
+		"there is no app":           {},
+		"the game outranks the app": {app: true, elevated: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := underWindowsService(t)
+			h.parent("set_rules", vars{"grace_seconds": 0})
+			game := h.pc.run(games.Process{Account: service.Self(), Game: "roblox", Elevated: c.elevated})
+			if c.app {
+				h.report(link.Report{})
+			}
+			h.parent("stop_play", vars{"minutes": 5})
+			h.wait(tickEvery)
+			equal(t, "still running", h.pc.has(game), true)
+			equal(t, "asked by the service", slices.Contains(h.pc.askedInSession, game), !c.byApp)
+			equal(t, "asked by the app", slices.Contains(h.report(link.Report{}).Ask, game), c.byApp)
+		})
+	}
+}
+
+func TestAnOrderToCloseIsDroppedOncePlayIsAllowedAgain(t *testing.T) {
+	h := underWindowsService(t)
+	h.parent("set_rules", vars{"grace_seconds": 0})
+	h.pc.start("roblox")
+	h.report(link.Report{})
+	h.parent("stop_play", vars{"minutes": 5})
+	h.wait(tickEvery)
+	h.parent("resume", nil)
+	equal(t, "orders", len(h.report(link.Report{}).Ask), 0)
+}
+
+func TestAProgramWithNoWindowIsNotUnknownPlay(t *testing.T) {
+	h := underWindowsService(t)
+	h.pc.run(games.Process{Account: service.Self(), Path: "/drivers/updater", Unknown: true, Background: true})
+	shown := h.pc.run(games.Process{Account: service.Self(), Path: "/downloads/kart", Unknown: true, Background: true})
+	for range unknownAfter/maxTick + 2 {
+		h.report(link.Report{Windows: []int{shown.PID}, AllWindows: true})
+		h.wait(maxTick)
+	}
+	equal(t, "programs put to the parent", len(h.entries(ledger.Unknown)), 1)
+	contains(t, h.told(ledger.Unknown).Text, "art a game?")
+}
+
+func TestTheServiceStartsAnAppThatDidNotStartAtLogin(t *testing.T) {
+	h := underWindowsService(t)
+	h.wait(appStartAfter - absenceCheckEvery)
+	equal(t, "starts while Windows may yet do it", h.pc.appStarts, 0)
+	h.wait(2 * absenceCheckEvery)
+	equal(t, "starts", h.pc.appStarts, 1)
+	h.openApp()
+	h.wait(2 * appAbsentAlert)
+	equal(t, "alerts", len(h.inbox()), 0)
+}
+
+func TestAnAppThatStaysAwayIsReportedOnce(t *testing.T) {
+	h := underWindowsService(t)
+	h.wait(3 * appAbsentAlert)
+	contains(t, h.told(ledger.AppMissing).Text, "for over 3 min without the app")
+	equal(t, "reports", len(h.entries(ledger.AppMissing)), 1)
+	equal(t, "starts", h.pc.appStarts, 1)
+}
+
+func TestTheServiceBringsBackAnAppEndedWithoutThePIN(t *testing.T) {
+	h := underWindowsService(t)
+	h.openApp().leave()
+	h.wait(link.MaxAge + absenceCheckEvery + maxTick)
+	equal(t, "starts", h.pc.appStarts, 1)
+	h.openApp()
+	h.told(ledger.AppEnded)
+}
+
+func TestAnAppIsNotMissedWithoutCause(t *testing.T) {
+	for name, cause := range map[string]func(*household){
+		"signed out":       func(h *household) { h.openApp().leave(); h.pc.presence = service.Unknown },
+		"locked":           func(h *household) { h.pc.presence = service.Away },
+		"quit by a parent": func(h *household) { app := h.openApp(); app.unlock(parentPIN); app.leave() },
+		"not to start":     func(h *household) { h.parent("set_family", vars{"autostart": false}) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := underWindowsService(t)
+			cause(h)
+			h.wait(appAbsentAlert + time.Minute)
+			equal(t, "starts", h.pc.appStarts, 0)
+			equal(t, "alerts", len(h.inbox()), 0)
+		})
+	}
+}
