@@ -58,7 +58,10 @@ func (f *family) setUp() *windowtest.App {
 	app.Fill("Type it again", pin)
 	app.Click("Continue")
 	app.Click("I have written it down")
-	app.WaitText("Rules")
+	app.WaitText("Which account does Mia use")
+	app.WaitText("Turn on protection")
+	app.Click("Go on without it")
+	app.WaitText("+15 min")
 	return app
 }
 
@@ -100,7 +103,7 @@ func TestParentLimitsAGameFromSetUpToReport(t *testing.T) {
 		return len(entries) == 1
 	})
 	app.Click("Rules")
-	app.Fill("Whole week", "1")
+	app.Fill("Whole week", "1 min")
 	app.Fill("Time to save", "10")
 	app.Click("Save the rules")
 	f.Until("the time left in the tray", func() bool { return strings.Contains(f.tray.Tooltip(), "Mia: 1 min left") })

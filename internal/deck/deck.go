@@ -128,7 +128,7 @@ var letter = regexp.MustCompile(`[A-Za-z]{2}`)
 // isWording reports whether people read the strings under a card's key.
 func isWording(key string) bool {
 	switch key {
-	case "text", "title", "label", "placeholder", "errorMessage", "altText", "tooltip", "sentence", "legend":
+	case "text", "title", "label", "placeholder", "errorMessage", "altText", "tooltip", "sentence", "legend", "none":
 		return true
 	}
 	return false

@@ -42,39 +42,61 @@ func (c *call) setApps(args struct{ Child, Apps string }) (change, error) {
 	if err != nil {
 		return change{}, err
 	}
-	ids, names := []string{}, []string{}
+	ids := []string{}
 	for id := range strings.SplitSeq(args.Apps, ",") {
 		if id = strings.TrimSpace(id); id == "" {
 			continue
 		} else if id != "*" && c.apps != nil && c.apps[id] == "" {
 			return change{}, refuse("There is no other app called “${name}”. The apps are ${names}.", vars{"name": id, "names": c.list(slices.Sorted(maps.Keys(c.apps)))})
 		}
-		ids, names = append(ids, id), append(names, cmp.Or(c.apps[id], id))
+		ids = append(ids, id)
 	}
-	v := vars{"name": child.Name, "apps": c.list(names)}
-	summary := c.say("${name} may use ${apps}. Any other app needs the PIN.", v)
-	if len(ids) == 0 {
-		summary = c.say("${name} needs the PIN for every other app.", v)
-	} else if slices.Contains(ids, "*") {
-		ids, summary = nil, c.say("${name} may use every app, and any that is installed later.", v)
+	if slices.Contains(ids, "*") {
+		ids = nil
 	}
-	return change{summary, func() { child.Apps = ids }, page{Page: "child", Child: child.ID}}, nil
+	return change{summary: c.describeApps(child.Name, ids), apply: func() { child.Apps = ids }, then: page{Page: "child", Child: child.ID}}, nil
 }
 
-// appChoices is the data for a child's list of apps, or nil under a host that has none.
-func (c *call) appChoices(child *ledger.Child) vars {
-	if len(c.apps) == 0 {
-		return nil
+// tickApps takes a form's ticks. All of them mean every app, and an app that
+// is not installed just now, and so has no box, keeps its place in the list.
+func (c *call) tickApps(name, ticked string) (change, error) {
+	child, err := c.whose(name)
+	if err != nil {
+		return change{}, err
 	}
-	var choices []vars
-	var chosen []string
+	ids := slices.DeleteFunc(strings.Split(ticked, ","), func(id string) bool { return c.apps[id] == "" })
+	if len(ids) == len(c.apps) {
+		ids = nil
+	} else {
+		ids = append(ids, slices.DeleteFunc(slices.Clone(child.Apps), func(id string) bool { return c.apps[id] != "" })...)
+	}
+	return change{summary: c.describeApps(child.Name, ids), apply: func() { child.Apps = ids }}, nil
+}
+
+func (c *call) describeApps(name string, ids []string) string {
+	var titles []string
+	for _, id := range ids {
+		titles = append(titles, cmp.Or(c.apps[id], id))
+	}
+	switch v := (vars{"name": name, "apps": c.list(titles)}); {
+	case ids == nil:
+		return c.say("${name} may use every app, and any that is installed later.", v)
+	case len(ids) == 0:
+		return c.say("${name} needs the PIN for every other app.", v)
+	default:
+		return c.say("${name} may use ${apps}. Any other app needs the PIN.", v)
+	}
+}
+
+// appChoices is a child's list of apps, which is empty under a host that has none.
+func (c *call) appChoices(child *ledger.Child) (choices []vars, ticked []string) {
 	for _, id := range slices.Sorted(maps.Keys(c.apps)) {
 		choices = append(choices, vars{"id": id, "title": c.apps[id]})
 		if child.Apps == nil || slices.Contains(child.Apps, id) {
-			chosen = append(chosen, id)
+			ticked = append(ticked, id)
 		}
 	}
-	return vars{"choices": choices, "chosen": strings.Join(chosen, ","), "some": child.Apps != nil}
+	return choices, ticked
 }
 
 // leaves says what a model's provider is sent.

@@ -14,6 +14,7 @@ import (
 
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/rules"
+	"agentforge/internal/timetext"
 	"agentforge/mcpx/contract"
 )
 
@@ -27,6 +28,7 @@ type call struct {
 	isParent bool
 	chat     string            // see [contract.ChatKey]
 	apps     map[string]string // see [contract.AppsKey]
+	form     form              // nil unless a form of the guard's own made the call
 }
 
 // A handler runs a tool. Its result is the structured content.
@@ -39,6 +41,10 @@ type handler struct {
 func answers[Args, Result any](method func(*call, Args) (Result, error)) handler {
 	return handler{run: func(c *call, raw json.RawMessage) (any, error) {
 		var args Args
+		raw, err := c.prepare(raw)
+		if err != nil {
+			return nil, err
+		}
 		decoder := json.NewDecoder(bytes.NewReader(raw))
 		decoder.DisallowUnknownFields()
 		if err := decoder.Decode(&args); err != nil {
@@ -49,6 +55,21 @@ func answers[Args, Result any](method func(*call, Args) (Result, error)) handler
 		}
 		return method(c, args)
 	}}
+}
+
+// prepare reads what people, and the guard's own forms, put in a call's arguments.
+func (c *call) prepare(raw json.RawMessage) (json.RawMessage, error) {
+	var args arguments
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	if decoder.Decode(&args) != nil {
+		return nil, refuse("The arguments must be one JSON object.", nil)
+	}
+	c.form = args.takeForm()
+	if err := args.readDurations(c.form != nil); err != nil {
+		return nil, err
+	}
+	return json.Marshal(args)
 }
 
 // serveTool is the one way into every tool. With fresh it ticks first, so that
@@ -90,7 +111,8 @@ func (g *Guard) newCall(ctx context.Context, meta contract.Call) *call {
 	c.isParent = v.token != "" && subtle.ConstantTimeCompare([]byte(meta.Token), []byte(v.token)) == 1
 	// The host's own refreshes do not show that a parent is still there.
 	if c.isParent && c.caller != contract.Host {
-		v.until = g.now().Add(parentIdle)
+		v.stay(g.now())
+		c.nameFormer()
 	}
 	return c
 }
@@ -99,6 +121,8 @@ func (g *Guard) newCall(ctx context.Context, meta contract.Call) *call {
 func (c *call) result(result any, err error) (*mcp.CallToolResult, error) {
 	if refusal, ok := errors.AsType[*rules.Refusal](err); ok {
 		return mcp.NewToolResultError(c.say(refusal.English, refusal.Vars)), nil
+	} else if unread, ok := errors.AsType[*timetext.Error](err); ok {
+		return mcp.NewToolResultError(unread.In(c.language)), nil
 	} else if err != nil {
 		return mcp.NewToolResultError(err.Error()), nil
 	}
@@ -144,4 +168,17 @@ func (c *call) whose(name string) (*ledger.Child, error) {
 		return child, nil
 	}
 	return nil, refuse("Say which child: ${names}.", vars{"names": c.list(names)})
+}
+
+const everyChild = "*"
+
+func meansEveryChild(name string) bool { return name == "" || name == everyChild }
+
+// oneOrAll finds the child that a call names, or with no name every child.
+func (c *call) oneOrAll(name string) ([]*ledger.Child, error) {
+	if meansEveryChild(name) {
+		return c.state.Family.Children, nil
+	}
+	child, err := c.whose(name)
+	return []*ledger.Child{child}, err
 }

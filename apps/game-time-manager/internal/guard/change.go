@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"time"
 
 	"agentforge/apps/game-time-manager/internal/ledger"
@@ -13,6 +14,17 @@ type change struct {
 	summary string
 	apply   func()
 	then    page // the screen to show afterwards
+	// warning, if set, says what the change replaces or removes. Whoever the caller is, they are asked first.
+	warning string
+	verb    string // on the button that confirms, where the one that was pressed will not do
+}
+
+// unlessScripted is a warning for a removal. A script that names one has no button to slip on.
+func (c *call) unlessScripted(warning string) string {
+	if c.caller == contract.Command {
+		return ""
+	}
+	return warning
 }
 
 // changes makes a handler, with a preview, of a method that plans a change.
@@ -30,7 +42,7 @@ func changes[Args any](plan func(*call, Args) (change, error)) handler {
 		}).run,
 		preview: answers(func(c *call, args Args) (contract.Preview, error) {
 			ch, err := plan(c, args)
-			return contract.Preview{Summary: ch.summary}, err
+			return contract.Preview{Summary: cmp.Or(ch.warning, ch.summary), Confirm: ch.warning != "", Verb: ch.verb}, err
 		}).run,
 	}
 }

@@ -112,7 +112,7 @@ func (c *call) trend(week period, children []*ledger.Child) (series []vars, err 
 	if err != nil || len(h.Days) == 0 || h.Days[0].Date >= week.first {
 		return nil, err
 	}
-	for _, child := range children {
+	for _, child := range c.present(children, h) {
 		var values []vars
 		for monday := h.Days[0].Date.Monday(); monday <= week.first; monday = monday.Add(7) {
 			used := total(h.Days, func(d ledger.Day) bool { return d.Child == child.ID && d.Date.Monday() == monday }).Used

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"slices"
+	"strings"
 
 	"agentforge/apps/game-time-manager/internal/rules"
 )
@@ -40,6 +41,31 @@ func (w voice) ruleSentences(r rules.Rules, all bool) (list []string) {
 		w.say("${n} seconds to save.", vars{"n": r.GraceSeconds}),
 		w.say("A game that will not close is forced after ${n} seconds.", vars{"n": r.CloseSeconds}),
 		w.say("Quizzes at level ${level} earn up to ${length} a day.", vars{"level": r.QuizLevel, "length": w.minutes(r.QuizMinutes)}))
+}
+
+// differences returns the sentences that a change of rules takes away, and those that it brings.
+func (w voice) differences(from, to rules.Rules) (gone, come []string) {
+	after := w.ruleSentences(to, true)
+	for i, before := range w.ruleSentences(from, true) {
+		if before != after[i] {
+			gone, come = append(gone, before), append(come, after[i])
+		}
+	}
+	return gone, come
+}
+
+// replacing words what a child has and what they would have instead, or nothing if there is no difference.
+func (w voice) replacing(name string, gone, come []string) string {
+	if len(come) == 0 {
+		return ""
+	}
+	return lines(
+		w.say("${name} now: ${rules}", vars{"name": name, "rules": w.sentences(gone...)}),
+		w.say("${name} afterwards: ${rules}", vars{"name": name, "rules": w.sentences(come...)}))
+}
+
+func lines(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(line string) bool { return line == "" }), "\n")
 }
 
 // dailyLimits joins neighbouring days that have the same limit.
@@ -85,12 +111,18 @@ func (w voice) gameRule(rule rules.GameRule) string {
 	switch {
 	case rule.Banned:
 		return w.say("not allowed", nil)
+	case rule.Free && rule.Daily > 0:
+		return w.say("free, for at most ${length} a day", vars{"length": w.minutes(rule.Daily)})
 	case rule.Free:
 		return w.say("free, uses no time", nil)
 	case rule.Daily > 0:
 		return w.say("at most ${length} a day", vars{"length": w.minutes(rule.Daily)})
 	}
 	return w.say("counts as game time", nil)
+}
+
+func (w voice) gameSentence(game string, rule rules.GameRule) string {
+	return w.say("${game}: ${rule}.", vars{"game": game, "rule": w.gameRule(rule)})
 }
 
 func (w voice) exception(e rules.Exception) string {

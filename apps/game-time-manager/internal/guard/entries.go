@@ -9,7 +9,7 @@ import (
 // tell words an entry for the parent.
 func (c *call) tell(e ledger.Entry) string {
 	v := vars{"name": c.say("Someone", nil), "game": c.gameName(e.Game), "length": c.length(e.Length.Abs()), "text": e.Text, "cause": c.cause(rules.Reason(e.Text))}
-	if child := c.child(e.Child); child != nil {
+	if child := withID(c.everyone(), e.Child); child != nil {
 		v["name"] = child.Name
 	}
 	english := entryWords()[e.Kind]

@@ -36,20 +36,35 @@ func (c *call) addException(args struct {
 	r.Exceptions = append(slices.DeleteFunc(r.Exceptions, func(o rules.Exception) bool { return o.To < today.Add(-daysKept) }), e)
 	err = cmp.Or(err, r.Check(), rules.Within(utf8.RuneCountInString(e.Note), 0, longestReason, "Keep the reason to ${max} letters."))
 	summary := c.say("New for ${name}: ${rules}", vars{"name": child.Name, "rules": c.exception(e)})
-	return change{summary, func() { child.Rules = r }, page{Page: "time", Child: child.ID}}, err
+	return change{summary: summary, apply: func() { child.Rules = r }, then: page{Page: "time", Child: child.ID}}, err
 }
 
-func (c *call) removeException(args struct{ Child, Date string }) (change, error) {
+func kindOf(e rules.Exception) string {
+	if e.Grounded {
+		return "grounding"
+	}
+	return "holiday"
+}
+
+func (c *call) removeException(args struct{ Child, Date, Kind string }) (change, error) {
 	child, err := c.whose(args.Child)
 	day := rules.DateOf(c.now())
 	if err := cmp.Or(err, parseInto(&day, args.Date, rules.ParseDate)); err != nil {
 		return change{}, err
 	}
-	e, ok := child.Rules.ExceptionOn(day)
-	if !ok {
-		return change{}, refuse("${name} has no holiday or grounding on ${date}.", vars{"name": child.Name, "date": c.date(day)})
+	named := slices.DeleteFunc(slices.Clone(child.Rules.Exceptions), func(e rules.Exception) bool {
+		return day < e.From || e.To < day || args.Kind != "" && args.Kind != kindOf(e)
+	})
+	switch v := (vars{"name": child.Name, "date": c.date(day)}); {
+	case len(named) > 1:
+		return change{}, refuse("${name} has both on ${date}. Say which kind to remove: holiday or grounding.", v)
+	case len(named) == 0 && args.Kind != "":
+		return change{}, refuse("${name} has no special day of that kind on ${date}.", v)
+	case len(named) == 0:
+		return change{}, refuse("${name} has no holiday or grounding on ${date}.", v)
 	}
-	return change{c.say("Removed for ${name}: ${rules}", vars{"name": child.Name, "rules": c.exception(e)}), func() {
+	e := named[0]
+	return change{summary: c.say("Removed for ${name}: ${rules}", vars{"name": child.Name, "rules": c.exception(e)}), apply: func() {
 		r := child.Rules.Clone()
 		i := slices.Index(r.Exceptions, e)
 		// Days already played as a holiday must not now count against the week.
@@ -59,5 +74,5 @@ func (c *call) removeException(args struct{ Child, Date string }) (change, error
 			r.Exceptions = slices.Delete(r.Exceptions, i, i+1)
 		}
 		child.Rules = r
-	}, page{Page: "time", Child: child.ID}}, nil
+	}, then: page{Page: "time", Child: child.ID}}, nil
 }

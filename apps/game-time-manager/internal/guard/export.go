@@ -17,6 +17,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/service"
+	"agentforge/mcpx/contract"
 )
 
 type pathArgs struct {
@@ -55,7 +56,7 @@ func (c *call) filesPage(args struct {
 	}
 	add("print_week", "printer", "game-time-week-"+string(week.first)+".html", phrase("Weekly page"),
 		phrase("${week}, for every child. It opens in your browser, ready to print."), phrase("Save and open"))["data"] = vars{"back": args.Back}
-	add("export_csv", "table", "game-time.csv", phrase("Spreadsheet"), phrase("All the history, as a CSV file."), phrase("Save the spreadsheet"))
+	add("export_csv", "table", "game-time-"+string(today)+".csv", phrase("Spreadsheet"), phrase("All the history, as a CSV file."), phrase("Save the spreadsheet"))
 	add("backup", "archive", "game-time-backup-"+string(today)+".json", phrase("Backup"), phrase("The rules, games and history. It holds no PIN."), phrase("Save a backup"))
 	add("restore", "history", "", phrase("Restore"),
 		phrase("Brings back a backup's rules and games, and adds its history. The PINs stay as they are."), phrase("Restore a backup"))
@@ -78,7 +79,7 @@ func documentsOf(account string) string {
 }
 
 func (c *call) exportCSV(args pathArgs) (savedReply, error) {
-	h, err := c.history(allTime(), c.state.Family.Children)
+	h, err := c.history(allTime(), c.everyone())
 	if err != nil {
 		return savedReply{}, err
 	}
@@ -95,7 +96,7 @@ func (c *call) exportCSV(args pathArgs) (savedReply, error) {
 func (c *call) sheetRows(h ledger.History) (rows [][]string) {
 	add := func(date rules.Date, clock, childID, kind, game string, length time.Duration, detail string) {
 		name, amount := "", ""
-		if child := c.child(childID); child != nil {
+		if child := withID(c.everyone(), childID); child != nil {
 			name = child.Name
 		}
 		if length != 0 {
@@ -131,15 +132,44 @@ func asText(cell string) string {
 	return cell
 }
 
-// saveFile writes a whole file or none, with the caller's rights. The fixed
-// extension keeps a slip from replacing some other kind of file.
-func (c *call) saveFile(path, extension string, data []byte) (savedReply, error) {
+// savesFile makes a handler of a method that saves a file. Its preview asks before one is replaced.
+func savesFile[Args any](extension string, method func(*call, Args) (savedReply, error)) handler {
+	preview := func(c *call, args struct {
+		Path string
+		Back int
+	},
+	) (contract.Preview, error) {
+		path, err := savedAs(args.Path, extension)
+		if err != nil {
+			return contract.Preview{}, err
+		}
+		var old os.FileInfo
+		c.unlocked(func() {
+			err = service.As(c.from.account, func() (err error) { old, err = os.Lstat(path); return err })
+		})
+		if err != nil || old.IsDir() { // saving will say why, if it cannot be done
+			return contract.Preview{Summary: c.say("A new file is saved as ${path}.", vars{"path": path})}, nil
+		}
+		summary := c.say("${path} already exists, from ${when}. Saving replaces it.", vars{"path": path, "when": c.stamp(old.ModTime())})
+		return contract.Preview{Summary: summary, Confirm: true, Permanent: true, Verb: c.say("Replace", nil)}, nil
+	}
+	return handler{answers(method).run, answers(preview).run}
+}
+
+// savedAs adds the extension if it is missing, which keeps a slip from replacing some other kind of file.
+func savedAs(path, extension string) (string, error) {
 	path, err := fullPath(path)
+	if err == nil && !strings.EqualFold(filepath.Ext(path), extension) {
+		path += extension
+	}
+	return path, err
+}
+
+// saveFile writes a whole file or none, with the caller's rights.
+func (c *call) saveFile(path, extension string, data []byte) (savedReply, error) {
+	path, err := savedAs(path, extension)
 	if err != nil {
 		return savedReply{}, err
-	}
-	if !strings.EqualFold(filepath.Ext(path), extension) {
-		path += extension
 	}
 	c.unlocked(func() { err = service.As(c.from.account, func() error { return replaceFile(path, data) }) })
 	if err != nil {

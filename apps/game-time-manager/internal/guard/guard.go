@@ -83,6 +83,7 @@ func Open(ctx context.Context, config Config) (*Guard, error) {
 	g.setZone(cmp.Or(g.state.Family.Zone, clock.LocalZone()))
 	if g.ready() {
 		config.Scope = g.state.Family.Scope
+		g.fillIn(ctx)
 	}
 	g.computer = config.Computer(config.Scope)
 	g.library.catalogue = games.Catalogue()
@@ -132,8 +133,14 @@ func (g *Guard) setZone(name string) {
 // ready reports whether a parent has set the guard up.
 func (g *Guard) ready() bool { return !g.state.Family.PIN.IsZero() }
 
-func (g *Guard) child(id string) *ledger.Child {
-	children := g.state.Family.Children
+func (g *Guard) child(id string) *ledger.Child { return withID(g.state.Family.Children, id) }
+
+// everyone is all who have a history: the children, and those who were removed.
+func (g *Guard) everyone() []*ledger.Child {
+	return slices.Concat(g.state.Family.Children, g.state.Family.Former)
+}
+
+func withID(children []*ledger.Child, id string) *ledger.Child {
 	if i := slices.IndexFunc(children, func(c *ledger.Child) bool { return c.ID == id }); i >= 0 {
 		return children[i]
 	}

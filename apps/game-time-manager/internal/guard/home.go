@@ -26,6 +26,8 @@ func (c *call) home(args homeArgs) (reply, error) {
 	switch {
 	case !c.ready():
 		return c.setupCard()
+	case c.isParent && c.seat(c.from.account).settingUp:
+		return c.parent(page{Page: "finish"})
 	case c.isParent:
 		return c.parent(page{})
 	case child == nil:
@@ -70,7 +72,7 @@ func (c *call) childCard(child *ledger.Child) (reply, error) {
 	data := vars{
 		"name": child.Name, "shared": len(c.childrenOn(child.Account)) > 1,
 		"playing": c.list(c.playing(child)), "ending": c.ending(), "news": c.news(child),
-		"excuse": c.excuse(child.Account, c.voice), "parentPlays": c.now().Before(c.seat(child.Account).parentUntil),
+		"excuse": c.excuse(child.Account, c.voice), "parentPlays": c.parentPlaysOn(child.Account),
 		"used": c.length(tally.Used), "week": c.length(usedInWeek(child, today)), "next": c.nextStop(child, v),
 		"games": c.childGames(child), "quizzes": r.QuizMinutes > 0,
 	}

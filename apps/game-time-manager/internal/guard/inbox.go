@@ -18,7 +18,7 @@ func (c *call) options(e ledger.Entry) []option {
 		return func() (change, error) { return change{summary: summary, apply: apply}, nil }
 	}
 	gameRule := func(rule string) func() (change, error) {
-		return func() (change, error) { return c.setGameRule(gameRuleArgs{Game: e.Game, Rule: rule}) }
+		return func() (change, error) { return c.setGameRule(gameRuleArgs{Game: e.Game, Rule: rule, wary: true}) }
 	}
 	noted := just(c.say("Noted.", nil), func() {})
 	switch e.Kind {
@@ -66,7 +66,7 @@ func (c *call) answer(args struct {
 	for _, o := range c.options(item) {
 		if answers = append(answers, o.Answer); o.Answer == args.Answer {
 			ch, err := o.plan()
-			return change{summary: ch.summary, apply: func() { ch.apply(); c.dismiss(item) }}, err
+			return change{summary: ch.summary, warning: ch.warning, apply: func() { ch.apply(); c.dismiss(item) }}, err
 		}
 	}
 	return change{}, refuse("Answer with one of: ${answers}.", vars{"answers": c.list(answers)})

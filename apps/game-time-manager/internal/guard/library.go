@@ -32,6 +32,15 @@ type library struct {
 // found returns the games that are known without a parent's help, ignored ones too.
 func (l *library) found() []games.Game { return games.Merge(l.catalogue, l.installed) }
 
+// everyGame returns all the games that are known, ignored ones too.
+func (g *Guard) everyGame() []games.Game {
+	return games.Merge(g.library.catalogue, g.library.installed, g.state.Family.Games)
+}
+
+func (g *Guard) ignores(game games.Game) bool {
+	return slices.Contains(g.state.Family.Ignored, game.ID)
+}
+
 // keepLibrary reads the launchers' lists without the lock, as a disk may be slow.
 func (g *Guard) keepLibrary(ctx context.Context) {
 	for {
@@ -67,8 +76,7 @@ func (g *Guard) findInstalled(accounts []string) (found []games.Game) {
 // relist rebuilds the library, and tells the parent of newly installed games.
 func (g *Guard) relist() {
 	family := &g.state.Family
-	all := games.Merge(g.library.catalogue, g.library.installed, family.Games)
-	all = slices.DeleteFunc(all, func(game games.Game) bool { return slices.Contains(family.Ignored, game.ID) })
+	all := slices.DeleteFunc(g.everyGame(), g.ignores)
 	for i, game := range all {
 		all[i].Files = slices.Concat(game.Files, family.Files[game.ID])
 		if game.Source != games.BuiltIn {

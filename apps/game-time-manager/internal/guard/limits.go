@@ -43,17 +43,27 @@ func (c *call) setRules(args rulesArgs) (change, error) {
 	if err != nil {
 		return change{}, err
 	}
-	r, err := args.edit(child.Rules)
-	if err := cmp.Or(err, r.Check(), args.contradiction()); err != nil {
+	r, err := args.edit(child.Rules, c.form != nil)
+	if err := cmp.Or(err, r.Check(), args.contradiction(r, c.form != nil)); err != nil {
 		return change{}, err
 	}
-	before := c.ruleSentences(child.Rules, true)
-	differences := slices.DeleteFunc(c.ruleSentences(r, true), func(s string) bool { return slices.Contains(before, s) })
-	summary := c.say("${name}'s rules stay as they are.", vars{"name": child.Name})
-	if len(differences) > 0 {
-		summary = c.say("New for ${name}: ${rules}", vars{"name": child.Name, "rules": c.sentences(differences...)})
+	gone, come := c.differences(child.Rules, r)
+	ch := change{summary: c.say("${name}'s rules stay as they are.", vars{"name": child.Name}), apply: func() { child.Rules = r }}
+	if len(come) > 0 {
+		ch.summary = c.say("New for ${name}: ${rules}", vars{"name": child.Name, "rules": c.sentences(come...)})
 	}
-	return change{summary: summary, apply: func() { child.Rules = r }}, nil
+	// A script that swaps one preset for another loses nothing that the parent chose.
+	if args.Preset != "" && (c.form != nil || !child.Rules.FollowsPreset()) {
+		ch.warning, ch.verb = c.replacing(child.Name, gone, come), c.say("Use the preset", nil)
+	}
+	if c.form != nil {
+		ch.then = page{Page: "rules", Child: child.ID}
+	}
+	return ch, nil
+}
+
+func dayArguments() []string {
+	return []string{"monday_minutes", "tuesday_minutes", "wednesday_minutes", "thursday_minutes", "friday_minutes", "saturday_minutes", "sunday_minutes"}
 }
 
 func (a rulesArgs) days() [7]*int {
@@ -64,25 +74,29 @@ func (a rulesArgs) days() [7]*int {
 	return days
 }
 
-// contradiction looks within one call only. Lowering the week below an older
-// daily limit is plain enough, and so is a week of 0.
-func (a rulesArgs) contradiction() error {
-	for _, day := range a.days() {
-		if day != nil && a.Weekly != nil && *a.Weekly > 0 && *day > *a.Weekly {
-			return refuse("A day of ${day} minutes does not fit in a week of ${week}. Lower the day or raise the week.", vars{"day": *day, "week": *a.Weekly})
+// contradiction looks within one call, or one form, only. Lowering the week below
+// an older daily limit is plain enough, and so is a week of 0.
+func (a rulesArgs) contradiction(r rules.Rules, fromForm bool) error {
+	days, week := a.days(), a.Weekly
+	if fromForm && (week != nil || days != [7]*int{}) {
+		days, week = r.Daily, r.Weekly
+	}
+	for _, day := range days {
+		if day != nil && week != nil && *week > 0 && *day > *week {
+			return refuse("A day of ${day} minutes does not fit in a week of ${week}. Lower the day or raise the week.", vars{"day": *day, "week": *week})
 		}
 	}
 	return nil
 }
 
-func (a rulesArgs) edit(r rules.Rules) (_ rules.Rules, err error) {
+func (a rulesArgs) edit(r rules.Rules, fromForm bool) (_ rules.Rules, err error) {
 	if a.Preset != "" {
 		if r, err = r.WithPreset(a.Preset); err != nil {
 			return r, err
 		}
 	}
 	for _, name := range a.Clear {
-		if err := clearRule(&r, name); err != nil {
+		if err := clearRule(&r, name, fromForm); err != nil {
 			return r, err
 		}
 	}
@@ -96,21 +110,18 @@ func (a rulesArgs) edit(r rules.Rules) (_ rules.Rules, err error) {
 	} {
 		*field = *cmp.Or(value, field)
 	}
-	// A form clears what it leaves empty. Otherwise "bedtime" alone means every night.
-	if !slices.Contains(a.Clear, "bedtime") {
+	// "bedtime" alone means every night, except in a form, where the weekend has a field of its own.
+	if !fromForm && !slices.Contains(a.Clear, "bedtime") && !slices.Contains(a.Clear, "weekend_bedtime") {
 		a.WeekendBedtime = cmp.Or(a.WeekendBedtime, a.Bedtime)
 	}
-	if !slices.Contains(a.Clear, "hours") {
+	if !fromForm && !slices.Contains(a.Clear, "hours") && !slices.Contains(a.Clear, "weekend_hours") {
 		a.WeekendHours = cmp.Or(a.WeekendHours, a.Hours)
 	}
-	bedtime := func(text string) (*rules.Clock, error) {
-		at, err := rules.ParseClock(text)
-		return &at, err
-	}
+	read := timeReader{fromForm}
 	err = cmp.Or(
-		parseInto(&r.Hours, a.Hours, rules.ParseHours), parseInto(&r.WeekendHours, a.WeekendHours, rules.ParseHours),
-		parseInto(&r.Bedtime, a.Bedtime, bedtime), parseInto(&r.WeekendBedtime, a.WeekendBedtime, bedtime),
-		parseInto(&r.Wake, a.Wake, rules.ParseClock))
+		parseInto(&r.Hours, a.Hours, read.hours), parseInto(&r.WeekendHours, a.WeekendHours, read.hours),
+		parseInto(&r.Bedtime, a.Bedtime, read.bedtime), parseInto(&r.WeekendBedtime, a.WeekendBedtime, read.bedtime),
+		parseInto(&r.Wake, a.Wake, read.wake))
 	return r, err
 }
 
@@ -121,17 +132,30 @@ func parseInto[T any](field *T, text string, parse func(string) (T, error)) (err
 	return err
 }
 
-func clearRule(r *rules.Rules, name string) error {
+// clearRule takes a kind of limit, or the argument that sets one.
+func clearRule(r *rules.Rules, name string, fromForm bool) error {
+	if i := slices.Index(dayArguments(), name); i >= 0 {
+		r.Daily[i] = nil
+		return nil
+	}
 	switch name {
-	case "weekly":
+	case "weekly", "weekly_minutes":
 		r.Weekly = nil
-	case "daily":
+	case "daily", "daily_minutes":
 		r.Daily = [7]*int{}
 	case "hours":
-		r.Hours, r.WeekendHours = nil, nil
+		if r.Hours = nil; !fromForm {
+			r.WeekendHours = nil
+		}
+	case "weekend_hours":
+		r.WeekendHours = nil
 	case "bedtime":
-		r.Bedtime, r.WeekendBedtime = nil, nil
-	case "breaks":
+		if r.Bedtime = nil; !fromForm {
+			r.WeekendBedtime = nil
+		}
+	case "weekend_bedtime":
+		r.WeekendBedtime = nil
+	case "breaks", "break_after_minutes":
 		r.BreakAfter, r.BreakFor = 0, 0
 	default:
 		return refuse("“${name}” cannot be cleared. Choose weekly, daily, hours, bedtime or breaks.", vars{"name": name})

@@ -10,6 +10,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/service"
+	"agentforge/mcpx/contract"
 )
 
 // A page is one of the parent's screens. The zero page is "today".
@@ -21,10 +22,11 @@ type page struct {
 
 // parent shows a page. Each has the card file parent_NAME.
 func (c *call) parent(p page) (reply, error) {
-	child, err := c.whose(cmp.Or(p.Child, c.state.Family.Children[0].ID))
+	children, err := c.oneOrAll(p.Child)
 	if err != nil {
 		return reply{}, err
 	}
+	child := children[0]
 	name := cmp.Or(p.Page, "today")
 	var data vars
 	tab := name
@@ -38,7 +40,7 @@ func (c *call) parent(p page) (reply, error) {
 	case "games":
 		data = c.gamesPage()
 	case "game":
-		data, err = c.gamePage(p.Game)
+		data, err = c.gamePage(p)
 		tab = "games"
 	case "add":
 		data, err = c.addPage()
@@ -46,7 +48,9 @@ func (c *call) parent(p page) (reply, error) {
 	case "family", "new_child":
 		data, tab = c.familyPage(), "family"
 	case "child":
-		data, tab = vars{"accounts": c.accountChoices(), "account": child.Account, "chat": fmt.Sprint(!child.NoChat), "apps": c.appChoices(child)}, "family"
+		data, tab = c.childPage(child), "family"
+	case "finish":
+		data = c.finishPage()
 	case "protection":
 		data = vars{"checks": c.protection(), "service": c.config.Service, "model": c.chat != "", "leaves": c.leaves()}
 	default:
@@ -55,17 +59,24 @@ func (c *call) parent(p page) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	if name != "finish" && name != "new_child" && c.caller != contract.Command {
+		c.seat(c.from.account).settingUp = false
+	}
 	maps.Copy(data, c.frame(tab, child))
 	return c.show("parent_"+name, data)
 }
 
 // frame is the data for the tabs above every page, and for its choice of child.
 func (c *call) frame(tab string, child *ledger.Child) vars {
-	var siblings []vars
-	for _, o := range c.state.Family.Children {
-		siblings = append(siblings, vars{"id": o.ID, "name": o.Name, "style": map[bool]string{true: "positive", false: "default"}[o == child]})
+	children := c.state.Family.Children
+	return vars{"tab": vars{tab: "positive"}, "child": child.ID, "name": child.Name, "siblings": tabsOf(children, child), "several": len(children) > 1}
+}
+
+func tabsOf(children []*ledger.Child, open *ledger.Child) (tabs []vars) {
+	for _, child := range children {
+		tabs = append(tabs, vars{"id": child.ID, "name": child.Name, "style": tabStyle(child == open)})
 	}
-	return vars{"tab": vars{tab: "positive"}, "child": child.ID, "name": child.Name, "siblings": siblings, "several": len(siblings) > 1}
+	return tabs
 }
 
 // inboxShown keeps the children's figures within reach of a full inbox.
@@ -73,7 +84,7 @@ const inboxShown = 6
 
 func (c *call) todayPage() vars {
 	var children []vars
-	today, held := rules.DateOf(c.now()), c.excuse(c.from.account, c.voice)
+	today := rules.DateOf(c.now())
 	for _, child := range c.state.Family.Children {
 		v, tally := rules.Decide(child.Rules, child.Usage, "", c.now()), child.Usage.Days[today]
 		var played []vars
@@ -84,9 +95,6 @@ func (c *call) todayPage() vars {
 		if child.Rules.Weekly != nil {
 			week = c.say("${used} of ${limit}", vars{"used": week, "limit": c.minutes(*child.Rules.Weekly)})
 		}
-		if v.Reason == rules.Stopped {
-			held = cmp.Or(held, c.say("${name} cannot play until ${when}", vars{"name": child.Name, "when": c.when(v.Until)}))
-		}
 		children = append(children, vars{
 			"child": child.ID, "name": child.Name, "standing": c.standing(v), "playing": c.list(c.playing(child)), "played": played,
 			"used": c.length(tally.Used), "week": week, "spent": seconds(tally.Used), "whole": max(1, seconds(tally.Used+min(v.Total, minutes(rules.DayMinutes)))),
@@ -95,7 +103,7 @@ func (c *call) todayPage() vars {
 	inbox := c.inbox()
 	weak := slices.ContainsFunc(c.protection(), func(k check) bool { return k.Weak })
 	return vars{"children": children, "inbox": inbox[:min(len(inbox), inboxShown)], "more": max(0, len(inbox)-inboxShown),
-		"held": held, "weak": weak, "sharing": len(c.childrenOn(c.from.account)) > 0}
+		"holds": c.holds(), "weak": weak, "sharing": len(c.childrenOn(c.from.account)) > 0}
 }
 
 func (c *call) timePage(child *ledger.Child) vars {
@@ -103,7 +111,7 @@ func (c *call) timePage(child *ledger.Child) vars {
 	today := rules.DateOf(c.now())
 	for _, e := range child.Rules.Exceptions {
 		if e.To >= today {
-			special = append(special, vars{"what": c.exception(e), "note": e.Note, "date": max(e.From, today), "grounded": e.Grounded})
+			special = append(special, vars{"what": c.exception(e), "note": e.Note, "date": max(e.From, today), "grounded": e.Grounded, "kind": kindOf(e)})
 		}
 	}
 	return vars{"special": special, "today": today}
@@ -111,19 +119,31 @@ func (c *call) timePage(child *ledger.Child) vars {
 
 func (c *call) rulesPage(child *ledger.Child) vars {
 	r := child.Rules
+	shown := form{
+		"weekly_minutes": textOf(r.Weekly), "bedtime": textOf(r.Bedtime), "weekend_bedtime": textOf(r.WeekendBedtime), "wake": r.Wake.String(),
+		"hours": typedHours(r.Hours), "weekend_hours": typedHours(r.WeekendHours), "break_after_minutes": "", "break_minutes": "",
+		"grace_seconds": textOf(&r.GraceSeconds), "close_seconds": textOf(&r.CloseSeconds), "quiz_level": textOf(&r.QuizLevel), "quiz_minutes": textOf(&r.QuizMinutes),
+	}
+	if r.BreakAfter > 0 {
+		shown["break_after_minutes"], shown["break_minutes"] = textOf(&r.BreakAfter), textOf(&r.BreakFor)
+	}
 	var days []vars
-	for i, id := range []string{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"} {
-		days = append(days, vars{"id": id + "_minutes", "day": c.weekday(i), "minutes": r.Daily[i]})
+	for i, id := range dayArguments() {
+		shown[id] = textOf(r.Daily[i])
+		days = append(days, vars{"id": id, "day": c.weekday(i), "minutes": shown[id]})
 	}
-	data := vars{"summary": c.describeRules(r), "rules": r, "early": days[:4], "late": days[4:], "level": fmt.Sprint(r.QuizLevel),
-		"hours": r.Hours.String(), "weekendHours": r.WeekendHours.String(), "wake": r.Wake.String()}
-	for name, at := range map[string]*rules.Clock{"bedtime": r.Bedtime, "weekendBedtime": r.WeekendBedtime} {
-		if at != nil {
-			data[name] = (*at % rules.Midnight).String()
-		}
-	}
-	return data
+	return vars{"summary": c.describeRules(r), "rules": r, "shown": shown, "early": days[:4], "late": days[4:]}
 }
+
+func textOf[T any](value *T) string {
+	if value == nil {
+		return ""
+	}
+	return fmt.Sprint(*value)
+}
+
+// typedHours writes hours as a field sends them.
+func typedHours(h rules.Hours) string { return strings.ReplaceAll(h.String(), "–", "-") }
 
 // gameRules words how each child may play a game.
 func (c *call) gameRules(id string) string {
@@ -143,8 +163,8 @@ func (c *call) gamesPage() vars {
 	for _, game := range c.familyGames() {
 		list = append(list, vars{"id": game.ID, "title": game.Name, "icon": gameIcon(game), "note": c.source(game) + " · " + c.gameRules(game.ID)})
 	}
-	for _, game := range c.library.found() {
-		if slices.Contains(c.state.Family.Ignored, game.ID) {
+	for _, game := range c.everyGame() {
+		if c.ignores(game) {
 			ignored = append(ignored, vars{"id": game.ID, "title": game.Name})
 		}
 	}
@@ -157,18 +177,11 @@ func (c *call) gamesPage() vars {
 	return vars{"games": list, "ignored": ignored, "known": known, "catalogue": len(c.library.catalogue)}
 }
 
-func (c *call) gamePage(name string) (vars, error) {
-	game, err := c.findGame(name)
-	rule, choice := c.state.Family.Children[0].Rules.Games[game.ID], "counted"
-	switch {
-	case rule.Banned:
-		choice = "banned"
-	case rule.Free:
-		choice = "free"
-	case rule.Daily > 0:
-		choice = "limited"
+func tabStyle(open bool) string {
+	if open {
+		return "positive"
 	}
-	return vars{"game": game.ID, "title": game.Name, "now": c.gameRules(game.ID), "rule": choice, "minutes": cmp.Or(rule.Daily, 30)}, err
+	return "default"
 }
 
 func (c *call) addPage() (vars, error) {
@@ -186,8 +199,17 @@ func (c *call) familyPage() vars {
 		children = append(children, vars{"child": child.ID, "name": child.Name, "account": service.AccountName(child.Account)})
 	}
 	family := c.state.Family
-	return vars{"children": children, "accounts": c.accountChoices(), "account": c.from.account, "zone": family.Zone,
-		"autostart": fmt.Sprint(family.Autostart != nil && *family.Autostart)}
+	return vars{"children": children, "accounts": c.accountChoices(), "account": c.from.account, "back": c.childrenPage().Page,
+		"shown": form{"time_zone": family.Zone, "autostart": fmt.Sprint(family.Autostart != nil && *family.Autostart)}}
+}
+
+func (c *call) childPage(child *ledger.Child) vars {
+	shown := form{"name": child.Name, "account": child.Account, "chat": fmt.Sprint(!child.NoChat)}
+	choices, ticked := c.appChoices(child)
+	if choices != nil {
+		shown["apps"] = strings.Join(ticked, ",")
+	}
+	return vars{"accounts": c.accountChoices(), "apps": choices, "shown": shown, "hasPIN": !child.PIN.IsZero()}
 }
 
 func (c *call) accountChoices() (choices []vars) {

@@ -43,7 +43,7 @@ func TestBadInputIsRefusedWithItsCauseAndChangesNothing(t *testing.T) {
 		{"set_rules", `{"daily_minutes": 90, "weekly_minutes": 60}`, "does not fit in a week"},
 		{"set_rules", `{"daily_minutes": 30, "bedtime": "25:00"}`, "not a time of day"},
 		{"set_rules", `{"bedtime": "07:00"}`, "both 07:00"},
-		{"set_rules", `{"hours": "18:00-16:00"}`, "end before they start"},
+		{"set_rules", `{"hours": "18:00-16:00"}`, "ends before it starts"},
 		{"set_rules", `{"hours": "15-17, 16-18"}`, "overlap"},
 		{"set_rules", `{"hours": "21:00-22:00", "bedtime": "20:00"}`, "all after bedtime"},
 		{"set_rules", `{"break_minutes": 10}`, "both numbers"},
@@ -93,7 +93,7 @@ func TestSetUpOffersTheInstalledGames(t *testing.T) {
 	h.start()
 	h.must("home", nil).shows("Kart", "Paint")
 	h.send("setup", vars{"pin": parentPIN, "child": "Mia", "preset": "school", "offered": "kart,paint", "games": "kart", "autostart": true},
-		vars{contract.CallerKey: contract.Button}).shows(`"token"`, "Pause the limits")
+		vars{contract.CallerKey: contract.Button}).shows(`"token"`, "Two last steps")
 	var o overviewReply
 	h.parent("overview", nil).into(&o)
 	equal(t, "games", strings.Join(o.Games, ","), "Kart")

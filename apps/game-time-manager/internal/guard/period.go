@@ -68,6 +68,13 @@ func (c *call) history(p period, children []*ledger.Child) (ledger.History, erro
 	return h, nil
 }
 
+// present leaves out those who were removed and have no part in a history.
+func (g *Guard) present(children []*ledger.Child, h ledger.History) []*ledger.Child {
+	return slices.DeleteFunc(slices.Clone(children), func(child *ledger.Child) bool {
+		return len(children) > 1 && g.child(child.ID) == nil && !slices.ContainsFunc(h.Days, func(d ledger.Day) bool { return d.Child == child.ID })
+	})
+}
+
 // total adds up the days that keep accepts; nil accepts all.
 func total(days []ledger.Day, keep func(ledger.Day) bool) rules.Tally {
 	sum := rules.Tally{Games: map[string]time.Duration{}, Marks: map[string]rules.Score{}}

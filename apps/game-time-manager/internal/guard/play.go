@@ -86,6 +86,10 @@ func (g *Guard) follow(s *sighting, runs []*ledger.Run, admit bool) {
 	} else {
 		s.run = &ledger.Run{Account: s.account, Game: s.game}
 		s.run.Admitted = admit || !g.verdict(s.account, s.game).Blocked()
+		// A game that the parent has only just added, or plays themselves, is no child's doing.
+		if !admit && !g.parentPlaysOn(s.account) {
+			g.childBegins(s.account)
+		}
 	}
 	if len(s.processes) > 0 {
 		s.run.PID, s.run.Started = s.processes[0].PID, s.processes[0].Started

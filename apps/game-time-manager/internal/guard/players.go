@@ -30,6 +30,8 @@ func (c *call) choosePlayer(args struct{ Child, PIN string }) (reply, error) {
 		return reply{}, err
 	}
 	c.noteOnce(ledger.Entry{Kind: ledger.Chosen, Child: child.ID})
+	c.childBegins(c.from.account)
+	c.isParent = false
 	return c.changeSeat(child.ID)
 }
 

@@ -23,12 +23,12 @@ func (c *call) printWeek(args struct {
 	if err != nil {
 		return savedReply{}, err
 	}
-	h, err := c.history(week, c.state.Family.Children)
+	h, err := c.history(week, c.everyone())
 	if err != nil {
 		return savedReply{}, err
 	}
 	var children []vars
-	for _, child := range c.state.Family.Children {
+	for _, child := range c.present(c.everyone(), h) {
 		children = append(children, c.printedChild(child, week, h))
 	}
 	layout, err := template.New("week").Parse(weekPage)

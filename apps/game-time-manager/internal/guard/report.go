@@ -44,7 +44,7 @@ func (c *call) report(args reportArgs) (reportReply, error) {
 	}
 	sum := total(h.Days, nil)
 	data := c.reportFrame(p, args.Back, children)
-	maps.Copy(data, c.charts(p, h, children))
+	maps.Copy(data, c.charts(p, h, c.present(children, h)))
 	data["used"], data["granted"], data["earned"] = c.length(sum.Used), c.length(sum.Granted), c.length(sum.Earned)
 	data["marks"], data["groups"] = c.marks(sum), c.eventGroups(h.Entries)
 	if p.kind == "week" {
@@ -58,15 +58,18 @@ func (c *call) report(args reportArgs) (reportReply, error) {
 		r.Games[c.gameName(id)] += seconds(length)
 	}
 	r.reply, err = c.show("report", data)
-	r.text = c.summary(p, h, children)
+	r.text = c.summary(p, h, c.present(children, h))
 	return r, err
 }
 
 func (c *call) subjects(name string) ([]*ledger.Child, error) {
 	if c.isParent && name == "" {
-		return c.state.Family.Children, nil
+		return c.everyone(), nil
 	}
 	child, err := c.whose(name)
+	if former := cmp.Or(withID(c.state.Family.Former, name), named(c.state.Family.Former, name)); err != nil && former != nil {
+		child, err = former, nil
+	}
 	if !c.isParent && (err != nil || child != c.player(c.from.account)) {
 		if _, err := c.me(); err != nil {
 			return nil, err
@@ -84,6 +87,7 @@ func (c *call) reportFrame(p period, back int, children []*ledger.Child) vars {
 	}
 	if c.isParent {
 		data = c.frame("reports", chosen)
+		data["siblings"], data["several"] = tabsOf(c.everyone(), chosen), len(c.everyone()) > 1
 	}
 	if p.kind == "week" {
 		data["weeksBack"] = back // the week to print

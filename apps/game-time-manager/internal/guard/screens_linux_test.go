@@ -71,7 +71,7 @@ func livedIn(t *testing.T, d *windowtest.Desktop) *household {
 	for next.Question("en").Figure == "" {
 		next.Seed++
 	}
-	h.named("Mia").Quiz.Open = next
+	named(h.state.Family.Children, "Mia").Quiz.Open = next
 	h.parent("set_rules", vars{"child": "Leo", "daily_minutes": 30})
 	h.turn("Leo", "roblox", 30*time.Minute)
 	h.must("request_time", vars{"minutes": 15, "reason": "I tidied my room"})

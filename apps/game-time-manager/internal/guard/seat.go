@@ -25,6 +25,7 @@ type seat struct {
 	parentUntil time.Time // a parent is playing
 	askedAt     time.Time // when "Who is playing?" last waited for an answer
 	language    string
+	settingUp   bool // the last page of set-up awaits the parent
 
 	report     link.Report
 	reportedAt time.Time
@@ -129,6 +130,16 @@ func (g *Guard) vacate(account string) {
 	}
 	for v := range g.visitors {
 		if v.account == account && v.token != "" {
+			v.endParentMode()
+		}
+	}
+}
+
+// childBegins ends parent mode on an account's screen, where a child now is.
+// Otherwise their game would close onto the parent's view.
+func (g *Guard) childBegins(account string) {
+	for v := range g.visitors {
+		if v.account == account && v.token != "" && !v.command {
 			v.endParentMode()
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/pin"
 	"agentforge/apps/game-time-manager/internal/rules"
+	"agentforge/mcpx/contract"
 )
 
 type none struct{}
@@ -49,7 +50,8 @@ func (c *call) try(hash pin.Hash, tries *pin.Tries, secret string, wrong ledger.
 }
 
 func (c *call) beginParentMode() string {
-	c.from.token, c.from.until, c.isParent = rand.Text(), c.now().Add(parentIdle), true
+	c.from.token, c.from.command, c.isParent = rand.Text(), c.caller == contract.Command, true
+	c.from.stay(c.now())
 	return c.from.token
 }
 
@@ -90,11 +92,24 @@ func (c *call) setPIN(secret string) {
 	c.changed()
 }
 
+// checkNoChildHas is for a caller who has proved to be the parent. Anyone else could find a child's PIN with it.
+func (c *call) checkNoChildHas(secret string) error {
+	for _, child := range c.state.Family.Children {
+		if child.PIN.Matches(secret) {
+			return refuse("That is ${name}'s own PIN. Choose one that no child knows.", vars{"name": child.Name})
+		}
+	}
+	return nil
+}
+
 func (c *call) recover(args struct{ Code, PIN string }) (secretReply, error) {
 	if err := checkNewPIN(args.PIN); err != nil {
 		return secretReply{}, err
 	}
 	if err := c.try(c.state.Family.Recovery, &c.state.RecoveryTries, pin.PlainCode(args.Code), ledger.Entry{}); err != nil {
+		return secretReply{}, err
+	}
+	if err := c.checkNoChildHas(args.PIN); err != nil {
 		return secretReply{}, err
 	}
 	c.setPIN(args.PIN)
@@ -108,6 +123,9 @@ func (c *call) changePIN(args struct{ Current, PIN string }) (reply, error) {
 		return reply{}, err
 	}
 	if err := c.try(c.state.Family.PIN, &c.state.Tries, args.Current, ledger.Entry{}); err != nil {
+		return reply{}, err
+	}
+	if err := c.checkNoChildHas(args.PIN); err != nil {
 		return reply{}, err
 	}
 	c.setPIN(args.PIN)
@@ -135,7 +153,7 @@ func (c *call) setChildPIN(args struct{ Child, PIN string }) (reply, error) {
 	if hash.IsZero() {
 		said = c.say("${name} no longer has a PIN.", vars{"name": child.Name})
 	}
-	r, err := c.parent(page{Page: "family"})
+	r, err := c.parent(page{Page: "child", Child: child.ID})
 	r.Message = c.confirm(said).Message
 	return r, err
 }

@@ -18,6 +18,7 @@ type visitor struct {
 	until   time.Time
 	session string // see [contract.Status]
 	window  bool
+	command bool // a script unlocked it, so it is on no screen
 	shown   glance
 }
 
@@ -25,8 +26,18 @@ type visitorKey struct{}
 
 func (v *visitor) endParentMode() { v.token, v.session = "", rand.Text() }
 
-// parentIdle outlasts the host's own idle time, and matters only if the host fails to lock.
-const parentIdle = 10 * time.Minute
+// These outlast the host's own idle time, and matter only if the host fails to lock.
+const (
+	parentIdle = 10 * time.Minute
+	windowIdle = time.Hour // filling in a form makes no call
+)
+
+// stay notes that the parent is still there.
+func (v *visitor) stay(now time.Time) {
+	if v.until = now.Add(parentIdle); v.window {
+		v.until = now.Add(windowIdle)
+	}
+}
 
 // Serve speaks MCP with one client, whose account the OS has vouched for.
 func (g *Guard) Serve(ctx context.Context, conn io.ReadWriter, account string) error {

@@ -19,14 +19,16 @@ func (c *call) addGame(args gameArgs) (change, error) {
 		return change{}, err
 	}
 	family := &c.state.Family
-	return change{c.say("${game} (${where}) counts as game time.", vars{"game": game.Name, "where": where}), func() {
-		if game.Source == games.Added || game.Source == games.Web {
+	return change{summary: c.say("${game} (${where}) counts as game time.", vars{"game": game.Name, "where": where}), apply: func() {
+		if strings.TrimSpace(args.Path+args.URL) != "" {
+			// What the parent said was not a game does not come back with a new entry of the same name.
+			family.Games = slices.DeleteFunc(family.Games, func(o games.Game) bool { return o.ID == game.ID && c.ignores(o) })
 			family.Games = games.Merge(family.Games, []games.Game{game})
 		}
 		family.Ignored = slices.DeleteFunc(family.Ignored, func(id string) bool { return id == game.ID })
 		c.introduce(game, false)
 		c.relist()
-	}, page{Page: "games"}}, nil
+	}, then: page{Page: "games"}}, nil
 }
 
 func (c *call) describeGame(args gameArgs) (game games.Game, where string, err error) {
@@ -43,7 +45,7 @@ func (c *call) describeGame(args gameArgs) (game games.Game, where string, err e
 		game, err = games.FromURL(name, address)
 	default:
 		// By name alone, a game that was marked "not a game" comes back.
-		for _, known := range c.library.found() {
+		for _, known := range c.everyGame() {
 			if known.ID == name || strings.EqualFold(known.Name, name) {
 				return known, c.source(known), nil
 			}
@@ -51,7 +53,7 @@ func (c *call) describeGame(args gameArgs) (game games.Game, where string, err e
 		err = refuse("Choose the game's program, or give its web address.", nil)
 	}
 	// Not merged with the parent's entries: a game that has one no longer answers to its name.
-	return game.Among(slices.Concat(c.library.found(), c.state.Family.Games)), cmp.Or(path, address), err
+	return game.Among(slices.Concat(c.library.found(), slices.DeleteFunc(slices.Clone(c.state.Family.Games), c.ignores))), cmp.Or(path, address), err
 }
 
 func (c *call) removeGame(args struct{ Game string }) (change, error) {
@@ -60,14 +62,17 @@ func (c *call) removeGame(args struct{ Game string }) (change, error) {
 		return change{}, err
 	}
 	family := &c.state.Family
-	return change{c.say("${game} is not a game: it is no longer counted or closed.", vars{"game": game.Name}), func() {
+	v, warning := vars{"game": game.Name}, ""
+	if slices.ContainsFunc(family.Games, func(o games.Game) bool { return o.ID == game.ID }) {
+		warning = c.say("You added ${game}. It will no longer be counted or closed for any child, whatever its rule. It stays under “Not games”, where you can count it again.", v)
+	}
+	return change{summary: c.say("${game} is not a game: it is no longer counted or closed.", v), warning: c.unlessScripted(warning), apply: func() {
 		// The programs are ignored too, or they would come back as unknown ones.
-		family.Games = slices.DeleteFunc(family.Games, func(o games.Game) bool { return o.ID == game.ID })
 		family.Ignored = slices.Concat(family.Ignored, []string{game.ID}, game.Paths)
 		delete(family.Files, game.ID)
 		c.state.Inbox = slices.DeleteFunc(c.state.Inbox, func(e ledger.Entry) bool { return e.Game == game.ID })
 		c.relist()
-	}, page{Page: "games"}}, nil
+	}, then: page{Page: "games"}}, nil
 }
 
 // source says how a game came to be known.
@@ -93,41 +98,4 @@ func gameIcon(game games.Game) string {
 		return "globe"
 	}
 	return "gamepad-2"
-}
-
-type gameRuleArgs struct {
-	Child, Game, Rule string
-	Minutes           int
-}
-
-func (c *call) setGameRule(args gameRuleArgs) (change, error) {
-	game, err := c.findGame(args.Game)
-	if err != nil {
-		return change{}, err
-	}
-	children, who := c.state.Family.Children, c.say("every child", nil)
-	if args.Child != "" && args.Child != "*" || len(children) == 1 && args.Child == "" {
-		child, err := c.whose(args.Child)
-		if err != nil {
-			return change{}, err
-		}
-		children, who = []*ledger.Child{child}, child.Name
-	}
-	rule, ok := map[string]rules.GameRule{"counted": {}, "free": {Free: true}, "banned": {Banned: true}, "limited": {Daily: args.Minutes}}[args.Rule]
-	if !ok {
-		return change{}, refuse("“${name}” is not a rule for a game. Choose counted, limited, free or banned.", vars{"name": args.Rule})
-	}
-	if err := checkMinutes(args.Minutes); args.Rule == "limited" && err != nil {
-		return change{}, err
-	}
-	summary := c.say("${game}, for ${name}: ${rule}.", vars{"game": game.Name, "name": who, "rule": c.gameRule(rule)})
-	return change{summary, func() {
-		c.introduce(game, false)
-		for _, child := range children {
-			child.Rules = child.Rules.Clone()
-			if child.Rules.Games[game.ID] = rule; rule == (rules.GameRule{}) {
-				delete(child.Rules.Games, game.ID)
-			}
-		}
-	}, page{Page: "games"}}, nil
 }

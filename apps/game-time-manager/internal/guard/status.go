@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -25,17 +26,21 @@ func (g *Guard) excuse(account string, w voice) string {
 	if until := g.seat(account).parentUntil; g.now().Before(until) {
 		return w.say("A parent is playing until ${when}", vars{"when": w.when(until)})
 	}
-	if g.now().Before(g.state.PausedUntil) {
-		return w.say("Limits are paused until ${when}", vars{"when": w.when(g.state.PausedUntil)})
+	if g.pausedOn(account) {
+		return w.pauseEnds(g.state.PausedUntil)
 	}
 	return ""
+}
+
+func (w voice) pauseEnds(at time.Time) string {
+	return w.say("Limits are paused until ${when}", vars{"when": w.when(at)})
 }
 
 // playing names the games that a child is running.
 func (g *Guard) playing(child *ledger.Child) []string {
 	names := []string{}
 	for _, r := range g.state.Runs {
-		if r.Account == child.Account && g.player(r.Account) == child && !g.now().Before(g.seat(r.Account).parentUntil) {
+		if r.Account == child.Account && g.player(r.Account) == child && !g.parentPlaysOn(r.Account) {
 			names = append(names, g.gameName(r.Game))
 		}
 	}
@@ -79,14 +84,14 @@ func (c *call) status(args forChild) (statusReply, error) {
 	used := child.Usage.Days[today].Used
 	s := statusReply{
 		Child: child.Name, Used: seconds(used), UsedWeek: seconds(usedInWeek(child, today)), Remaining: seconds(v.Total),
-		Playing: c.playing(child), Paused: c.excused(child.Account), Alerts: len(c.state.Inbox),
+		Playing: c.playing(child), Paused: c.pausedFor(child) || c.parentPlaysOn(child.Account), Alerts: len(c.state.Inbox),
 	}
 	if v.Total == rules.Forever {
 		s.Unlimited, s.Remaining = true, seconds(today.At(rules.Midnight, c.zone).Sub(now))
 	}
 	parts := []string{c.say("${name}: ${standing}. Played today: ${used}.", vars{"name": child.Name, "standing": c.standing(v), "used": c.length(used)})}
 	if s.Paused {
-		parts = append(parts, c.say("${sentence}.", vars{"sentence": c.excuse(child.Account, c.voice)}))
+		parts = append(parts, c.say("${sentence}.", vars{"sentence": cmp.Or(c.excuse(child.Account, c.voice), c.pauseEnds(c.state.PausedUntil))}))
 	} else if v.Blocked() {
 		s.Reason, s.Rule = c.reason(v), v.Reason
 		parts = append(parts, c.outlook(v))

@@ -50,6 +50,7 @@ func handlers() map[string]handler {
 		"remove_game":      changes((*call).removeGame),
 		"add_child":        changes((*call).addChild),
 		"edit_child":       changes((*call).editChild),
+		"save_child":       changes((*call).saveChild),
 		"set_apps":         changes((*call).setApps),
 		"remove_child":     changes((*call).removeChild),
 		"set_family":       changes((*call).setFamily),
@@ -62,9 +63,9 @@ func handlers() map[string]handler {
 
 		"report":       answers((*call).report),
 		"report_files": answers((*call).filesPage),
-		"print_week":   answers((*call).printWeek),
-		"export_csv":   answers((*call).exportCSV),
-		"backup":       answers((*call).backup),
+		"print_week":   savesFile(".html", (*call).printWeek),
+		"export_csv":   savesFile(".csv", (*call).exportCSV),
+		"backup":       savesFile(".json", (*call).backup),
 		"restore":      {answers((*call).restore).run, answers((*call).previewRestore).run},
 
 		link.SyncTool:   answers((*call).sync),

@@ -1,12 +1,14 @@
 package guard
 
 import (
+	"context"
 	"errors"
 	"time"
 
 	"github.com/mark3labs/mcp-go/server"
 
 	"agentforge/apps/game-time-manager/internal/clock"
+	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/internal/release"
 )
 
@@ -28,6 +30,34 @@ func (g *Guard) takeOver(gap clock.Step) bool {
 		g.upgraded = g.now()
 	}
 	return upgraded
+}
+
+// fillIn works out what the records of release 1.0 lack: the rules that were
+// meant for every child, and the children whose history outlived their removal.
+func (g *Guard) fillIn(ctx context.Context) {
+	family := &g.state.Family
+	if family.EveryChild != nil {
+		return
+	}
+	ids, err := g.store.Children(ctx)
+	if err != nil {
+		g.config.Log.Warn("cannot look for removed children", "err", err)
+	}
+	for _, id := range ids {
+		if withID(g.everyone(), id) == nil {
+			family.Former = append(family.Former, &ledger.Child{ID: id})
+		}
+	}
+	family.EveryChild = sharedGameRules(family.Children)
+}
+
+// nameFormer names the children that fillIn found, once a parent's language is known.
+func (c *call) nameFormer() {
+	for i, child := range c.state.Family.Former {
+		if child.Name == "" {
+			child.Name = c.say("Removed child ${n}", vars{"n": i + 1})
+		}
+	}
 }
 
 // appRelease is the caller's version. Another MCP host has none to compare, so it gets the guard's own.

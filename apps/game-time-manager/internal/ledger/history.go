@@ -69,6 +69,14 @@ func (s *Store) History(ctx context.Context, first, last rules.Date) (h History,
 	return h, errors.Join(dayErr, spanErr, entryErr)
 }
 
+// Children returns the id of every child who has a day on record.
+func (s *Store) Children(ctx context.Context) ([]string, error) {
+	if err := s.open(ctx); err != nil {
+		return nil, err
+	}
+	return sqlite.Rows(ctx, s.db, func(id *string) []any { return []any{id} }, "SELECT DISTINCT child FROM days ORDER BY child")
+}
+
 // millis scans a column of Unix milliseconds.
 type millis struct{ into *time.Time }
 

@@ -45,6 +45,11 @@ type Family struct {
 	Recovery  pin.Hash `json:"recovery,omitzero"`
 	Children  []*Child `json:"children,omitempty"`
 	Autostart *bool    `json:"autostart,omitempty"`
+	// Former are the children who were removed. Their history stays, and needs their names.
+	Former []*Child `json:"former,omitempty"`
+	// EveryChild holds the rules that were set for every child, by game id, for a
+	// child who is added later. It is nil in the records of release 1.0.
+	EveryChild map[string]rules.GameRule `json:"every_child,omitzero"`
 
 	Games []games.Game `json:"games,omitempty"` // added by the parent
 	// Files are the programs that known games were seen to run, by game id, to know a renamed copy.
@@ -72,6 +77,9 @@ type Child struct {
 	Quiz    quiz.Progress `json:"quiz,omitzero"`
 	// Answer is the parent's latest grant or refusal, for the child's card.
 	Answer Entry `json:"answer,omitzero"`
+	// StoppedInPause says that the parent stopped this child after the family's
+	// pause began. The later of the two decisions holds.
+	StoppedInPause bool `json:"stopped_in_pause,omitempty"`
 	// GraceAt is when a spent budget last brought a grace.
 	GraceAt time.Time `json:"grace_at,omitzero"`
 }

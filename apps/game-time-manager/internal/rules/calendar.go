@@ -2,8 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -75,28 +73,6 @@ func ClockOf(t time.Time) Clock { return Clock(t.Hour()*60 + t.Minute()) }
 
 func (c Clock) String() string { return fmt.Sprintf("%02d:%02d", c/60, c%60) }
 
-var clockText = regexp.MustCompile(`^(\d{1,2})(?:[:.h点](\d\d)(?::00|分)?|[h点])?\s*(?:([ap])\.?m\.?)?$`)
-
-// ParseClock reads 20:30, 20.30, 20 or 8:30 pm.
-func ParseClock(text string) (Clock, error) {
-	m := clockText.FindStringSubmatch(plain(text))
-	if m != nil {
-		hour, _ := strconv.Atoi(m[1])
-		minute, _ := strconv.Atoi(m[2])
-		valid := minute < 60 && (m[3] == "" || hour >= 1 && hour <= 12)
-		if m[3] != "" {
-			hour %= 12
-		}
-		if m[3] == "p" {
-			hour += 12
-		}
-		if c := Clock(hour*60 + minute); valid && c <= Midnight {
-			return c, nil
-		}
-	}
-	return 0, Refuse("“${text}” is not a time of day. Write it like 20:30.", Vars{"text": text})
-}
-
 // A Window is a part of a day in which play is allowed.
 type Window struct {
 	From Clock `json:"from"`
@@ -112,40 +88,4 @@ func (h Hours) String() string {
 		parts[i] = w.From.String() + "–" + w.To.String()
 	}
 	return strings.Join(parts, ", ")
-}
-
-var (
-	listSeparator  = regexp.MustCompile(`[,;，；、]`)
-	rangeSeparator = regexp.MustCompile(`[-–—－~～至到]|\bto\b`)
-)
-
-// ParseHours reads "16:00-18:00, 19:00-20:00".
-func ParseHours(text string) (Hours, error) {
-	var hours Hours
-	for _, part := range listSeparator.Split(text, -1) {
-		if strings.TrimSpace(part) == "" {
-			continue
-		}
-		ends := rangeSeparator.Split(part, -1)
-		if len(ends) != 2 {
-			return nil, Refuse("“${text}” is not a range of hours. Write it like 16:00-18:00.", Vars{"text": strings.TrimSpace(part)})
-		}
-		from, err := ParseClock(ends[0])
-		if err != nil {
-			return nil, err
-		}
-		to, err := ParseClock(ends[1])
-		if err != nil {
-			return nil, err
-		}
-		// "4-6pm" does not start at four in the morning.
-		if afternoon, err := ParseClock(ends[0] + "pm"); err == nil && strings.Contains(plain(ends[1]), "p") && afternoon < to {
-			from = afternoon
-		}
-		if to == 0 {
-			to = Midnight
-		}
-		hours = append(hours, Window{from, to})
-	}
-	return hours, nil
 }

@@ -100,7 +100,7 @@ func (r Rules) checkExceptions() error {
 			return Refuse("An exception can last at most a year. For longer, change the rules themselves.", nil)
 		}
 		for _, other := range r.Exceptions[:i] {
-			if other.Grounded == e.Grounded && other.From <= e.To && e.From <= other.To {
+			if e.Clashes(other) {
 				return Refuse("Those days overlap ${from} to ${to}, which is already set. Remove that first.", Vars{"from": other.From, "to": other.To})
 			}
 		}

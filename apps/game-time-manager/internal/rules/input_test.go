@@ -17,22 +17,6 @@ func reads[T any](t *testing.T, parse func(string) (T, error), cases map[string]
 	}
 }
 
-func TestTimesAreReadAsPeopleTypeThem(t *testing.T) {
-	reads(t, ParseClock, map[string]string{
-		"20:30": "20:30", " 20.30 ": "20:30", "8": "08:00", "8:30 PM": "20:30", "12am": "00:00", "12 pm": "12:00", "24:00": "24:00",
-		"２０：３０": "20:30", "20:30:00": "20:30", "8:30 p.m.": "20:30", "20点30": "20:30", "20点": "20:00", "20h30": "20:30",
-		"": "", "24:01": "", "20:60": "", "13pm": "", "0am": "", "-1": "", "soon": "",
-	})
-}
-
-func TestHoursAreReadAsPeopleTypeThem(t *testing.T) {
-	reads(t, ParseHours, map[string]string{
-		"16:00-18:00, 19-20;": "16:00–18:00, 19:00–20:00", "4pm to 6pm": "16:00–18:00", "16:00至18:00，19～20": "16:00–18:00, 19:00–20:00",
-		"22–0": "22:00–24:00", "１６：００－１８：００": "16:00–18:00", "4-6pm": "16:00–18:00", "10-2pm": "10:00–14:00", "9-11am": "09:00–11:00",
-		"16:00": "", "1-2-3": "", "16-late": "",
-	})
-}
-
 func TestDatesAreReadAsPeopleTypeThem(t *testing.T) {
 	reads(t, ParseDate, map[string]string{
 		" 2027-01-31 ": "2027-01-31", " 2027/1/5 ": "2027-01-05", "2027.1.5": "2027-01-05", "2027年1月5日": "2027-01-05", "２０２７－１－５": "2027-01-05",

@@ -4,6 +4,7 @@ package rules
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 )
@@ -36,7 +37,7 @@ type Rules struct {
 	QuizMinutes int `json:"quiz_minutes"` // the most that can be earned in a day
 }
 
-// A GameRule treats one game differently. At most one field is set.
+// A GameRule treats one game differently. A banned game has neither of the other two.
 type GameRule struct {
 	Banned bool `json:"banned,omitempty"`
 	// Free play uses no budget. Hours, bedtime and a grounding still hold.
@@ -55,6 +56,11 @@ type Exception struct {
 	Note     string `json:"note,omitempty"`
 }
 
+// Clashes reports whether two exceptions of one kind share a day.
+func (e Exception) Clashes(o Exception) bool {
+	return e.Grounded == o.Grounded && e.From <= o.To && o.From <= e.To
+}
+
 // Default returns the rules of a child for whom nothing was chosen.
 func Default() Rules {
 	return Rules{Weekly: new(120), Wake: 7 * 60, GraceSeconds: 60, CloseSeconds: 10, QuizLevel: 3, QuizMinutes: 15}
@@ -63,14 +69,13 @@ func Default() Rules {
 // Presets names the sets of limits that [Rules.WithPreset] knows.
 func Presets() []string { return []string{"simple", "young", "school", "teen", "weekends"} }
 
-// WithPreset replaces the budgets, hours, bedtimes and breaks.
+// WithPreset replaces the budgets, bedtimes and breaks. No preset names hours, so they stay.
 func (r Rules) WithPreset(name string) (Rules, error) {
 	set := func(weekly, schoolDay, weekend int, bedtime, weekendBedtime Clock, breakAfter int) {
 		r.Weekly, r.Bedtime, r.WeekendBedtime = &weekly, &bedtime, &weekendBedtime
 		r.Daily = [7]*int{&schoolDay, &schoolDay, &schoolDay, &schoolDay, &schoolDay, &weekend, &weekend}
 		r.BreakAfter, r.BreakFor = breakAfter, 10
 	}
-	r.Hours, r.WeekendHours, r.Wake = nil, nil, Default().Wake
 	switch name {
 	case "simple":
 		r.Weekly, r.Daily, r.Bedtime, r.WeekendBedtime, r.BreakAfter, r.BreakFor = Default().Weekly, [7]*int{}, nil, nil, 0, 0
@@ -86,6 +91,14 @@ func (r Rules) WithPreset(name string) (Rules, error) {
 		return r, Refuse("There is no preset called “${name}”. Choose simple, young, school, teen or weekends.", Vars{"name": name})
 	}
 	return r, nil
+}
+
+// FollowsPreset reports whether the limits that a preset replaces are just as some preset has them.
+func (r Rules) FollowsPreset() bool {
+	return slices.ContainsFunc(Presets(), func(name string) bool {
+		preset, _ := r.WithPreset(name)
+		return reflect.DeepEqual(preset, r)
+	})
 }
 
 // Clone returns rules whose games and exceptions can be edited without changing r.
