@@ -27,6 +27,8 @@ type crew struct {
 	mu sync.Mutex
 	// presented is set once the finish tool has shown a card, which the board then leaves up.
 	presented bool
+	refused   bool // the user did not allow the finish tool
+	finished  bool
 }
 
 // unfinishedRun returns this task's run, if it was interrupted.
@@ -46,10 +48,29 @@ func (t *turn) runTeam(ctx context.Context, args struct{ Goal string }) (string,
 	if !resumed {
 		run = event.Run{Goal: args.Goal}
 	}
-	report, err := team.Work(ctx, &crew{turn: t}, t.kit.app.Team, run)
+	c := &crew{turn: t}
+	report, err := team.Work(ctx, c, t.kit.app.Team, run)
+	c.leave(err)
 	// The turn ends too, so that Retry or Continue resumes the run.
 	t.halted = err
 	return report, err
+}
+
+// leave tells the app of a run that did not finish, so that it can put its own screen back.
+func (c *crew) leave(halted error) {
+	name := c.kit.app.Team.Unfinished
+	if name == "" || c.finished {
+		return
+	}
+	reason := "failed"
+	if halted != nil {
+		reason = "stopped"
+	} else if c.refused {
+		reason = "refused"
+	}
+	ctx := c.agent.life // the turn's own has ended, if it was stopped
+	told := call{tool: c.agent.find(ctx, c.kit, name), args: encode(map[string]string{"reason": reason})}
+	c.agent.fetch(ctx, c.kit, c.seat, told, func(*scene) bool { return true })
 }
 
 // resumeTeam goes on with an interrupted run. The model need not be asked to.
@@ -91,7 +112,7 @@ func (c *crew) Ask(ctx context.Context, member string, r llm.Request) (*llm.Repl
 }
 
 func (c *crew) Call(ctx context.Context, tc team.Call) (string, bool, error) {
-	asked := call{tool: c.agent.find(ctx, c.kit, tc.Tool), caller: contract.Host, role: c.role, aside: true}
+	asked := call{tool: c.agent.find(ctx, c.kit, tc.Tool), caller: contract.Host, role: c.role, aside: true, conversation: c.conversation.now().id}
 	args := object(encode(tc.Args))
 	if tc.Acts {
 		asked.caller = contract.Model
@@ -107,7 +128,7 @@ func (c *crew) Call(ctx context.Context, tc team.Call) (string, bool, error) {
 		result, err = c.agent.step(ctx, c.kit, c.conversation, c.task, "team_"+rand.Text()[:12], asked)
 	}
 	if tc.Tool == c.kit.app.Team.Finish {
-		c.presented = result.screen.Cards != nil
+		c.presented, c.refused = result.screen.Cards != nil, result.declined
 	}
 	return result.Text, result.Outcome == event.OK, errors.Join(err, ctx.Err(), asked.tool.missing)
 }
@@ -159,6 +180,7 @@ func (c *crew) Accuracy(ctx context.Context, change func(team.Accuracy)) (team.A
 
 func (c *crew) Save(run event.Run) error {
 	conv := c.conversation
+	c.finished = run.Phase == event.Finished
 	var board []event.Event
 	if !c.presented {
 		board = c.agent.board(c.kit, run)

@@ -112,7 +112,7 @@ func (a *Agent) embed(ctx context.Context, k *kit, s seat, used tool) {
 	if !has(func(t mcpx.Tool) bool { return t.Name == embeddableTool }) || has(func(t mcpx.Tool) bool { return t.View != "" }) {
 		return
 	}
-	c := call{tool: a.find(ctx, k, used.Server+"/"+embeddableTool), caller: contract.Host, role: s.role}
+	c := call{tool: a.find(ctx, k, used.Server+"/"+embeddableTool), caller: contract.Host, role: s.role, conversation: conv.now().id}
 	shown := a.screen(k, c, c.entry(rand.Text()), a.gate(ctx, k, c))
 	a.warn("open a panel", conv.do(func() error { return conv.record(0, shown(&conv.scene)...) }))
 }

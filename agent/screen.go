@@ -66,7 +66,8 @@ func (a *Agent) greet(s seat) {
 				})
 			}
 			a.renewAddresses(ctx, k, s)
-			if last := s.conversation.now().run; last != nil && !last.Run.Phase.Over() {
+			// An app with a tool for unfinished runs shows its own screen after one.
+			if last := s.conversation.now().run; last != nil && !last.Run.Phase.Over() && k.app.Team.Unfinished == "" {
 				board := a.board(k, *last.Run)
 				s.conversation.try(func() { s.conversation.flash(board...) })
 			}
@@ -78,7 +79,7 @@ func (a *Agent) greet(s seat) {
 // fetch makes a call of the host's own and shows its result, if that is still
 // wanted. Nothing is logged but the audit record.
 func (a *Agent) fetch(ctx context.Context, k *kit, s seat, c call, wanted func(*scene) bool) {
-	c.caller, c.role = contract.Host, s.role
+	c.caller, c.role, c.conversation = contract.Host, s.role, s.conversation.now().id
 	result := a.gate(ctx, k, c)
 	if result.Outcome != event.OK && ctx.Err() == nil {
 		a.log.Warn("a screen could not be fetched", "tool", c.tool.id(), "error", result.Text)

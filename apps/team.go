@@ -18,6 +18,8 @@ type Team struct {
 	Checks []string `toml:"checks"` // the hard rules: each is given files, and fails if one is broken
 	Review []string `toml:"review"` // tools that the reviewer may try the work with
 	Finish string   `toml:"finish"` // optional: called once every task is accepted
+	// Unfinished, if set, is called when a run ends any other way. It is given reason: refused, failed or stopped.
+	Unfinished string `toml:"unfinished"`
 
 	Rounds   int `toml:"rounds"`   // of review, for one task
 	Parallel int `toml:"parallel"` // tasks at once

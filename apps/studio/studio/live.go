@@ -1,10 +1,10 @@
 package studio
 
 import (
-	"crypto/sha256"
 	_ "embed"
+	"encoding/json"
 	"fmt"
-	"strings"
+	"maps"
 	"sync"
 
 	"agentforge/apps/studio/internal/blueprint"
@@ -14,50 +14,68 @@ import (
 )
 
 //go:embed live.js
-var reloader string
+var liveScript string
 
-// live is the preview in the panel. It always shows the current project as it
-// is on disk, so it follows the team's work, and an undo as well.
+// live is the preview in each conversation's panel. It reads the disk each time
+// it is asked, so it follows an undo too. It shows the version that is kept,
+// except while a team is at work: then it shows their draft, and says so.
 type live struct {
-	mu      sync.Mutex
-	address string
-	version string
-	files   site.Files
+	mu        sync.Mutex
+	addresses map[string]string // by conversation
+	// drafting is the project that each conversation's team is at work on. It is not stored, as no team outlives a crash.
+	drafting map[string]string
+	version  string // of files, which were built last
+	files    site.Files
 }
 
-// panel returns what opens the preview, or nil if there is no site to show.
+// follow shows a conversation the draft of a project or, for "", what is kept again.
+func (l *live) follow(conversation, project string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.drafting[conversation] = project
+}
+
+// panel returns what opens the preview, or nil if there has been no site to show.
 func (s *studio) panel(c toolset.Call, p *project) (*contract.Webview, error) {
-	if v := p.shown(); v == nil || v.Blueprint.Brief.Kind != blueprint.WebSite {
-		return nil, nil
+	d, err := s.desk(c.Conversation)
+	if err != nil || !d.Previewed && !p.hasSite() {
+		return nil, err
 	}
 	s.live.mu.Lock()
 	defer s.live.mu.Unlock()
-	var err error
-	if s.live.address == "" {
-		s.live.address, _, err = s.preview.offer(s.liveFiles)
+	if s.live.addresses[c.Conversation] == "" {
+		s.live.addresses[c.Conversation], _, err = s.preview.offer(func() (site.Files, error) { return s.liveFiles(c) })
 	}
-	return &contract.Webview{URL: s.live.address, Title: c.Tell(say("Preview"))}, err
+	return &contract.Webview{URL: s.live.addresses[c.Conversation], Title: c.Tell(say("Preview"))}, err
 }
 
-func (s *studio) liveFiles() (site.Files, error) {
-	p, err := s.current()
+func (s *studio) liveFiles(c toolset.Call) (site.Files, error) {
+	s.live.mu.Lock()
+	defer s.live.mu.Unlock()
+	drafting := s.live.drafting[c.Conversation]
+	p, err := s.named(drafting)(c)
 	if err != nil {
 		return nil, err
 	}
-	v := p.shown()
-	if v == nil {
-		v = &version{Blueprint: p.Blueprint}
+	v, notice := p.kept(), ""
+	switch {
+	case drafting != "" && len(p.Checked) > 0:
+		v, notice = version{p.Blueprint, p.with(p.Checked)}, c.Tell(say("A draft, which is not kept yet"))
+	case p.built == nil:
+		notice = c.Tell(say("Not built yet"))
 	}
-	s.live.mu.Lock()
-	defer s.live.mu.Unlock()
-	if id := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, *v))); id != s.live.version {
-		files, err := site.Build(v.Blueprint, v.Files)
+	if v.Blueprint.Brief.Kind != blueprint.WebSite {
+		v.Files, notice = nil, c.Tell(say("An app has no preview. Install it to try it."))
+	}
+	if id := digest([]any{v, notice}); id != s.live.version {
+		built, err := site.Build(v.Blueprint, v.Files)
 		if err != nil {
 			return nil, err
 		}
+		given, _ := json.Marshal(map[string]string{"version": id, "notice": notice})
 		// It goes first, so that it runs even if the site's own code throws.
-		files["site.js"], files["version"] = strings.ReplaceAll(reloader, "VERSION", id)+files["site.js"], id
-		s.live.version, s.live.files = id, files
+		maps.Copy(built, site.Files{"site.js": fmt.Sprintf("{const studio = %s;\n%s}\n%s", given, liveScript, built["site.js"]), "version": id})
+		s.live.version, s.live.files = id, built
 	}
 	return s.live.files, nil
 }

@@ -2,10 +2,8 @@ package studio
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -18,22 +16,29 @@ import (
 	"agentforge/apps/studio/internal/site"
 )
 
-// A project is kept in two files, each replaced whole. The team's work changes
-// only work.json; build.json, the last good build, changes only at publish.
+// A project is kept in two files, each replaced whole. build.json is the version
+// that is kept: only publish and the host's undo change it. work.json is a change to that version.
 type project struct {
-	dir string
+	dir  string
+	name string // its title, numbered if an older project has the same
 	work
 	built *version // nil until the first publish
 }
 
 type work struct {
-	Format    int                 `json:"format"`
+	Format int `json:"format"`
+	// Base is the digest of the version that the next five fields are a change to.
+	Base      string              `json:"base,omitempty"`
 	Blueprint blueprint.Blueprint `json:"blueprint"`
 	Repairs   []string            `json:"repairs,omitempty"`
-	Draft     site.Files          `json:"draft,omitempty"`     // as the coders wrote them
-	Checked   site.Files          `json:"checked,omitempty"`   // as they last passed the hard rules
-	Installed string              `json:"installed,omitempty"` // the id that its app was installed as
-	Opened    time.Time           `json:"opened"`
+	Draft     site.Files          `json:"draft,omitempty"`   // as the coders wrote them
+	Checked   site.Files          `json:"checked,omitempty"` // as they last passed the hard rules
+	Builder   string              `json:"builder,omitempty"` // the conversation whose team wrote them
+
+	Installed      string     `json:"installed,omitempty"` // the id that its app was installed as
+	InstalledFiles site.Files `json:"installedFiles,omitempty"`
+	Created        time.Time  `json:"created,omitzero"`
+	Opened         time.Time  `json:"opened"`
 }
 
 // A version is all the sources of a project at one time.
@@ -53,18 +58,30 @@ const (
 var errNoProject = errors.New("there is no project yet; call analyze_project_requirement first")
 
 func newProject(root string) *project {
-	return &project{dir: filepath.Join(root, strings.ToLower(rand.Text()[:10]))}
+	return &project{dir: filepath.Join(root, strings.ToLower(rand.Text()[:10])), work: work{Created: time.Now()}}
 }
 
-// projects returns those that can be read, the current one first.
+// projects returns those that can be read, the one last used first.
 func projects(root string) (all []*project, err error) {
 	entries, _ := os.ReadDir(root) // there are none until the folder exists
 	for _, entry := range entries {
+		if !entry.IsDir() { // a file manager's own
+			continue
+		}
 		p := &project{dir: filepath.Join(root, entry.Name())}
 		if fault := p.load(); fault != nil {
 			err = errors.Join(err, fault)
 		} else if p.Format > 0 {
 			all = append(all, p)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *project) int { return a.Created.Compare(b.Created) })
+	titled := make(map[string]int)
+	for _, p := range all {
+		p.name = p.kept().Blueprint.Brief.ProjectTitle
+		title := strings.ToLower(p.name)
+		if titled[title]++; titled[title] > 1 {
+			p.name = fmt.Sprintf("%s (%d)", p.name, titled[title])
 		}
 	}
 	slices.SortFunc(all, func(a, b *project) int { return b.Opened.Compare(a.Opened) })
@@ -74,41 +91,50 @@ func projects(root string) (all []*project, err error) {
 func (p *project) id() string { return filepath.Base(p.dir) }
 
 func (p *project) load() error {
-	for name, into := range map[string]any{workFile: &p.work, buildFile: &p.built} {
-		data, err := os.ReadFile(filepath.Join(p.dir, name))
-		if err == nil {
-			err = json.Unmarshal(data, into)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("%s: %w", filepath.Join(p.dir, name), err)
-		}
+	if err := errors.Join(readJSON(filepath.Join(p.dir, workFile), &p.work), readJSON(filepath.Join(p.dir, buildFile), &p.built)); err != nil {
+		return err
 	}
 	if p.Format > format {
 		return fmt.Errorf("%s was written by a newer AgentForge; install that release to open it", p.dir)
 	}
+	if p.Base != "" && p.Base != digest(p.built) { // an undo has put another version under the work
+		p.dropChange()
+	}
 	return nil
 }
 
-// save stores the work, and makes this the current project.
+// save stores the work, and makes this the project last used.
 func (p *project) save() error {
-	p.Format, p.Opened = format, time.Now()
-	return p.replace(workFile, p.work)
+	p.Format, p.Base, p.Opened = format, digest(p.built), time.Now()
+	return writeJSON(filepath.Join(p.dir, workFile), p.work)
 }
 
-// replace writes a file whole or not at all.
-func (p *project) replace(name string, v any) error {
-	data, err := json.Marshal(v)
-	if err != nil {
-		return err
+// kept is the version that Overview, Preview and Export all show. Until the first build it has no files.
+func (p *project) kept() version {
+	if p.built == nil {
+		return version{Blueprint: p.Blueprint}
 	}
-	path := filepath.Join(p.dir, name)
-	if err := errors.Join(os.MkdirAll(p.dir, 0o700), os.WriteFile(path+".new", data, 0o600)); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
+	return *p.built
 }
 
-// with returns the last good build's files, with each layer laid over them.
+// amended reports whether the blueprint has changes that the kept version lacks.
+func (p *project) amended() bool { return digest(p.Blueprint) != digest(p.kept().Blueprint) }
+
+// hasSite reports whether there is, or is about to be, something to preview.
+func (p *project) hasSite() bool {
+	return p.Blueprint.Brief.Kind == blueprint.WebSite && (p.built != nil || len(p.Checked) > 0)
+}
+
+func (p *project) dropDraft() { p.Draft, p.Checked, p.Builder = nil, nil, "" }
+
+// dropChange goes back to the kept version, in the blueprint too.
+func (p *project) dropChange() {
+	if p.dropDraft(); p.amended() {
+		p.Blueprint, p.Repairs = p.built.Blueprint, nil
+	}
+}
+
+// with returns the kept version's files, with each layer laid over them.
 func (p *project) with(layers ...site.Files) site.Files {
 	files := site.Files{}
 	if p.built != nil && p.built.Blueprint.Brief.Kind == p.Blueprint.Brief.Kind {
@@ -118,14 +144,6 @@ func (p *project) with(layers ...site.Files) site.Files {
 		maps.Copy(files, layer)
 	}
 	return files
-}
-
-// shown is what the preview shows: the work that has passed its checks, or else the last good build.
-func (p *project) shown() *version {
-	if len(p.Checked) > 0 {
-		return &version{p.Blueprint, p.with(p.Checked)}
-	}
-	return p.built
 }
 
 // An app may hold no mcp.json: generated code runs only in a sandbox.
@@ -148,7 +166,7 @@ func (p *project) write(path, text string) error {
 		return fmt.Errorf("a project holds at most %d files of %d KiB each", maxFiles, maxSource>>10)
 	}
 	p.Draft = merged(p.Draft, site.Files{path: text})
-	return p.save()
+	return nil
 }
 
 func merged(under, over site.Files) site.Files {
@@ -156,15 +174,4 @@ func merged(under, over site.Files) site.Files {
 	maps.Copy(all, under)
 	maps.Copy(all, over)
 	return all
-}
-
-// unpack writes files under dir.
-func unpack(dir string, files site.Files) error {
-	for name, text := range files {
-		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
-			return err
-		}
-	}
-	return nil
 }

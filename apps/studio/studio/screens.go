@@ -2,8 +2,6 @@ package studio
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -18,42 +16,49 @@ import (
 func (s *studio) home(_ context.Context, c toolset.Call, _ struct{}) (toolset.Reply, error) {
 	all, damaged := projects(s.root())
 	var rows []deck.Vars
-	lines := []string{"Projects, the current one first:"}
 	for _, p := range all {
-		brief := p.Blueprint.Brief
-		rows = append(rows, deck.Vars{"id": p.id(), "title": brief.ProjectTitle, "summary": brief.Summary, "app": brief.Kind == blueprint.App, "built": p.built != nil})
-		lines = append(lines, fmt.Sprintf("%s: %s (%s)", p.id(), brief.ProjectTitle, brief.Kind))
+		brief := p.kept().Blueprint.Brief
+		rows = append(rows, deck.Vars{"id": p.id(), "title": p.name, "summary": brief.Summary, "app": brief.Kind == blueprint.App, "built": p.built != nil})
 	}
-	screen, err := c.Global("home", deck.Vars{"projects": rows, "damaged": strings.TrimPrefix(fmt.Sprint(damaged), "<nil>")})
-	if err == nil && len(all) > 0 { // a preview left open has a new address after a restart
-		screen.Webview, err = s.panel(c, all[0])
+	vars := deck.Vars{"projects": rows, "damaged": ""}
+	if damaged != nil {
+		vars["damaged"] = damaged.Error()
 	}
-	return toolset.Reply{Text: strings.Join(lines, "\n"), Data: screen}, err
+	screen, err := c.Global("home", vars)
+	return toolset.Reply{Text: "Projects, the one last used first:\n" + listing(all), Data: screen}, err
 }
 
-// open makes a project the current one.
-func (s *studio) open(_ context.Context, c toolset.Call, args struct{ ID string }) (toolset.Reply, error) {
-	s.changing.Lock()
-	defer s.changing.Unlock()
-	all, err := projects(s.root())
-	i := slices.IndexFunc(all, func(p *project) bool { return p.id() == args.ID })
-	if i < 0 {
-		return toolset.Reply{}, errors.Join(fmt.Errorf("there is no project %q", args.ID), err)
+// overview shows the conversation's project as it is stored or, if it has none, the list.
+func (s *studio) overview(ctx context.Context, c toolset.Call, _ struct{}) (toolset.Reply, error) {
+	if d, err := s.desk(c.Conversation); err == nil && c.Conversation != "" {
+		if p, err := s.named(d.Project)(c); err == nil {
+			return s.show(c, p)
+		}
 	}
-	if err := all[i].save(); err != nil {
+	return s.home(ctx, c, struct{}{})
+}
+
+// open makes a project the conversation's own.
+func (s *studio) open(_ context.Context, c toolset.Call, args struct{ ID string }) (toolset.Reply, error) {
+	p, err := s.edit(c, s.named(args.ID), func(*project) error { return nil })
+	if err != nil {
 		return toolset.Reply{}, err
 	}
-	screen, err := s.projectScreen(c, all[i])
-	return toolset.Reply{Text: outline(all[i].Blueprint), Data: screen}, err
+	return s.show(c, p)
 }
 
-func showBlueprint(c toolset.Call, p *project, message string) (toolset.Reply, error) {
-	screen, err := c.Global("blueprint", p.card())
-	screen.Message = message
+func (s *studio) show(c toolset.Call, p *project) (toolset.Reply, error) {
+	screen, err := s.projectScreen(c, p)
+	return toolset.Reply{Text: outline(p.Blueprint), Data: screen}, err
+}
+
+func (s *studio) showBlueprint(c toolset.Call, p *project, message string) (toolset.Reply, error) {
+	screen, err := s.projectScreen(c, p)
+	screen.Message, screen.Webview = message, nil // the preview follows by itself, and must not cover the card
 	return toolset.Reply{Text: outline(p.Blueprint) + "\nThe user sees it as a card.", Data: parsed{p.Blueprint, append([]string{}, p.Repairs...), screen}}, err
 }
 
-// projectScreen is a project's blueprint until it is built, and then the build.
+// projectScreen is a project's blueprint until it is built, and then the version that is kept.
 func (s *studio) projectScreen(c toolset.Call, p *project) (contract.Screen, error) {
 	name := "blueprint"
 	if p.built != nil {
@@ -67,7 +72,7 @@ func (s *studio) projectScreen(c toolset.Call, p *project) (contract.Screen, err
 }
 
 func (p *project) card() deck.Vars {
-	b := p.Blueprint
+	b, kept := p.Blueprint, p.kept()
 	var lines []string
 	var roles []deck.Vars
 	for _, page := range b.Site.Pages {
@@ -77,7 +82,9 @@ func (p *project) card() deck.Vars {
 		roles = append(roles, deck.Vars{"name": role.RoleName, "goals": strings.Join(role.Goals, "; ")})
 	}
 	return deck.Vars{
-		"brief": b.Brief, "design": b.Experience.DesignIntent, "pages": b.Site.Pages, "roles": roles, "app": b.Brief.Kind == blueprint.App,
-		"outline": strings.Join(lines, "\n"), "repairs": p.Repairs, "files": strings.Join(slices.Sorted(maps.Keys(p.with())), " · "),
+		"project": p.id(), "name": p.name, "summary": kept.Blueprint.Brief.Summary, "app": kept.Blueprint.Brief.Kind == blueprint.App,
+		"files": strings.Join(slices.Sorted(maps.Keys(kept.Files)), " · "), "amended": p.amended(),
+		"brief": b.Brief, "design": b.Experience.DesignIntent, "pages": b.Site.Pages, "roles": roles,
+		"outline": strings.Join(lines, "\n"), "lines": lines, "repairs": p.Repairs,
 	}
 }

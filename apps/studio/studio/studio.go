@@ -4,7 +4,6 @@ package studio
 
 import (
 	"embed"
-	"errors"
 	"os"
 	"path/filepath"
 	"sync"
@@ -36,20 +35,23 @@ func New(env contract.Env) (m *server.MCPServer, stop func() error, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	s := &studio{dataDir: env.DataDir, program: program}
+	s := &studio{dataDir: env.DataDir, program: program, live: live{addresses: map[string]string{}, drafting: map[string]string{}}}
 	m, err = toolset.NewServer("studio", files, env.Language, map[string]toolset.Tool{
 		"home":                        toolset.Run(s.home),
+		"overview":                    toolset.Run(s.overview),
 		"open_project":                toolset.Run(s.open),
 		"parse_blueprint":             toolset.Run(parse),
 		"analyze_project_requirement": toolset.Run(s.analyze),
 		"amend_blueprint":             toolset.Run(s.amend),
+		"drop_changes":                toolset.Change(&s.changing, s.drop),
 		"begin":                       toolset.Run(s.begin),
 		"read_file":                   toolset.Run(s.read),
 		"write_file":                  toolset.Run(s.write),
 		"check":                       toolset.Run(s.check),
 		"publish":                     toolset.Change(&s.changing, s.publish),
+		"set_aside":                   toolset.Run(s.setAside),
 		"export":                      toolset.Run(s.export),
-		"install_app":                 toolset.Run(s.install),
+		"install_app":                 toolset.Change(&s.changing, s.install),
 	})
 	if err != nil {
 		return nil, nil, err
@@ -61,22 +63,3 @@ func New(env contract.Env) (m *server.MCPServer, stop func() error, err error) {
 var say = toolset.Say
 
 func (s *studio) root() string { return filepath.Join(s.dataDir, "projects") }
-
-func (s *studio) current() (*project, error) {
-	all, err := projects(s.root())
-	if len(all) == 0 {
-		return nil, errors.Join(errNoProject, err)
-	}
-	return all[0], nil
-}
-
-// edit changes the current project, with nothing else changing it meanwhile.
-func (s *studio) edit(change func(*project) error) (*project, error) {
-	s.changing.Lock()
-	defer s.changing.Unlock()
-	p, err := s.current()
-	if err != nil {
-		return nil, err
-	}
-	return p, change(p)
-}

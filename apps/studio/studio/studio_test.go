@@ -23,7 +23,7 @@ func TestEverythingHasAChineseTranslation(t *testing.T) {
 	for _, path := range sources {
 		source, _ := os.ReadFile(path)
 		for _, match := range regexp.MustCompile(`\bsay\("([^"]*)"`).FindAllStringSubmatch(string(source), -1) {
-			sentences = append(sentences, match[1])
+			sentences = append(sentences, strings.ReplaceAll(match[1], `\n`, "\n"))
 		}
 	}
 	for _, english := range sentences {

@@ -20,8 +20,12 @@ import (
 
 // begin drops what an earlier run left, and returns the brief. Its first
 // paragraph goes to every member, the rest to the planner.
-func (s *studio) begin(context.Context, toolset.Call, struct{}) (toolset.Reply, error) {
-	p, err := s.edit(func(p *project) error { p.Draft, p.Checked = nil, nil; return p.save() })
+func (s *studio) begin(_ context.Context, c toolset.Call, _ struct{}) (toolset.Reply, error) {
+	p, err := s.edit(c, s.own, func(p *project) error {
+		p.dropDraft()
+		p.Builder = c.Conversation
+		return s.arrange(c, func(d *desk) { d.Building = p.id() })
+	})
 	if err != nil {
 		return toolset.Reply{}, err
 	}
@@ -46,8 +50,8 @@ func (s *studio) begin(context.Context, toolset.Call, struct{}) (toolset.Reply, 
 	return toolset.Reply{Text: brief.String()}, nil
 }
 
-func (s *studio) read(_ context.Context, _ toolset.Call, args struct{ Path string }) (toolset.Reply, error) {
-	p, err := s.current()
+func (s *studio) read(_ context.Context, c toolset.Call, args struct{ Path string }) (toolset.Reply, error) {
+	p, err := s.underway(c)
 	if err != nil {
 		return toolset.Reply{}, err
 	}
@@ -58,15 +62,15 @@ func (s *studio) read(_ context.Context, _ toolset.Call, args struct{ Path strin
 	return toolset.Reply{Text: content, Data: map[string]string{"content": content}}, nil
 }
 
-func (s *studio) write(_ context.Context, _ toolset.Call, args struct{ Path, Content string }) (toolset.Reply, error) {
-	_, err := s.edit(func(p *project) error { return p.write(args.Path, args.Content) })
+func (s *studio) write(_ context.Context, c toolset.Call, args struct{ Path, Content string }) (toolset.Reply, error) {
+	_, err := s.edit(c, s.underway, func(p *project) error { return p.write(args.Path, args.Content) })
 	return toolset.Reply{Text: "Written to the draft."}, err
 }
 
 // check applies the hard rules to the named files, set among the work that has
 // passed them. Another coder's unfinished draft cannot fail it.
 func (s *studio) check(ctx context.Context, c toolset.Call, args struct{ Files []string }) (toolset.Reply, error) {
-	p, err := s.current()
+	p, err := s.underway(c)
 	if err != nil {
 		return toolset.Reply{}, err
 	}
@@ -76,7 +80,7 @@ func (s *studio) check(ctx context.Context, c toolset.Call, args struct{ Files [
 	if err != nil {
 		return toolset.Reply{}, err
 	}
-	if p, err = s.edit(func(p *project) error { p.Checked = merged(p.Checked, trial); return p.save() }); err != nil {
+	if p, err = s.edit(c, s.underway, func(p *project) error { p.Checked = merged(p.Checked, trial); return nil }); err != nil {
 		return toolset.Reply{}, err
 	}
 	panel, err := s.panel(c, p)
@@ -97,13 +101,15 @@ func (p *project) next() (version, error) {
 
 // publish makes the checked work the last good build, if it holds up as a whole.
 func (s *studio) publish(ctx context.Context, c toolset.Call, _ struct{}) (toolset.Plan, error) {
-	p, err := s.current()
+	p, err := s.underway(c)
 	if err != nil {
 		return toolset.Plan{}, err
 	}
 	v, err := p.next()
 	plan := toolset.Plan{
-		Summary: say("Keep this as the new version of ${title}?", "title", v.Blueprint.Brief.ProjectTitle),
+		Summary: say("Keep this as the new version of ${title}?", "title", p.name),
+		Diff:    p.blueprintDiff(c),
+		Place:   p.name,
 		Paths:   []string{filepath.Join(p.dir, buildFile)},
 		Apply:   func() (toolset.Reply, error) { return s.keep(ctx, c, p, v) },
 	}
@@ -119,11 +125,13 @@ func (s *studio) keep(ctx context.Context, c toolset.Call, p *project, v version
 	if err != nil {
 		return toolset.Reply{}, fmt.Errorf("the last good build is kept, because the whole fails a check: %w", err)
 	}
-	if err := p.replace(buildFile, v); err != nil {
+	if err := writeJSON(filepath.Join(p.dir, buildFile), v); err != nil {
 		return toolset.Reply{}, err
 	}
-	p.built, p.Draft, p.Checked = &v, nil, nil
-	if err := p.save(); err != nil {
+	p.built = &v
+	p.dropDraft()
+	s.live.follow(c.Conversation, "")
+	if err := s.store(c, p); err != nil {
 		return toolset.Reply{}, err
 	}
 	screen, err := s.projectScreen(c, p)
@@ -132,4 +140,16 @@ func (s *studio) keep(ctx context.Context, c toolset.Call, p *project, v version
 		report, screen.Message = report+" "+skipped, c.Tell(say(skipped))
 	}
 	return toolset.Reply{Text: report, Data: screen}, err
+}
+
+// setAside ends a run that kept nothing, and shows the version that is kept again.
+// What was refused is gone. What was only stopped waits, unseen, for Continue.
+func (s *studio) setAside(ctx context.Context, c toolset.Call, args struct{ Reason string }) (toolset.Reply, error) {
+	defer s.live.follow(c.Conversation, "")
+	if args.Reason == "refused" {
+		if _, err := s.edit(c, s.underway, func(p *project) error { p.dropChange(); return nil }); err != nil {
+			return toolset.Reply{}, err
+		}
+	}
+	return s.overview(ctx, c, struct{}{})
 }

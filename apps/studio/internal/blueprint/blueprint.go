@@ -82,12 +82,19 @@ var ErrNoShape = errors.New(`no blueprint found: give one JSON object with "brie
 
 // Parse finds a blueprint in text, which may be fenced, wrapped in prose or
 // slightly broken. It lists what it had to repair.
-func Parse(text string) (Blueprint, []string, error) {
+func Parse(text string) (Blueprint, []string, error) { return Blueprint{}.Amend(text) }
+
+// Amend is [Parse] for a text that changes b. What the text leaves out stays as it is in b.
+func (b Blueprint) Amend(text string) (Blueprint, []string, error) {
 	if len(text) > maxBytes {
 		return Blueprint{}, nil, fmt.Errorf("the text is longer than the limit of %d KiB", maxBytes>>10)
 	}
 	if nesting(text) > maxDepth {
 		return Blueprint{}, nil, fmt.Errorf("the text is nested deeper than the limit of %d levels", maxDepth)
+	}
+	head := headless(text)
+	if parts, ok := shape(map[string]any(head)); ok && parts.pages != nil {
+		return b.amended(parts, normaliser{repairs: []string{noBrace}})
 	}
 	for range maxStarts {
 		start := strings.IndexByte(text, '{')
@@ -98,12 +105,25 @@ func Parse(text string) (Blueprint, []string, error) {
 		var n normaliser
 		value, length := n.decode(text)
 		if parts, ok := shape(value); ok {
-			b := n.blueprint(parts)
-			return b, n.repairs, nil
+			if head != nil {
+				parts, n.repairs = parts.after(head), append(n.repairs, noBrace)
+			}
+			return b.amended(parts, n)
 		}
 		text = text[length:]
 	}
+	if parts, ok := shape(map[string]any(head)); ok {
+		return b.amended(parts, normaliser{repairs: []string{noBrace}})
+	}
 	return Blueprint{}, nil, ErrNoShape
+}
+
+func (b Blueprint) amended(p parts, n normaliser) (Blueprint, []string, error) {
+	if len(b.Site.Pages) > 0 {
+		p = p.over(b)
+	}
+	b = n.blueprint(p)
+	return b, n.repairs, nil
 }
 
 func nesting(text string) (deepest int) {
@@ -146,6 +166,32 @@ func (n *normaliser) decode(text string) (value any, length int) {
 type parts struct {
 	brief, experience object
 	pages             any
+}
+
+// The names that models give to a field.
+var (
+	titleKeys   = []string{"projectTitle", "title", "name"}
+	summaryKeys = []string{"summary", "description", "projectDescription"}
+)
+
+// over fills what p lacks from b.
+func (p parts) over(b Blueprint) parts {
+	var value any
+	encoded, _ := json.Marshal(b)
+	_ = json.Unmarshal(encoded, &value) // it has just been written
+	was, _ := shape(value)
+	for _, keys := range [][]string{titleKeys, summaryKeys, {"kind"}, {"language"}, {"roles"}} {
+		if len(asList(p.brief.get(keys...))) == 0 {
+			p.brief[fold(keys[0])] = was.brief.get(keys[0])
+		}
+	}
+	if p.experience.get("designIntent") == nil {
+		p.experience = was.experience
+	}
+	if len(asList(p.pages)) == 0 {
+		p.pages = was.pages
+	}
+	return p
 }
 
 // shape tries the nested shape, then the flat one, then the single page.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,7 +64,7 @@ func TestARealModelsRepliesAreRead(t *testing.T) {
 		"360m-verbs":          "none",
 		"360m-verbs-again":    "visitor* /page-1 HeroSection",
 		"360m-wave":           "role-1* role-2 /hello HeroSection/wave Wave",
-		"1.7b-bakery":         "visitor* /home HeroSection",
+		"1.7b-bakery":         "role-1* /home HeroSection",
 		"1.7b-verbs":          "visitor* /quizme HeroSection ContentSection FooterSection",
 		"1.7b-wave":           "greeting-assistant* /page-1 HelloSection WaveSection",
 	} {
@@ -78,6 +79,35 @@ func TestARealModelsRepliesAreRead(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s\n got %s, %v\nwant %s", name, got, err, want)
+		}
+	}
+}
+
+func TestAReplyWithNoOpeningBraceLosesNothing(t *testing.T) {
+	const want = "Café|fr|warm|coffee-lover* /home HeroSection"
+	flat := `"title": "Café", "language": "fr", "designIntent": "warm", "roles": [{"roleName": "Coffee Lover"}]`
+	for _, text := range []string{
+		nested[1:], nested[1 : len(nested)-1], "Here it is:\n```json\n  " + nested[1:] + "\n```\nEnjoy!",
+		flat + `, "sections": ["HeroSection"],}`, flat + "\n\n" + `[{"title": "Home", "sections": ["HeroSection"]}]`,
+	} {
+		if b, repairs, err := Parse(text); outline(b) != want || !slices.Contains(repairs, "JSON had no opening brace, and was mended") {
+			t.Errorf("%s\n got %s, %q, %v\nwant %s", text, outline(b), repairs, err, want)
+		}
+	}
+	reply, _ := os.ReadFile("testdata/replies/1.7b-bakery.txt")
+	if b, _, _ := Parse(string(reply)); b.Brief.ProjectTitle != "Lantern Bakery" || b.Brief.Summary == "" {
+		t.Errorf("a real model's reply gave %+v", b.Brief)
+	}
+}
+
+func TestAnAmendmentKeepsWhatItLeavesOut(t *testing.T) {
+	was, _, _ := Parse(strings.Replace(nested, `"language"`, `"kind":"app","language"`, 1))
+	for text, want := range map[string]string{
+		`{"pages":[{"title":"Home","sections":["HeroSection","Prices"]}]}`: "Café|fr|warm|coffee-lover* /home HeroSection Prices",
+		`{"brief":{"title":"Bistro","roles":[]}}`:                          "Bistro|fr|warm|coffee-lover* /home HeroSection",
+	} {
+		if b, _, err := was.Amend(text); outline(b) != want || b.Brief.Kind != App {
+			t.Errorf("%s\n got the %s %s, %v\nwant the app %s", text, b.Brief.Kind, outline(b), err, want)
 		}
 	}
 }

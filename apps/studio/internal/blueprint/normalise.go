@@ -52,9 +52,9 @@ func (n *normaliser) blueprint(p parts) Blueprint {
 	n.components = names{}
 	return Blueprint{
 		Brief: Brief{
-			ProjectTitle: n.text("projectTitle", p.brief.get("projectTitle", "title", "name"), "Untitled project"),
+			ProjectTitle: n.text("projectTitle", p.brief.get(titleKeys...), "Untitled project"),
 			Kind:         n.kind(p.brief.get("kind")),
-			Summary:      asText(p.brief.get("summary", "description", "projectDescription")),
+			Summary:      asText(p.brief.get(summaryKeys...)),
 			Language:     n.language(p.brief.get("language")),
 			Roles:        n.roles(p.brief.get("roles")),
 		},
@@ -77,12 +77,21 @@ func (n *normaliser) kind(given any) Kind {
 var languageNames = map[string]string{
 	"english": "en", "chinese": "zh", "simplifiedchinese": "zh", "中文": "zh", "简体中文": "zh", "汉语": "zh", "英文": "en",
 	"french": "fr", "german": "de", "spanish": "es", "japanese": "ja", "korean": "ko", "portuguese": "pt", "italian": "it", "russian": "ru",
+	"français": "fr", "deutsch": "de", "español": "es", "日本語": "ja", "한국어": "ko", "português": "pt", "italiano": "it", "русский": "ru",
+	"英语": "en", "法语": "fr", "德语": "de", "西班牙语": "es", "日语": "ja", "韩语": "ko", "mandarin": "zh",
+}
+
+// Language returns the BCP 47 tag for a language's code or name.
+func Language(given string) (code string, known bool) {
+	given = strings.TrimSpace(given)
+	tag, err := language.Raw.Parse(cmp.Or(languageNames[fold(given)], given))
+	return tag.String(), err == nil && tag != language.Und
 }
 
 func (n *normaliser) language(given any) string {
-	code := "en"
-	if tag, err := language.Raw.Parse(cmp.Or(languageNames[fold(asText(given))], asText(given))); err == nil && tag != language.Und {
-		code = tag.String()
+	code, known := Language(asText(given))
+	if !known {
+		code = "en"
 	}
 	return n.settle("language", given, code)
 }

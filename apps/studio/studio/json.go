@@ -1,0 +1,41 @@
+package studio
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// readJSON leaves into as it is if there is no such file.
+func readJSON(path string, into any) error {
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, into)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// writeJSON writes a file whole or not at all.
+func writeJSON(path string, v any) error {
+	data, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path+".new", data, 0o600)); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
+
+// digest is the same for two values only if they would be stored alike.
+func digest(v any) string {
+	data, _ := json.Marshal(v) // it is given only texts and their containers
+	return fmt.Sprintf("%.12x", sha256.Sum256(data))
+}
