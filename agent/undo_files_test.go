@@ -18,7 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"agentforge/agent/event"
-	"agentforge/apps/assistant/files"
+	fileserver "agentforge/apps/assistant/files"
 	"agentforge/internal/llmtest"
 	"agentforge/mcpx/contract"
 )
@@ -37,7 +37,7 @@ func withFiles(b *bench) {
 	dir, err := filepath.EvalSymlinks(b.books.dir)
 	b.must(err)
 	b.books.dir, b.config.Workspace = dir, dir
-	b.config.Builtins["files"] = contract.Builtin{New: files.New}
+	b.config.Builtins["files"] = contract.Builtin{New: fileserver.New}
 	b.files["mcp.json"].Data = []byte(`{"books":{"builtin":"books"},"files":{"builtin":"files"}}`)
 }
 

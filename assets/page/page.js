@@ -1,5 +1,5 @@
 // ui/src/main.tsx
-import { render as render3 } from "./vendor/preact.js";
+import { render as render4 } from "./vendor/preact.js";
 
 // ui/src/store.ts
 var eventsKept = 200;
@@ -55,13 +55,14 @@ function applyAppearance(chosen) {
 }
 
 // ui/src/dialogs/clicks.ts
+var buttons = "dialog button, .card :is(button, .ac-selectable)";
 function countDoubleClicksOnce() {
   let onButton = false;
   addEventListener(
     "click",
     (event) => {
       const before = onButton;
-      const now = event.target instanceof Element && event.target.closest("dialog button") !== null;
+      const now = event.target instanceof Element && event.target.closest(buttons) !== null;
       if (event.detail < 2) onButton = now;
       else if (before || now) {
         event.preventDefault();
@@ -159,6 +160,19 @@ function openLink(url) {
 }
 function isWebLink(url) {
   return /^(https?:\/\/|mailto:)/i.test(url);
+}
+
+// ui/src/window/activity.ts
+var reportEveryMs = 500;
+function reportActivity() {
+  let last = Number.NEGATIVE_INFINITY;
+  const report = ({ timeStamp }) => {
+    if (!store.get().state?.role.guarded || timeStamp - last < reportEveryMs) return;
+    last = timeStamp;
+    call("active", {}).catch(console.error);
+  };
+  for (const type of ["keydown", "input", "pointerdown", "wheel"])
+    addEventListener(type, report, { capture: true, passive: true });
 }
 
 // ui/src/window/Window.tsx
@@ -275,6 +289,14 @@ var en_default = {
   current: "Open now",
   "delete.confirm": "Delete for good",
   dismiss: "Dismiss",
+  "field.earliest": "The earliest is {n}.",
+  "field.latest": "The latest is {n}.",
+  "field.least": "The least is {n}.",
+  "field.most": "The most is {n}.",
+  "field.number": "Type a number in digits, such as 12.",
+  "field.orTick": "Fill this in, or tick “{none}”.",
+  "field.tooLarge": "That number is too large.",
+  "field.which": "Which do you mean?",
   "form.submit": "Send",
   "general.animations": "Show animations",
   "general.dark": "Dark",
@@ -475,6 +497,14 @@ var zh_default = {
   current: "当前",
   "delete.confirm": "永久删除",
   dismiss: "知道了",
+  "field.earliest": "最早为 {n}。",
+  "field.latest": "最晚为 {n}。",
+  "field.least": "最少为 {n}。",
+  "field.most": "最多为 {n}。",
+  "field.number": "请用数字填写，例如 12。",
+  "field.orTick": "请填写，或勾选“{none}”。",
+  "field.tooLarge": "这个数太大了。",
+  "field.which": "你指的是哪一个？",
   "form.submit": "提交",
   "general.animations": "显示动画",
   "general.dark": "深色",
@@ -745,8 +775,8 @@ function rove(event, list) {
 }
 
 // ui/src/cards/draw.tsx
-import * as AC2 from "./vendor/adaptivecards.js";
-import { render as render2 } from "./vendor/preact.js";
+import * as AC3 from "./vendor/adaptivecards.js";
+import { render as render3 } from "./vendor/preact.js";
 
 // ui/src/markdown.ts
 import DOMPurify from "./vendor/dompurify.js";
@@ -850,8 +880,8 @@ function markdown(text2) {
 }
 
 // ui/src/cards/elements.tsx
-import * as AC from "./vendor/adaptivecards.js";
-import { render } from "./vendor/preact.js";
+import * as AC2 from "./vendor/adaptivecards.js";
+import { render as render2 } from "./vendor/preact.js";
 
 // ui/src/cards/Countdown.tsx
 import { useEffect as useEffect4, useState as useState3 } from "./vendor/preact.js";
@@ -887,8 +917,10 @@ function prepare(card, hosts, edits) {
 function restore(node, { values, visible }) {
   const [value, isVisible] = [values.get(String(node.id)), visible.get(String(node.id))];
   if (isVisible !== void 0) node.isVisible = isVisible;
+  if (value === void 0) return node;
+  node.edit = value;
   if (value === "") delete node.value;
-  else if (value !== void 0) node.value = node.type === "Input.Number" ? Number(value) : value;
+  else node.value = value;
   return node;
 }
 function mediaLink({ sources, altText }) {
@@ -901,7 +933,7 @@ function isObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 function screenOf(card) {
-  if (card.refresh) return JSON.stringify(card.refresh);
+  if (card.refresh) return JSON.stringify([card.id, card.refresh]);
   const marks = [];
   let heading;
   JSON.stringify(card, (_, value) => {
@@ -909,7 +941,7 @@ function screenOf(card) {
     if (isObject(value) && String(value.type).startsWith("Input.")) marks.push(value.id ?? "");
     return value;
   });
-  return JSON.stringify([heading, marks]);
+  return JSON.stringify([card.id, heading, marks]);
 }
 
 // ui/src/cards/source.ts
@@ -1291,6 +1323,212 @@ function Timeline({ source, palette }) {
   } });
 }
 
+// ui/src/cards/fields.tsx
+import * as AC from "./vendor/adaptivecards.js";
+import { render } from "./vendor/preact.js";
+
+// ui/src/cards/readings.ts
+var known = /* @__PURE__ */ new Map();
+var mostKnown = 500;
+function readTime(field) {
+  const key = JSON.stringify([locale(), field]);
+  const remember = (reading) => {
+    if (known.size >= mostKnown) known.clear();
+    known.set(key, reading);
+    return reading;
+  };
+  return known.get(key) ?? call("readField", field).then(remember, (error) => ({ error: messageOf(error) }));
+}
+function readNumber(typed) {
+  const plain = typed.replace(/[！-～]/g, (wide) => wide.normalize("NFKC")).replace("。", ".").replace("−", "-").trim().replace(/^\+/, "");
+  if (/^-?[1-9]\d{0,2},\d{3}$/.test(plain)) {
+    return { error: t("field.which"), choices: [plain.replace(",", ""), plain.replace(",", ".")] };
+  }
+  const grouped = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(plain);
+  const digits = grouped ? plain.replaceAll(",", "") : plain.replace(",", ".");
+  if (!/^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(digits)) return { error: t("field.number") };
+  const n = Number(digits);
+  if (Math.abs(n) > Number.MAX_SAFE_INTEGER) return { error: t("field.tooLarge") };
+  return { exact: String(n), echo: String(n) };
+}
+
+// ui/src/cards/fields.tsx
+import { Fragment as Fragment4, jsx as jsx11, jsxs as jsxs10 } from "./vendor/preact.js";
+var patienceMs = 800;
+var ticked = "\n";
+var Field = class extends AC.Input {
+  /** Set while the host reads the text. */
+  pending;
+  source = {};
+  box = document.createElement("input");
+  below = document.createElement("div");
+  none = false;
+  reading = {};
+  round = 0;
+  complains = true;
+  patience;
+  get value() {
+    return this.none ? "none" : this.reading.exact ?? "";
+  }
+  /** What the user did, readable or not. Given back as the element's `edit`, it restores the field. */
+  get edit() {
+    return this.none ? ticked : this.box.value;
+  }
+  isSet() {
+    return this.value !== "";
+  }
+  isValid() {
+    return !this.pending && !this.fault();
+  }
+  validateValue() {
+    this.complain();
+    return this.isValid();
+  }
+  unmount() {
+    clearTimeout(this.patience);
+    render(null, this.below);
+  }
+  internalParse(source, context) {
+    super.internalParse(source, context);
+    this.source = source;
+  }
+  internalRender() {
+    const { box, source } = this;
+    const stored = typeof source.edit !== "string";
+    const start = text(stored ? source.value : source.edit);
+    this.none = Boolean(source.none) && start === (stored ? "" : ticked);
+    this.complains = !stored || start !== "";
+    box.type = "text";
+    box.className = "ac-input";
+    box.autocomplete = "off";
+    box.spellcheck = false;
+    box.placeholder = text(source.placeholder);
+    box.value = start;
+    if (this.kind === "number") box.inputMode = "decimal";
+    box.oninput = () => this.change(box.value);
+    this.below.className = `field-below ${this.kind}`;
+    this.below.id = AC.generateUniqueId();
+    box.setAttribute("aria-describedby", this.below.id);
+    this.read(stored);
+    return box;
+  }
+  overrideInternalRender() {
+    const field = super.overrideInternalRender();
+    field?.classList.add("card-field");
+    field?.append(this.below);
+    return field;
+  }
+  change(typed, none = false) {
+    if (this.box.value !== typed) this.box.value = typed;
+    this.none = none;
+    this.complains = false;
+    clearTimeout(this.patience);
+    this.patience = setTimeout(() => this.complain(), patienceMs);
+    this.read(false);
+    this.valueChanged();
+  }
+  tick(none) {
+    this.change("", none);
+    if (!none) this.focus();
+  }
+  choose(choice) {
+    this.change(choice);
+    this.focus();
+  }
+  complain() {
+    this.complains = true;
+    this.show();
+  }
+  read(stored) {
+    const { kind, box } = this;
+    const round = ++this.round;
+    const take = (reading2) => {
+      if (round !== this.round) return;
+      this.pending = void 0;
+      this.reading = reading2;
+      if (stored && reading2.echo) box.value = reading2.echo;
+      if (stored) this.resetDirtyState();
+      this.show();
+    };
+    if (box.value.trim() === "") return take({});
+    if (kind === "number") return take(readNumber(box.value));
+    const reading = readTime({ kind, for: text(this.source.for), text: box.value, stored });
+    if (!(reading instanceof Promise)) return take(reading);
+    this.pending = reading.then(take).then(() => this.getRootElement().updateActionsEnabledState());
+  }
+  fault() {
+    const { exact, error } = this.reading;
+    const [none, own] = [text(this.source.none), text(this.source.errorMessage)];
+    if (this.none) return void 0;
+    if (error !== void 0) return error || t("card.invalid");
+    if (exact !== void 0) {
+      const fault = this.outOfRange(exact);
+      return fault && (own || fault);
+    }
+    if (none) return t("field.orTick", { none });
+    return this.isRequired ? own || t("card.required") : void 0;
+  }
+  outOfRange(exact) {
+    const [min, max] = [text(this.source.min), text(this.source.max)];
+    const size2 = (value) => Number(value.replace(":", ""));
+    const words = (value) => this.kind === "duration" ? duration(Number(value)) : value;
+    const clock2 = this.kind === "time";
+    if (min && size2(exact) < size2(min)) return t(clock2 ? "field.earliest" : "field.least", { n: words(min) });
+    if (max && size2(exact) > size2(max)) return t(clock2 ? "field.latest" : "field.most", { n: words(max) });
+    return void 0;
+  }
+  show() {
+    const none = text(this.source.none);
+    const fault = this.fault();
+    const complaint = this.complains && !this.pending ? fault : void 0;
+    const { echo, choices } = this.reading;
+    this.box.setAttribute("aria-invalid", String(Boolean(complaint)));
+    render(
+      /* @__PURE__ */ jsxs10(Fragment4, { children: [
+        /* @__PURE__ */ jsx11("small", { "aria-live": "polite", "data-wrong": Boolean(complaint), children: complaint ?? (echo && echo !== this.box.value.trim() ? `= ${echo}` : "") }),
+        complaint && choices?.map((choice) => /* @__PURE__ */ jsx11(Button, { onClick: () => this.choose(choice), children: choice }, choice)),
+        none && /* @__PURE__ */ jsxs10("label", { class: "check", children: [
+          /* @__PURE__ */ jsx11(
+            "input",
+            {
+              type: "checkbox",
+              "aria-label": this.label ? `${this.label}: ${none}` : none,
+              checked: this.none,
+              onChange: ({ currentTarget }) => this.tick(currentTarget.checked)
+            }
+          ),
+          none
+        ] }, "none")
+      ] }),
+      this.below
+    );
+  }
+};
+var kinds = {
+  "Input.Number": "number",
+  "Input.Duration": "duration",
+  "Input.Time": "time",
+  "Input.Hours": "hours"
+};
+function registerFields(elements2) {
+  for (const [name, kind] of Object.entries(kinds)) {
+    elements2.register(
+      name,
+      class extends Field {
+        kind = kind;
+        getJsonTypeName() {
+          return name;
+        }
+      }
+    );
+  }
+}
+function whenRead(inputs, next) {
+  const pending = inputs.flatMap((input) => input instanceof Field && input.pending || []);
+  if (pending.length === 0) next();
+  else void Promise.all(pending).then(() => whenRead(inputs, next));
+}
+
 // ui/src/cards/palette.ts
 var colours = 8;
 function newPalette() {
@@ -1304,8 +1542,8 @@ function newPalette() {
 }
 
 // ui/src/cards/elements.tsx
-import { jsx as jsx11, jsxs as jsxs10 } from "./vendor/preact.js";
-var Extra = class extends AC.CardElement {
+import { jsx as jsx12, jsxs as jsxs11 } from "./vendor/preact.js";
+var Extra = class extends AC2.CardElement {
   palette = newPalette();
   source = {};
   internalParse(source, context) {
@@ -1315,11 +1553,11 @@ var Extra = class extends AC.CardElement {
   internalRender() {
     const holder = document.createElement("div");
     holder.style.textAlign = ["start", "center", "end"][this.getEffectiveHorizontalAlignment()] ?? "";
-    render(/* @__PURE__ */ jsx11(this.View, { source: this.source, palette: this.palette }), holder);
+    render2(/* @__PURE__ */ jsx12(this.View, { source: this.source, palette: this.palette }), holder);
     return holder;
   }
   unmount() {
-    if (this.renderedElement) render(null, this.renderedElement);
+    if (this.renderedElement) render2(null, this.renderedElement);
   }
 };
 var iconSizes = {
@@ -1334,20 +1572,20 @@ var iconSizes = {
 };
 function CardIcon({ source }) {
   const size2 = number(source.size) ?? iconSizes[text(source.size).toLowerCase()] ?? 22;
-  return /* @__PURE__ */ jsx11("span", { class: "card-icon", "data-tone": tone(source.color), children: /* @__PURE__ */ jsx11(Icon, { name: text(source.name), size: size2 }) });
+  return /* @__PURE__ */ jsx12("span", { class: "card-icon", "data-tone": tone(source.color), children: /* @__PURE__ */ jsx12(Icon, { name: text(source.name), size: size2 }) });
 }
 function CardBadge({ source }) {
-  return /* @__PURE__ */ jsx11(Badge, { tone: tone(source.style), children: text(source.text) });
+  return /* @__PURE__ */ jsx12(Badge, { tone: tone(source.style), children: text(source.text) });
 }
 function ProgressBar({ source }) {
   const [value, max, label2] = [number(source.value), number(source.max) ?? 100, text(source.label)];
   const share = value === void 0 ? void 0 : max > 0 ? value / max : 0;
-  return /* @__PURE__ */ jsxs10("div", { class: "progress", children: [
-    label2 && /* @__PURE__ */ jsx11("span", { children: label2 }),
-    /* @__PURE__ */ jsx11(Meter, { share, label: label2 || t("card.progress"), tone: tone(source.color) })
+  return /* @__PURE__ */ jsxs11("div", { class: "progress", children: [
+    label2 && /* @__PURE__ */ jsx12("span", { children: label2 }),
+    /* @__PURE__ */ jsx12(Meter, { share, label: label2 || t("card.progress"), tone: tone(source.color) })
   ] });
 }
-var PathInput = class extends AC.TextInput {
+var PathInput = class extends AC2.TextInput {
   source = {};
   getJsonTypeName() {
     return "Input.Path";
@@ -1359,8 +1597,8 @@ var PathInput = class extends AC.TextInput {
   overrideInternalRender() {
     const field = super.overrideInternalRender();
     const holder = this.inputControlContainerElement.appendChild(document.createElement("div"));
-    render(
-      /* @__PURE__ */ jsx11(Button, { icon: "folder-open", onClick: () => this.browse(), children: t("card.browse") }),
+    render2(
+      /* @__PURE__ */ jsx12(Button, { icon: "folder-open", onClick: () => this.browse(), children: t("card.browse") }),
       holder
     );
     return field;
@@ -1388,9 +1626,10 @@ var views = {
   Icon: CardIcon,
   Badge: CardBadge
 };
-var elements = new AC.CardObjectRegistry();
-AC.GlobalRegistry.populateWithDefaultElements(elements);
+var elements = new AC2.CardObjectRegistry();
+AC2.GlobalRegistry.populateWithDefaultElements(elements);
 elements.register("Input.Path", PathInput);
+registerFields(elements);
 for (const [name, View] of Object.entries(views)) {
   elements.register(
     name,
@@ -1480,21 +1719,22 @@ var hostConfig = new HostConfig({
 });
 
 // ui/src/cards/draw.tsx
-import { jsx as jsx12 } from "./vendor/preact.js";
-AC2.GlobalSettings.setTabIndexAtCardRoot = false;
-AC2.GlobalSettings.allowMoreThanMaxActionsInOverflowMenu = true;
-AC2.Strings.defaults.overflowButtonText = () => "⋯";
-AC2.Strings.defaults.overflowButtonTooltip = () => t("card.more");
-AC2.AdaptiveCard.onProcessMarkdown = (text2, result) => {
+import { jsx as jsx13 } from "./vendor/preact.js";
+AC3.GlobalSettings.setTabIndexAtCardRoot = false;
+AC3.GlobalSettings.allowMoreThanMaxActionsInOverflowMenu = true;
+AC3.Strings.defaults.overflowButtonText = () => "⋯";
+AC3.Strings.defaults.overflowButtonTooltip = () => t("card.more");
+AC3.AdaptiveCard.onProcessMarkdown = (text2, result) => {
   result.outputHtml = markdown(text2);
   result.didProcess = true;
 };
-function draw(body, edits, onPress) {
-  const card = new AC2.AdaptiveCard();
+function draw(body, edits, onPress, onEdit) {
+  const card = new AC3.AdaptiveCard();
   const sources = /* @__PURE__ */ new Map();
   const extras = [];
+  const fields = [];
   const palette = newPalette();
-  const context = new AC2.SerializationContext(AC2.Versions.v1_6);
+  const context = new AC3.SerializationContext(AC3.Versions.v1_6);
   context.setElementRegistry(elements);
   context.onParseAction = (action, source) => {
     sources.set(action, source);
@@ -1502,37 +1742,50 @@ function draw(body, edits, onPress) {
   };
   context.onParseElement = (element2) => {
     if (element2 instanceof Extra) extras.push(Object.assign(element2, { palette }));
-    if (element2 instanceof AC2.Input)
+    if (element2 instanceof Field) fields.push(element2);
+    if (element2 instanceof AC3.TextInput && element2.style === AC3.InputTextStyle.Password)
+      edits.secret.add(element2.id ?? "");
+    if (element2 instanceof AC3.Input)
       element2.errorMessage ??= t(element2.isRequired ? "card.required" : "card.invalid");
   };
   card.hostConfig = hostConfig;
   card.parse(prepare(body, store.get().state?.app.image_hosts ?? [], edits), context);
   card.onExecuteAction = (action) => {
-    if (action instanceof AC2.OpenUrlAction) openLink(action.url ?? "");
-    if (action instanceof AC2.SubmitActionBase)
+    if (action instanceof AC3.OpenUrlAction) openLink(action.url ?? "");
+    if (action instanceof AC3.SubmitActionBase)
       onPress(pressOf(action, sources.get(action)), action.renderedElement);
   };
   const element = card.render() ?? document.createElement("div");
-  card.onInputValueChanged = (input) => edits.values.set(input.id ?? "", textOf(input));
+  card.onInputValueChanged = (input) => {
+    edits.values.set(input.id ?? "", input instanceof Field ? input.edit : textOf(input));
+    onEdit();
+  };
   card.onElementVisibilityChanged = ({ id, isVisible }) => id && edits.visible.set(id, isVisible);
   nameInputs(element);
   markTabs(element);
   card.onInlineCardExpanded = () => nameInputs(element);
   return {
     element,
-    validInputs() {
-      const wrong = card.getAllInputs().filter((input) => !input.validateValue());
-      wrong[0]?.focus();
-      return wrong.length > 0 ? void 0 : valuesOf(card.getAllInputs());
+    submit(send) {
+      const inputs = card.getAllInputs();
+      whenRead(inputs, () => {
+        const [wrong] = inputs.filter((input) => !input.validateValue());
+        if (wrong) wrong.focus();
+        else send(valuesOf(inputs));
+      });
     },
     release() {
-      for (const extra of extras) extra.unmount();
+      for (const part of [...extras, ...fields]) part.unmount();
       card.releaseDOMResources();
     }
   };
 }
 function adapt(action) {
-  if (action instanceof AC2.SubmitActionBase) action.data = void 0;
+  if (action instanceof AC3.SubmitActionBase) {
+    action.data = void 0;
+    const execute = action.execute.bind(action);
+    action.execute = () => whenRead(Object.values(action.getReferencedInputs() ?? {}), execute);
+  }
   const icon = /^icon:(.*)/.exec(action.iconUrl ?? "")?.[1];
   if (icon === void 0) return;
   action.iconUrl = void 0;
@@ -1540,21 +1793,21 @@ function adapt(action) {
   action.render = () => {
     renderButton();
     const holder = document.createElement("span");
-    render2(/* @__PURE__ */ jsx12(Icon, { name: icon, size: 17 }), holder);
+    render3(/* @__PURE__ */ jsx13(Icon, { name: icon, size: 17 }), holder);
     action.renderedElement?.prepend(...holder.children);
     if (!action.title) action.renderedElement?.setAttribute("aria-label", action.tooltip ?? icon);
   };
 }
 function pressOf(action, source) {
   return {
-    verb: action instanceof AC2.ExecuteAction ? action.verb : void 0,
+    verb: action instanceof AC3.ExecuteAction ? action.verb : void 0,
     title: action.title || action.tooltip || "",
     data: source?.data,
     inputs: valuesOf(Object.values(action.getReferencedInputs() ?? {}))
   };
 }
 function textOf(input) {
-  return Number.isNaN(input.value) ? "" : String(input.value ?? "");
+  return String(input.value ?? "");
 }
 function valuesOf(inputs) {
   return Object.fromEntries(inputs.flatMap((input) => input.id ? [[input.id, textOf(input)]] : []));
@@ -1571,6 +1824,17 @@ function nameInputs(card) {
   )) {
     input.setAttribute("aria-label", input.getAttribute("placeholder") || t("card.input"));
   }
+}
+
+// ui/src/cards/edits.ts
+function newEdits(kept) {
+  return { values: new Map(kept?.values), visible: new Map(kept?.visible), secret: /* @__PURE__ */ new Set() };
+}
+var sending = Promise.resolve();
+function keepEdits(card, screen, { values, visible, secret: secret2 }) {
+  const open = [...values].filter(([id]) => !secret2.has(id));
+  const edits = open.length > 0 ? { screen, values: open, visible: [...visible] } : null;
+  sending = sending.then(() => call("keepEdits", { card, edits })).catch(console.error);
 }
 
 // ui/src/cards/place.ts
@@ -1601,41 +1865,60 @@ function isText(element) {
 }
 
 // ui/src/cards/CardView.tsx
-import { jsx as jsx13 } from "./vendor/preact.js";
-var noEdits = () => ({ values: /* @__PURE__ */ new Map(), visible: /* @__PURE__ */ new Map() });
-function CardView({ card, label: label2, drawnRef, onEnter }) {
+import { jsx as jsx14 } from "./vendor/preact.js";
+function CardView(props) {
+  const { state } = store.get();
+  const user = state?.role.guarded ? `role ${state.role.name}` : `person ${state?.person}`;
+  return /* @__PURE__ */ jsx14(OwnCard, { ...props }, user);
+}
+function OwnCard({ card, label: label2, drawnRef, onEnter }) {
   const ref = useRef2(null);
-  const showing = useRef2({ id: card.id, edits: noEdits(), sent: [] }).current;
+  const showing = useRef2({ id: card.id, edits: newEdits(), sent: [], pressing: /* @__PURE__ */ new Set() }).current;
+  const [restored, setRestored] = useState5(false);
   const { body = {} } = card;
   const [json, screen] = useMemo(() => [JSON.stringify(body), screenOf(body)], [body]);
   const held = useHold(ref) && screen === showing.screen;
   const answer = store.get().events.findLast((event) => event.card?.slot === card.slot)?.seq;
   showing.id = card.id;
   const onPress = async (press, button) => {
-    if (button?.ariaBusy === "true") return;
+    const which = JSON.stringify([press.verb, press.title, press.data]);
+    if (showing.pressing.has(which)) return;
+    showing.pressing.add(which);
     showing.sent = Object.keys(press.inputs ?? {});
     if (button) button.ariaBusy = "true";
     await attempt("press", { ...press, card: showing.id });
     if (button) button.ariaBusy = "false";
+    showing.pressing.delete(which);
   };
+  const keep = () => drawnRef || keepEdits(showing.id, showing.screen ?? "", showing.edits);
+  useEffect5(() => {
+    if (drawnRef) return;
+    void attempt("edits", { slot: card.slot }).then((kept) => {
+      showing.kept = kept ?? void 0;
+      setRestored(Boolean(kept));
+    });
+  }, []);
   const wanted = useRef2("");
-  if (!held) wanted.current = `${locale()} ${answer} ${json}`;
+  if (!held) wanted.current = `${locale()} ${answer} ${restored} ${json}`;
   useLayoutEffect2(() => {
-    if (ref.current) redraw(ref.current, showing, { screen, answer }, (edits) => draw(body, edits, onPress));
+    if (!ref.current) return;
+    const before = showing.edits.values.size;
+    redraw(ref.current, showing, { screen, answer }, (edits) => draw(body, edits, onPress, keep));
+    if (showing.edits.values.size < before) keep();
     if (drawnRef) drawnRef.current = showing.drawn;
   }, [wanted.current]);
   useEffect5(() => () => showing.drawn?.release(), []);
   function onKeyDown(event) {
     const field = event.target instanceof HTMLInputElement ? event.target : void 0;
-    if (event.key !== "Enter" || !field || isComposing(event)) return;
+    if (event.key !== "Enter" || !field || event.repeat || isComposing(event)) return;
     if (field.parentElement?.querySelector(".ac-inlineActionButton")) return;
-    const buttons = ref.current?.querySelectorAll(
+    const buttons2 = ref.current?.querySelectorAll(
       ".ac-pushButton.style-positive:not([role=tab])"
     );
     if (onEnter) onEnter();
-    else if (buttons?.length === 1) buttons[0]?.click();
+    else if (buttons2?.length === 1) buttons2[0]?.click();
   }
-  return /* @__PURE__ */ jsx13(
+  return /* @__PURE__ */ jsx14(
     "section",
     {
       ref,
@@ -1651,10 +1934,14 @@ function redraw(box, showing, next, drawWith) {
   const [same, refreshed] = [next.screen === showing.screen, next.answer === showing.answer];
   const hadFocus = box.contains(document.activeElement);
   const restore2 = same ? keepPlace(box, refreshed) : void 0;
-  const edits = same ? showing.edits : noEdits();
+  let edits = same ? showing.edits : newEdits();
   if (!refreshed) {
     for (const id of showing.sent.splice(0)) edits.values.delete(id);
     edits.visible.clear();
+  }
+  if (showing.kept?.screen === next.screen) {
+    if (edits.values.size === 0) edits = newEdits(showing.kept);
+    showing.kept = void 0;
   }
   showing.drawn?.release();
   Object.assign(showing, next, { edits, drawn: void 0 });
@@ -1696,7 +1983,7 @@ function useHold(ref) {
 
 // ui/src/controls/Dialog.tsx
 import { useId, useLayoutEffect as useLayoutEffect3, useRef as useRef3 } from "./vendor/preact.js";
-import { jsx as jsx14, jsxs as jsxs11 } from "./vendor/preact.js";
+import { jsx as jsx15, jsxs as jsxs12 } from "./vendor/preact.js";
 function Dialog({ title, look, icon, children, onDismiss }) {
   const ref = useRef3(null);
   const heading = useId();
@@ -1712,7 +1999,7 @@ function Dialog({ title, look, icon, children, onDismiss }) {
     event.stopPropagation();
     if (!event.repeat) onDismiss?.();
   }
-  return /* @__PURE__ */ jsxs11(
+  return /* @__PURE__ */ jsxs12(
     "dialog",
     {
       ref,
@@ -1725,13 +2012,13 @@ function Dialog({ title, look, icon, children, onDismiss }) {
         onDismiss?.();
       },
       children: [
-        /* @__PURE__ */ jsxs11("div", { class: "dialog-head", children: [
-          icon && /* @__PURE__ */ jsx14("span", { class: "emblem", children: /* @__PURE__ */ jsx14(Icon, { name: icon, size: 22 }) }),
-          /* @__PURE__ */ jsx14("h2", { id: heading, children: title }),
-          look === "sheet" && onDismiss && /* @__PURE__ */ jsx14(IconButton, { icon: "x", label: t("close"), onClick: onDismiss })
+        /* @__PURE__ */ jsxs12("div", { class: "dialog-head", children: [
+          icon && /* @__PURE__ */ jsx15("span", { class: "emblem", children: /* @__PURE__ */ jsx15(Icon, { name: icon, size: 22 }) }),
+          /* @__PURE__ */ jsx15("h2", { id: heading, children: title }),
+          look === "sheet" && onDismiss && /* @__PURE__ */ jsx15(IconButton, { icon: "x", label: t("close"), onClick: onDismiss })
         ] }),
         children,
-        /* @__PURE__ */ jsx14(Toast, {})
+        /* @__PURE__ */ jsx15(Toast, {})
       ]
     }
   );
@@ -1739,7 +2026,7 @@ function Dialog({ title, look, icon, children, onDismiss }) {
 
 // ui/src/dialogs/Actions.tsx
 import { useEffect as useEffect6, useState as useState6 } from "./vendor/preact.js";
-import { jsx as jsx15 } from "./vendor/preact.js";
+import { jsx as jsx16 } from "./vendor/preact.js";
 var pause = 600;
 function Actions({ children }) {
   const [ready, setReady] = useState6(false);
@@ -1747,16 +2034,16 @@ function Actions({ children }) {
     const timer = setTimeout(() => setReady(true), pause);
     return () => clearTimeout(timer);
   }, []);
-  return /* @__PURE__ */ jsx15("fieldset", { class: "dialog-actions", disabled: !ready, children });
+  return /* @__PURE__ */ jsx16("fieldset", { class: "dialog-actions", disabled: !ready, children });
 }
 function StopTask() {
   if (!store.get().state?.busy) return null;
-  return /* @__PURE__ */ jsx15("span", { class: "grow", children: /* @__PURE__ */ jsx15(Button, { icon: "circle-stop", look: "quiet", onClick: () => attempt("stop", {}), children: t("approval.stop") }) });
+  return /* @__PURE__ */ jsx16("span", { class: "grow", children: /* @__PURE__ */ jsx16(Button, { icon: "circle-stop", look: "quiet", onClick: () => attempt("stop", {}), children: t("approval.stop") }) });
 }
 
 // ui/src/dialogs/Diff.tsx
 import { useMemo as useMemo2 } from "./vendor/preact.js";
-import { jsx as jsx16 } from "./vendor/preact.js";
+import { jsx as jsx17 } from "./vendor/preact.js";
 function runsOf(diff) {
   const runs = [];
   const lines = diff.replace(/\r?\n$/, "").split(/\r?\n/);
@@ -1785,13 +2072,13 @@ function Diff({ text: text2 }) {
   const runs = useMemo2(() => runsOf(text2), [text2]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    /* @__PURE__ */ jsx16("section", { class: "diff", tabIndex: 0, "aria-label": t("approval.changes"), children: runs.map((run, i) => /* @__PURE__ */ jsx16("pre", { class: run.kind, children: run.text }, i)) })
+    /* @__PURE__ */ jsx17("section", { class: "diff", tabIndex: 0, "aria-label": t("approval.changes"), children: runs.map((run, i) => /* @__PURE__ */ jsx17("pre", { class: run.kind, children: run.text }, i)) })
   );
 }
 
 // ui/src/dialogs/SecretForm.tsx
 import { useState as useState7 } from "./vendor/preact.js";
-import { jsx as jsx17, jsxs as jsxs12 } from "./vendor/preact.js";
+import { jsx as jsx18, jsxs as jsxs13 } from "./vendor/preact.js";
 var again = (field) => `${field.name} again`;
 function SecretForm({ question, answer }) {
   const fields = question.fields ?? [];
@@ -1816,7 +2103,7 @@ function SecretForm({ question, answer }) {
     }
   }
   const error = slip ?? question.error;
-  return /* @__PURE__ */ jsxs12(
+  return /* @__PURE__ */ jsxs13(
     "form",
     {
       class: "stack",
@@ -1825,8 +2112,8 @@ function SecretForm({ question, answer }) {
         submit(event.currentTarget);
       },
       children: [
-        fields.map((field) => /* @__PURE__ */ jsxs12("div", { class: "stack", children: [
-          /* @__PURE__ */ jsx17(
+        fields.map((field) => /* @__PURE__ */ jsxs13("div", { class: "stack", children: [
+          /* @__PURE__ */ jsx18(
             SecretInput,
             {
               name: field.name,
@@ -1834,40 +2121,40 @@ function SecretForm({ question, answer }) {
               hint: field.hint
             }
           ),
-          field.repeat && /* @__PURE__ */ jsx17(SecretInput, { name: again(field), title: t("secret.again") })
+          field.repeat && /* @__PURE__ */ jsx18(SecretInput, { name: again(field), title: t("secret.again") })
         ] }, field.name)),
-        error && /* @__PURE__ */ jsx17(Callout, { tone: "attention", children: error }),
-        /* @__PURE__ */ jsxs12("div", { class: "dialog-actions", children: [
-          /* @__PURE__ */ jsx17(StopTask, {}),
-          /* @__PURE__ */ jsx17(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
-          /* @__PURE__ */ jsx17(Button, { look: "primary", children: t("secret.submit") })
+        error && /* @__PURE__ */ jsx18(Callout, { tone: "attention", children: error }),
+        /* @__PURE__ */ jsxs13("div", { class: "dialog-actions", children: [
+          /* @__PURE__ */ jsx18(StopTask, {}),
+          /* @__PURE__ */ jsx18(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
+          /* @__PURE__ */ jsx18(Button, { look: "primary", children: t("secret.submit") })
         ] })
       ]
     }
   );
 }
 function SecretInput({ name, title, hint }) {
-  return /* @__PURE__ */ jsxs12("label", { class: "field", children: [
-    /* @__PURE__ */ jsx17("span", { children: title }),
-    /* @__PURE__ */ jsx17("input", { class: "secret", type: "password", name, autocomplete: "off" }),
-    hint && /* @__PURE__ */ jsx17("small", { children: hint })
+  return /* @__PURE__ */ jsxs13("label", { class: "field", children: [
+    /* @__PURE__ */ jsx18("span", { children: title }),
+    /* @__PURE__ */ jsx18("input", { class: "secret", type: "password", name, autocomplete: "off" }),
+    hint && /* @__PURE__ */ jsx18("small", { children: hint })
   ] });
 }
 
 // ui/src/dialogs/QuestionDialog.tsx
-import { Fragment as Fragment4, jsx as jsx18, jsxs as jsxs13 } from "./vendor/preact.js";
-var kinds = {
+import { Fragment as Fragment5, jsx as jsx19, jsxs as jsxs14 } from "./vendor/preact.js";
+var kinds2 = {
   approval: { icon: "shield-check", Body: Approval },
   secret: { icon: "lock-keyhole", Body: SecretForm },
   reveal: { icon: "key-round", Body: Reveal },
   form: { icon: "clipboard-list", Body: Form }
 };
 function QuestionDialog({ question }) {
-  const { icon, Body } = kinds[question.kind];
+  const { icon, Body } = kinds2[question.kind];
   const answer = (answer2) => attempt("answer", { id: question.id, answer: answer2 });
   const onDismiss = question.kind === "reveal" ? void 0 : () => answer({ yes: false });
   const wide = question.diff || question.sensitive || question.always || question.fields?.some((field) => field.literal);
-  return /* @__PURE__ */ jsxs13(
+  return /* @__PURE__ */ jsxs14(
     Dialog,
     {
       look: wide && question.kind === "approval" ? "prompt wide" : "prompt",
@@ -1875,26 +2162,26 @@ function QuestionDialog({ question }) {
       title: question.title,
       onDismiss,
       children: [
-        question.text && /* @__PURE__ */ jsx18("p", { class: question.confirm ? "dialog-text strong" : "dialog-text", children: question.text }),
-        /* @__PURE__ */ jsx18(Body, { question, answer })
+        question.text && /* @__PURE__ */ jsx19("p", { class: question.confirm ? "dialog-text strong" : "dialog-text", children: question.text }),
+        /* @__PURE__ */ jsx19(Body, { question, answer })
       ]
     }
   );
 }
 function Approval({ question, answer }) {
-  return /* @__PURE__ */ jsxs13(Fragment4, { children: [
-    question.fields?.length ? /* @__PURE__ */ jsx18("dl", { class: "facts", tabIndex: 0, children: question.fields.map((field) => /* @__PURE__ */ jsxs13("div", { children: [
-      /* @__PURE__ */ jsx18("dt", { children: field.title }),
-      /* @__PURE__ */ jsx18("dd", { class: field.literal ? "literal" : void 0, children: field.value })
+  return /* @__PURE__ */ jsxs14(Fragment5, { children: [
+    question.fields?.length ? /* @__PURE__ */ jsx19("dl", { class: "facts", tabIndex: 0, children: question.fields.map((field) => /* @__PURE__ */ jsxs14("div", { children: [
+      /* @__PURE__ */ jsx19("dt", { children: field.title }),
+      /* @__PURE__ */ jsx19("dd", { class: field.literal ? "literal" : void 0, children: field.value })
     ] }, field.name)) }) : null,
-    question.diff && /* @__PURE__ */ jsx18(Diff, { text: question.diff }),
-    question.permanent && /* @__PURE__ */ jsx18(Callout, { tone: "warning", children: t("approval.permanent") }),
-    question.always && /* @__PURE__ */ jsx18("small", { class: "dialog-text", children: question.place ? t("approval.alwaysIn", { place: question.place }) : t("approval.alwaysHere") }),
-    /* @__PURE__ */ jsxs13(Actions, { children: [
-      /* @__PURE__ */ jsx18(StopTask, {}),
-      /* @__PURE__ */ jsx18(Button, { onClick: () => answer({ yes: false }), children: t(question.confirm ? "cancel" : "approval.deny") }),
-      question.always && /* @__PURE__ */ jsx18(Button, { onClick: () => answer({ yes: true, always: true }), children: t("approval.always") }),
-      /* @__PURE__ */ jsx18(
+    question.diff && /* @__PURE__ */ jsx19(Diff, { text: question.diff }),
+    question.permanent && /* @__PURE__ */ jsx19(Callout, { tone: "warning", children: t("approval.permanent") }),
+    question.always && /* @__PURE__ */ jsx19("small", { class: "dialog-text", children: question.place ? t("approval.alwaysIn", { place: question.place }) : t("approval.alwaysHere") }),
+    /* @__PURE__ */ jsxs14(Actions, { children: [
+      /* @__PURE__ */ jsx19(StopTask, {}),
+      /* @__PURE__ */ jsx19(Button, { onClick: () => answer({ yes: false }), children: t(question.confirm ? "cancel" : "approval.deny") }),
+      question.always && /* @__PURE__ */ jsx19(Button, { onClick: () => answer({ yes: true, always: true }), children: t("approval.always") }),
+      /* @__PURE__ */ jsx19(
         Button,
         {
           look: question.confirm && question.permanent ? "danger" : "primary",
@@ -1910,26 +2197,25 @@ function yesLabel({ confirm, verb, always }) {
   return t(always ? "approval.once" : "approval.allow");
 }
 function Reveal({ question, answer }) {
-  return /* @__PURE__ */ jsxs13(Fragment4, { children: [
-    question.fields?.map((field) => /* @__PURE__ */ jsxs13("div", { class: "field", children: [
-      field.title !== question.title && /* @__PURE__ */ jsx18("span", { children: field.title }),
-      /* @__PURE__ */ jsxs13("div", { class: "revealed", children: [
-        /* @__PURE__ */ jsx18("code", { children: field.value }),
-        /* @__PURE__ */ jsx18(CopyButton, { text: field.value ?? "" })
+  return /* @__PURE__ */ jsxs14(Fragment5, { children: [
+    question.fields?.map((field) => /* @__PURE__ */ jsxs14("div", { class: "field", children: [
+      field.title !== question.title && /* @__PURE__ */ jsx19("span", { children: field.title }),
+      /* @__PURE__ */ jsxs14("div", { class: "revealed", children: [
+        /* @__PURE__ */ jsx19("code", { children: field.value }),
+        /* @__PURE__ */ jsx19(CopyButton, { text: field.value ?? "" })
       ] }),
-      field.hint && /* @__PURE__ */ jsx18("small", { children: field.hint })
+      field.hint && /* @__PURE__ */ jsx19("small", { children: field.hint })
     ] }, field.name)),
-    /* @__PURE__ */ jsx18(Actions, { children: /* @__PURE__ */ jsx18(Button, { look: "primary", onClick: () => answer({ yes: true }), children: t("reveal.saved") }) })
+    /* @__PURE__ */ jsx19(Actions, { children: /* @__PURE__ */ jsx19(Button, { look: "primary", onClick: () => answer({ yes: true }), children: t("reveal.saved") }) })
   ] });
 }
 function Form({ question, answer }) {
   const drawn = useRef4(void 0);
   function submit() {
-    const values = drawn.current?.validInputs();
-    if (values) void answer({ yes: true, values });
+    drawn.current?.submit((values) => void answer({ yes: true, values }));
   }
-  return /* @__PURE__ */ jsxs13(Fragment4, { children: [
-    /* @__PURE__ */ jsx18(
+  return /* @__PURE__ */ jsxs14(Fragment5, { children: [
+    /* @__PURE__ */ jsx19(
       CardView,
       {
         card: { id: question.id, slot: "assist", body: question.card },
@@ -1938,39 +2224,39 @@ function Form({ question, answer }) {
         onEnter: submit
       }
     ),
-    question.error && /* @__PURE__ */ jsx18(Callout, { tone: "attention", children: question.error }),
-    /* @__PURE__ */ jsxs13(Actions, { children: [
-      /* @__PURE__ */ jsx18(StopTask, {}),
-      /* @__PURE__ */ jsx18(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
-      /* @__PURE__ */ jsx18(Button, { look: "primary", onClick: submit, children: t("form.submit") })
+    question.error && /* @__PURE__ */ jsx19(Callout, { tone: "attention", children: question.error }),
+    /* @__PURE__ */ jsxs14(Actions, { children: [
+      /* @__PURE__ */ jsx19(StopTask, {}),
+      /* @__PURE__ */ jsx19(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
+      /* @__PURE__ */ jsx19(Button, { look: "primary", onClick: submit, children: t("form.submit") })
     ] })
   ] });
 }
 
 // ui/src/screens/parts.tsx
 import { useEffect as useEffect7, useState as useState8 } from "./vendor/preact.js";
-import { Fragment as Fragment5, jsx as jsx19, jsxs as jsxs14 } from "./vendor/preact.js";
+import { Fragment as Fragment6, jsx as jsx20, jsxs as jsxs15 } from "./vendor/preact.js";
 function Await({ loaded, children }) {
   useEffect7(() => {
     if (loaded.error === "") show();
   }, [loaded.error]);
   if (loaded.error) {
-    return /* @__PURE__ */ jsxs14(Callout, { tone: "attention", children: [
-      /* @__PURE__ */ jsx19("p", { children: loaded.error }),
-      /* @__PURE__ */ jsx19(Button, { onClick: loaded.reload, children: t("turn.retry") })
+    return /* @__PURE__ */ jsxs15(Callout, { tone: "attention", children: [
+      /* @__PURE__ */ jsx20("p", { children: loaded.error }),
+      /* @__PURE__ */ jsx20(Button, { onClick: loaded.reload, children: t("turn.retry") })
     ] });
   }
   if (loaded.value !== void 0) return children(loaded.value);
-  return /* @__PURE__ */ jsx19("div", { class: "starting", children: /* @__PURE__ */ jsx19(Spinner, {}) });
+  return /* @__PURE__ */ jsx20("div", { class: "starting", children: /* @__PURE__ */ jsx20(Spinner, {}) });
 }
 function Search({
   label: label2,
   query,
   onSearch
 }) {
-  return /* @__PURE__ */ jsxs14("div", { class: "search", children: [
-    /* @__PURE__ */ jsx19(Icon, { name: "search", size: 16 }),
-    /* @__PURE__ */ jsx19(
+  return /* @__PURE__ */ jsxs15("div", { class: "search", children: [
+    /* @__PURE__ */ jsx20(Icon, { name: "search", size: 16 }),
+    /* @__PURE__ */ jsx20(
       "input",
       {
         type: "text",
@@ -1984,9 +2270,9 @@ function Search({
 }
 function DeleteButton({ label: label2, confirm = t("delete.confirm"), onDelete }) {
   const [asking, setAsking] = useState8(false);
-  return /* @__PURE__ */ jsxs14(Fragment5, { children: [
-    asking && /* @__PURE__ */ jsx19(Button, { look: "danger", onClick: onDelete, children: confirm }),
-    /* @__PURE__ */ jsx19(
+  return /* @__PURE__ */ jsxs15(Fragment6, { children: [
+    asking && /* @__PURE__ */ jsx20(Button, { look: "danger", onClick: onDelete, children: confirm }),
+    /* @__PURE__ */ jsx20(
       IconButton,
       {
         icon: asking ? "x" : "trash-2",
@@ -1997,49 +2283,49 @@ function DeleteButton({ label: label2, confirm = t("delete.confirm"), onDelete }
     )
   ] });
 }
-function Field({
+function Field2({
   label: label2,
   hint,
   children
 }) {
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
-    /* @__PURE__ */ jsxs14("label", { class: "field", children: [
-      /* @__PURE__ */ jsx19("span", { children: label2 }),
+    /* @__PURE__ */ jsxs15("label", { class: "field", children: [
+      /* @__PURE__ */ jsx20("span", { children: label2 }),
       children,
-      hint && /* @__PURE__ */ jsx19("small", { children: hint })
+      hint && /* @__PURE__ */ jsx20("small", { children: hint })
     ] })
   );
 }
 function Select({ label: label2, hint, value, options, onChoose }) {
-  return /* @__PURE__ */ jsx19(Field, { label: label2, hint, children: /* @__PURE__ */ jsx19("select", { value, onChange: (event) => onChoose(event.currentTarget.value), children: options.map(([option, title]) => /* @__PURE__ */ jsx19("option", { value: option, children: title }, option)) }) });
+  return /* @__PURE__ */ jsx20(Field2, { label: label2, hint, children: /* @__PURE__ */ jsx20("select", { value, onChange: (event) => onChoose(event.currentTarget.value), children: options.map(([option, title]) => /* @__PURE__ */ jsx20("option", { value: option, children: title }, option)) }) });
 }
 function Check({
   label: label2,
   checked,
   onChange
 }) {
-  return /* @__PURE__ */ jsxs14("label", { class: "check", children: [
-    /* @__PURE__ */ jsx19("input", { type: "checkbox", checked, onChange: (event) => onChange(event.currentTarget.checked) }),
+  return /* @__PURE__ */ jsxs15("label", { class: "check", children: [
+    /* @__PURE__ */ jsx20("input", { type: "checkbox", checked, onChange: (event) => onChange(event.currentTarget.checked) }),
     label2
   ] });
 }
 
 // ui/src/screens/Apps.tsx
-import { jsx as jsx20, jsxs as jsxs15 } from "./vendor/preact.js";
+import { jsx as jsx21, jsxs as jsxs16 } from "./vendor/preact.js";
 function Apps({ state }) {
   async function open(id) {
     if (id === state.app.id || await attempt("openApp", { id }) !== void 0) show();
   }
-  return /* @__PURE__ */ jsx20("div", { class: "sheet-body", children: /* @__PURE__ */ jsx20(Await, { loaded: useCall("apps", {}), children: (apps) => /* @__PURE__ */ jsx20("div", { class: "app-grid", children: apps?.map(({ id, name, description, icon = "" }) => {
+  return /* @__PURE__ */ jsx21("div", { class: "sheet-body", children: /* @__PURE__ */ jsx21(Await, { loaded: useCall("apps", {}), children: (apps) => /* @__PURE__ */ jsx21("div", { class: "app-grid", children: apps?.map(({ id, name, description, icon = "" }) => {
     const image = safeImage(icon, []);
-    return /* @__PURE__ */ jsxs15("button", { type: "button", "aria-current": id === state.app.id, onClick: () => open(id), children: [
-      image ? /* @__PURE__ */ jsx20("img", { src: image, alt: "" }) : /* @__PURE__ */ jsx20("span", { class: "emblem", "aria-hidden": "true", children: [...name][0] }),
-      /* @__PURE__ */ jsxs15("span", { children: [
-        /* @__PURE__ */ jsx20("b", { children: name }),
+    return /* @__PURE__ */ jsxs16("button", { type: "button", "aria-current": id === state.app.id, onClick: () => open(id), children: [
+      image ? /* @__PURE__ */ jsx21("img", { src: image, alt: "" }) : /* @__PURE__ */ jsx21("span", { class: "emblem", "aria-hidden": "true", children: [...name][0] }),
+      /* @__PURE__ */ jsxs16("span", { children: [
+        /* @__PURE__ */ jsx21("b", { children: name }),
         " ",
-        id === state.app.id && /* @__PURE__ */ jsx20(Badge, { tone: "accent", children: t("current") }),
-        /* @__PURE__ */ jsx20("small", { children: description })
+        id === state.app.id && /* @__PURE__ */ jsx21(Badge, { tone: "accent", children: t("current") }),
+        /* @__PURE__ */ jsx21("small", { children: description })
       ] })
     ] }, id);
   }) }) }) });
@@ -2050,10 +2336,10 @@ import { useState as useState12 } from "./vendor/preact.js";
 
 // ui/src/controls/Markdown.tsx
 import { useMemo as useMemo3 } from "./vendor/preact.js";
-import { jsx as jsx21 } from "./vendor/preact.js";
+import { jsx as jsx22 } from "./vendor/preact.js";
 function Markdown({ text: text2 }) {
   const html = useMemo3(() => markdown(text2), [text2]);
-  return /* @__PURE__ */ jsx21("div", { class: "prose", dangerouslySetInnerHTML: { __html: html } });
+  return /* @__PURE__ */ jsx22("div", { class: "prose", dangerouslySetInnerHTML: { __html: html } });
 }
 
 // ui/src/conversation/actions.ts
@@ -2118,56 +2404,56 @@ function subjectOf(call2) {
 }
 
 // ui/src/conversation/Step.tsx
-import { Fragment as Fragment6, jsx as jsx22, jsxs as jsxs16 } from "./vendor/preact.js";
+import { Fragment as Fragment7, jsx as jsx23, jsxs as jsxs17 } from "./vendor/preact.js";
 var outcomeIcons = { ok: "check", failed: "circle-alert", refused: "ban", interrupted: "circle-stop" };
 function StepLine({ step, live, progress, dev }) {
   const [open, setOpen] = useState9(false);
   const outcome = step.result?.outcome ?? (live ? "running" : "interrupted");
   const title = step.call.title || t("step.untitled");
   const subject = subjectOf(step.call);
-  return /* @__PURE__ */ jsxs16("div", { class: "step", "data-outcome": outcome, children: [
-    /* @__PURE__ */ jsxs16("button", { type: "button", class: "step-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
-      outcome === "running" ? /* @__PURE__ */ jsx22(Spinner, {}) : /* @__PURE__ */ jsx22(Icon, { name: outcomeIcons[outcome], size: 16 }),
-      /* @__PURE__ */ jsx22("span", { class: "step-title", children: title }),
-      subject && /* @__PURE__ */ jsx22("span", { class: "step-subject", children: subject }),
-      outcome !== "ok" && outcome !== "running" && /* @__PURE__ */ jsx22(Badge, { children: t(`step.${outcome}`) }),
-      step.result?.change === "permanent" && /* @__PURE__ */ jsx22(Badge, { children: t("undo.impossible") }),
-      /* @__PURE__ */ jsx22(Icon, { name: open ? "chevron-down" : "chevron-right", size: 14 })
+  return /* @__PURE__ */ jsxs17("div", { class: "step", "data-outcome": outcome, children: [
+    /* @__PURE__ */ jsxs17("button", { type: "button", class: "step-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      outcome === "running" ? /* @__PURE__ */ jsx23(Spinner, {}) : /* @__PURE__ */ jsx23(Icon, { name: outcomeIcons[outcome], size: 16 }),
+      /* @__PURE__ */ jsx23("span", { class: "step-title", children: title }),
+      subject && /* @__PURE__ */ jsx23("span", { class: "step-subject", children: subject }),
+      outcome !== "ok" && outcome !== "running" && /* @__PURE__ */ jsx23(Badge, { children: t(`step.${outcome}`) }),
+      step.result?.change === "permanent" && /* @__PURE__ */ jsx23(Badge, { children: t("undo.impossible") }),
+      /* @__PURE__ */ jsx23(Icon, { name: open ? "chevron-down" : "chevron-right", size: 14 })
     ] }),
-    progress && outcome === "running" && /* @__PURE__ */ jsxs16("div", { class: "step-progress", children: [
-      /* @__PURE__ */ jsx22(Meter, { label: title, share: progress.total ? progress.done / progress.total : void 0 }),
+    progress && outcome === "running" && /* @__PURE__ */ jsxs17("div", { class: "step-progress", children: [
+      /* @__PURE__ */ jsx23(Meter, { label: title, share: progress.total ? progress.done / progress.total : void 0 }),
       progress.message
     ] }),
-    open && /* @__PURE__ */ jsx22("div", { class: "step-detail", children: dev ? /* @__PURE__ */ jsx22(ExactDetail, { step }) : /* @__PURE__ */ jsx22(PlainDetail, { step, fallback: t(`step.${outcome}`) }) }),
-    /* @__PURE__ */ jsx22(Images, { result: step.result, label: title })
+    open && /* @__PURE__ */ jsx23("div", { class: "step-detail", children: dev ? /* @__PURE__ */ jsx23(ExactDetail, { step }) : /* @__PURE__ */ jsx23(PlainDetail, { step, fallback: t(`step.${outcome}`) }) }),
+    /* @__PURE__ */ jsx23(Images, { result: step.result, label: title })
   ] });
 }
 function Answer(props) {
   const { result, call: call2 } = props.step;
-  if (!result) return /* @__PURE__ */ jsx22(StepLine, { ...props });
+  if (!result) return /* @__PURE__ */ jsx23(StepLine, { ...props });
   const failed = result.outcome === "failed";
-  return /* @__PURE__ */ jsxs16(Fragment6, { children: [
-    props.dev && /* @__PURE__ */ jsx22(StepLine, { ...props }),
-    failed && /* @__PURE__ */ jsx22(Callout, { tone: "attention", children: result.message || t("step.failed") }),
-    !failed && result.message && /* @__PURE__ */ jsx22("p", { class: "answer", children: result.message }),
-    result.outcome === "refused" && !result.message && /* @__PURE__ */ jsx22("p", { class: "answer", children: t("step.cancelled") }),
-    !props.dev && /* @__PURE__ */ jsx22(Images, { result, label: call2.title ?? t("image.label") })
+  return /* @__PURE__ */ jsxs17(Fragment7, { children: [
+    props.dev && /* @__PURE__ */ jsx23(StepLine, { ...props }),
+    failed && /* @__PURE__ */ jsx23(Callout, { tone: "attention", children: result.message || t("step.failed") }),
+    !failed && result.message && /* @__PURE__ */ jsx23("p", { class: "answer", children: result.message }),
+    result.outcome === "refused" && !result.message && /* @__PURE__ */ jsx23("p", { class: "answer", children: t("step.cancelled") }),
+    !props.dev && /* @__PURE__ */ jsx23(Images, { result, label: call2.title ?? t("image.label") })
   ] });
 }
 function PlainDetail({ step, fallback }) {
   const outcome = plainOutcome(step);
-  return /* @__PURE__ */ jsxs16(Fragment6, { children: [
-    plainArguments(step.call).map(([label2, value]) => /* @__PURE__ */ jsxs16("p", { children: [
-      /* @__PURE__ */ jsx22("span", { class: "step-label", children: label2 }),
+  return /* @__PURE__ */ jsxs17(Fragment7, { children: [
+    plainArguments(step.call).map(([label2, value]) => /* @__PURE__ */ jsxs17("p", { children: [
+      /* @__PURE__ */ jsx23("span", { class: "step-label", children: label2 }),
       " ",
       value
     ] }, label2)),
-    step.result?.change === "added" && /* @__PURE__ */ jsx22("p", { children: t("undo.impossible") }),
-    /* @__PURE__ */ jsx22("p", { class: "step-outcome", children: outcome.length > 800 ? `${outcome.slice(0, 800)}…` : outcome || fallback })
+    step.result?.change === "added" && /* @__PURE__ */ jsx23("p", { children: t("undo.impossible") }),
+    /* @__PURE__ */ jsx23("p", { class: "step-outcome", children: outcome.length > 800 ? `${outcome.slice(0, 800)}…` : outcome || fallback })
   ] });
 }
 function ExactDetail({ step: { call: call2, output } }) {
-  return /* @__PURE__ */ jsxs16("pre", { children: [
+  return /* @__PURE__ */ jsxs17("pre", { children: [
     call2.tool || call2.name,
     " ",
     JSON.stringify(call2.args ?? {}, null, 2),
@@ -2181,11 +2467,11 @@ function Images({ result, label: label2 }) {
     ({ mime, data }) => safeImage(`data:${mime};base64,${data}`, []) ?? []
   );
   if (!sources?.length) return null;
-  return /* @__PURE__ */ jsx22("div", { class: "step-images", children: sources.map((source) => /* @__PURE__ */ jsx22("img", { class: "drawing", src: source, alt: label2 }, source)) });
+  return /* @__PURE__ */ jsx23("div", { class: "step-images", children: sources.map((source) => /* @__PURE__ */ jsx23("img", { class: "drawing", src: source, alt: label2 }, source)) });
 }
 
 // ui/src/conversation/EntryList.tsx
-import { Fragment as Fragment7, jsx as jsx23, jsxs as jsxs17 } from "./vendor/preact.js";
+import { Fragment as Fragment8, jsx as jsx24, jsxs as jsxs18 } from "./vendor/preact.js";
 function EntryList({ entries, state }) {
   const lastEnd = entries.findLast((entry) => entry.kind === "end")?.seq ?? 0;
   const latest = entries.findLast((entry) => entry.kind !== "notice")?.seq;
@@ -2196,16 +2482,16 @@ function EntryList({ entries, state }) {
   return entries.map((entry) => {
     switch (entry.kind) {
       case "said":
-        return /* @__PURE__ */ jsxs17("p", { class: entry.typed ? "said" : "said pressed", children: [
-          !entry.typed && /* @__PURE__ */ jsx23(Icon, { name: "mouse-pointer-click", size: 14 }),
+        return /* @__PURE__ */ jsxs18("p", { class: entry.typed ? "said" : "said pressed", children: [
+          !entry.typed && /* @__PURE__ */ jsx24(Icon, { name: "mouse-pointer-click", size: 14 }),
           entry.text
         ] }, entry.seq);
       case "reply":
-        return /* @__PURE__ */ jsx23(Markdown, { text: entry.text }, entry.seq);
+        return /* @__PURE__ */ jsx24(Markdown, { text: entry.text }, entry.seq);
       case "notice":
-        return /* @__PURE__ */ jsx23("p", { class: "notice", children: entry.text }, entry.seq);
+        return /* @__PURE__ */ jsx24("p", { class: "notice", children: entry.text }, entry.seq);
       case "end":
-        return /* @__PURE__ */ jsx23(
+        return /* @__PURE__ */ jsx24(
           Ending,
           {
             entry,
@@ -2216,7 +2502,7 @@ function EntryList({ entries, state }) {
         );
       default: {
         const Kind = entry.kind === "step" ? StepLine : Answer;
-        return /* @__PURE__ */ jsx23(
+        return /* @__PURE__ */ jsx24(
           Kind,
           {
             step: entry.step,
@@ -2233,15 +2519,15 @@ function EntryList({ entries, state }) {
 function Ending({ entry: { end, text: text2, reply }, resumable, undoable }) {
   const failed = end.reason === "error";
   const spent = end.usage.input + end.usage.output > 0;
-  return /* @__PURE__ */ jsxs17(Fragment7, { children: [
-    end.reason !== "done" && /* @__PURE__ */ jsxs17(Callout, { tone: failed ? "attention" : "plain", children: [
-      /* @__PURE__ */ jsx23("p", { children: text2 || t(failed ? "turn.failed" : "turn.stopped") }),
-      resumable && /* @__PURE__ */ jsx23(Button, { icon: failed ? "rotate-cw" : "play", onClick: () => attempt("resume", {}), children: t(failed ? "turn.retry" : "turn.continue") })
+  return /* @__PURE__ */ jsxs18(Fragment8, { children: [
+    end.reason !== "done" && /* @__PURE__ */ jsxs18(Callout, { tone: failed ? "attention" : "plain", children: [
+      /* @__PURE__ */ jsx24("p", { children: text2 || t(failed ? "turn.failed" : "turn.stopped") }),
+      resumable && /* @__PURE__ */ jsx24(Button, { icon: failed ? "rotate-cw" : "play", onClick: () => attempt("resume", {}), children: t(failed ? "turn.retry" : "turn.continue") })
     ] }),
-    (reply || spent || undoable) && /* @__PURE__ */ jsxs17("div", { class: "turn-foot", children: [
-      reply && /* @__PURE__ */ jsx23(CopyButton, { text: reply }),
-      undoable && /* @__PURE__ */ jsx23(Button, { icon: "undo-2", onClick: undo, children: t("undo.these") }),
-      spent && /* @__PURE__ */ jsx23("span", { class: "spent", children: spending(end.usage) })
+    (reply || spent || undoable) && /* @__PURE__ */ jsxs18("div", { class: "turn-foot", children: [
+      reply && /* @__PURE__ */ jsx24(CopyButton, { text: reply }),
+      undoable && /* @__PURE__ */ jsx24(Button, { icon: "undo-2", onClick: undo, children: t("undo.these") }),
+      spent && /* @__PURE__ */ jsx24("span", { class: "spent", children: spending(end.usage) })
     ] })
   ] });
 }
@@ -2266,7 +2552,7 @@ function useOlder(id, latest) {
 
 // ui/src/conversation/Scroller.tsx
 import { useLayoutEffect as useLayoutEffect4, useRef as useRef6, useState as useState11 } from "./vendor/preact.js";
-import { jsx as jsx24, jsxs as jsxs18 } from "./vendor/preact.js";
+import { jsx as jsx25, jsxs as jsxs19 } from "./vendor/preact.js";
 function Scroller({ children, first, latest, onNearTop }) {
   const ref = useRef6(null);
   const seen = useRef6({ following: true, top: 0, onNearTop }).current;
@@ -2303,8 +2589,8 @@ function Scroller({ children, first, latest, onNearTop }) {
   }, [first]);
   useLayoutEffect4(follow, [latest]);
   useLayoutEffect4(() => settle(true), [children]);
-  return /* @__PURE__ */ jsxs18("div", { class: "transcript", children: [
-    /* @__PURE__ */ jsx24(
+  return /* @__PURE__ */ jsxs19("div", { class: "transcript", children: [
+    /* @__PURE__ */ jsx25(
       "div",
       {
         ref,
@@ -2313,29 +2599,29 @@ function Scroller({ children, first, latest, onNearTop }) {
         "aria-label": t("chat.title"),
         tabIndex: 0,
         onScroll: () => settle(false),
-        children: /* @__PURE__ */ jsx24("div", { class: "entries", children })
+        children: /* @__PURE__ */ jsx25("div", { class: "entries", children })
       }
     ),
-    away && /* @__PURE__ */ jsx24(IconButton, { icon: "arrow-down", label: t("chat.toEnd"), onClick: follow })
+    away && /* @__PURE__ */ jsx25(IconButton, { icon: "arrow-down", label: t("chat.toEnd"), onClick: follow })
   ] });
 }
 
 // ui/src/screens/History.tsx
-import { Fragment as Fragment8, jsx as jsx25, jsxs as jsxs19 } from "./vendor/preact.js";
+import { Fragment as Fragment9, jsx as jsx26, jsxs as jsxs20 } from "./vendor/preact.js";
 function History({ state }) {
   const [query, setQuery] = useState12("");
   const [reading, setReading] = useState12();
   const found = useCall("conversations", { query }, state.conversation);
-  if (reading) return /* @__PURE__ */ jsx25(Reader, { conversation: reading, onBack: () => setReading(void 0) });
+  if (reading) return /* @__PURE__ */ jsx26(Reader, { conversation: reading, onBack: () => setReading(void 0) });
   async function open(conversation) {
     const { id, read_only } = conversation;
     if (read_only) setReading(conversation);
     else if (id === state.conversation || await attempt("switchConversation", { id }) !== void 0) show();
   }
-  const nothing = query ? /* @__PURE__ */ jsx25(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx25(Empty, { icon: "messages-square", title: t("history.empty"), text: t("history.advice") });
-  return /* @__PURE__ */ jsxs19(Fragment8, { children: [
-    /* @__PURE__ */ jsx25("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx25(Search, { label: t("history.search"), query, onSearch: setQuery }) }),
-    /* @__PURE__ */ jsx25("div", { class: "sheet-body", children: /* @__PURE__ */ jsx25(Await, { loaded: found, children: (conversations) => conversations?.length ? /* @__PURE__ */ jsx25("ul", { class: "rows", children: conversations.map((conversation) => /* @__PURE__ */ jsx25(
+  const nothing = query ? /* @__PURE__ */ jsx26(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx26(Empty, { icon: "messages-square", title: t("history.empty"), text: t("history.advice") });
+  return /* @__PURE__ */ jsxs20(Fragment9, { children: [
+    /* @__PURE__ */ jsx26("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx26(Search, { label: t("history.search"), query, onSearch: setQuery }) }),
+    /* @__PURE__ */ jsx26("div", { class: "sheet-body", children: /* @__PURE__ */ jsx26(Await, { loaded: found, children: (conversations) => conversations?.length ? /* @__PURE__ */ jsx26("ul", { class: "rows", children: conversations.map((conversation) => /* @__PURE__ */ jsx26(
       Row,
       {
         conversation,
@@ -2357,74 +2643,74 @@ function Row({
     const path = await attempt("exportConversation", { id });
     if (path) toast(t("history.exported", { path }));
   }
-  return /* @__PURE__ */ jsxs19("li", { children: [
-    /* @__PURE__ */ jsxs19("button", { type: "button", class: "row-main", onClick: onOpen, children: [
-      /* @__PURE__ */ jsx25("b", { children: title || t("history.untitled") }),
-      snippet && /* @__PURE__ */ jsx25("small", { children: snippet }),
-      /* @__PURE__ */ jsxs19("small", { children: [
+  return /* @__PURE__ */ jsxs20("li", { children: [
+    /* @__PURE__ */ jsxs20("button", { type: "button", class: "row-main", onClick: onOpen, children: [
+      /* @__PURE__ */ jsx26("b", { children: title || t("history.untitled") }),
+      snippet && /* @__PURE__ */ jsx26("small", { children: snippet }),
+      /* @__PURE__ */ jsxs20("small", { children: [
         moment(updated),
         " ",
-        current && /* @__PURE__ */ jsx25(Badge, { tone: "accent", children: t("current") }),
+        current && /* @__PURE__ */ jsx26(Badge, { tone: "accent", children: t("current") }),
         " ",
-        read_only && owner && /* @__PURE__ */ jsx25(Badge, { children: owner })
+        read_only && owner && /* @__PURE__ */ jsx26(Badge, { children: owner })
       ] })
     ] }),
-    /* @__PURE__ */ jsx25(IconButton, { icon: "download", label: t("history.export"), onClick: save }),
-    !read_only && /* @__PURE__ */ jsx25(DeleteButton, { label: t("history.delete"), confirm: t("history.confirm"), onDelete })
+    /* @__PURE__ */ jsx26(IconButton, { icon: "download", label: t("history.export"), onClick: save }),
+    !read_only && /* @__PURE__ */ jsx26(DeleteButton, { label: t("history.delete"), confirm: t("history.confirm"), onDelete })
   ] });
 }
 function Reader({ conversation: { id, title }, onBack }) {
-  return /* @__PURE__ */ jsxs19(Fragment8, { children: [
-    /* @__PURE__ */ jsxs19("div", { class: "sheet-tools", children: [
-      /* @__PURE__ */ jsx25(Button, { icon: "arrow-left", onClick: onBack, children: t("back") }),
-      /* @__PURE__ */ jsx25("b", { class: "grow", children: title }),
-      /* @__PURE__ */ jsx25(Badge, { children: t("history.readOnly") })
+  return /* @__PURE__ */ jsxs20(Fragment9, { children: [
+    /* @__PURE__ */ jsxs20("div", { class: "sheet-tools", children: [
+      /* @__PURE__ */ jsx26(Button, { icon: "arrow-left", onClick: onBack, children: t("back") }),
+      /* @__PURE__ */ jsx26("b", { class: "grow", children: title }),
+      /* @__PURE__ */ jsx26(Badge, { children: t("history.readOnly") })
     ] }),
-    /* @__PURE__ */ jsx25(Await, { loaded: useCall("events", { id, before: 0, limit: eventsPerPage }), children: (latest) => /* @__PURE__ */ jsx25(PastEvents, { id, latest: latest ?? [] }) })
+    /* @__PURE__ */ jsx26(Await, { loaded: useCall("events", { id, before: 0, limit: eventsPerPage }), children: (latest) => /* @__PURE__ */ jsx26(PastEvents, { id, latest: latest ?? [] }) })
   ] });
 }
 function PastEvents({ id, latest }) {
   const { events, more } = useOlder(id, latest);
-  return /* @__PURE__ */ jsx25(Scroller, { first: events[0]?.seq, onNearTop: more, children: /* @__PURE__ */ jsx25(EntryList, { entries: entriesOf(events, false) }) });
+  return /* @__PURE__ */ jsx26(Scroller, { first: events[0]?.seq, onNearTop: more, children: /* @__PURE__ */ jsx26(EntryList, { entries: entriesOf(events, false) }) });
 }
 
 // ui/src/screens/Inspector.tsx
-import { Fragment as Fragment9, jsx as jsx26, jsxs as jsxs20 } from "./vendor/preact.js";
+import { Fragment as Fragment10, jsx as jsx27, jsxs as jsxs21 } from "./vendor/preact.js";
 function Inspector({ state }) {
-  return /* @__PURE__ */ jsx26("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx26(Await, { loaded: useCall("inspect", {}, state.busy), children: ({ request, turn, today }) => /* @__PURE__ */ jsxs20(Fragment9, { children: [
-    /* @__PURE__ */ jsxs20("div", { class: "pair", children: [
-      /* @__PURE__ */ jsx26(UsageTile, { title: t("usage.turn"), usage: turn }),
-      /* @__PURE__ */ jsx26(UsageTile, { title: t("usage.today"), usage: today })
+  return /* @__PURE__ */ jsx27("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx27(Await, { loaded: useCall("inspect", {}, state.busy), children: ({ request, turn, today }) => /* @__PURE__ */ jsxs21(Fragment10, { children: [
+    /* @__PURE__ */ jsxs21("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx27(UsageTile, { title: t("usage.turn"), usage: turn }),
+      /* @__PURE__ */ jsx27(UsageTile, { title: t("usage.today"), usage: today })
     ] }),
-    /* @__PURE__ */ jsx26(Listing, { title: t("inspector.variables"), value: state.variables ?? {} }),
-    /* @__PURE__ */ jsx26(Listing, { title: t("inspector.request"), value: request })
+    /* @__PURE__ */ jsx27(Listing, { title: t("inspector.variables"), value: state.variables ?? {} }),
+    /* @__PURE__ */ jsx27(Listing, { title: t("inspector.request"), value: request })
   ] }) }) });
 }
 function UsageTile({ title, usage }) {
   const { input, cached = 0, output } = usage;
-  return /* @__PURE__ */ jsxs20("div", { class: "tile", children: [
-    /* @__PURE__ */ jsx26("small", { children: title }),
-    /* @__PURE__ */ jsxs20("p", { class: "figure", children: [
+  return /* @__PURE__ */ jsxs21("div", { class: "tile", children: [
+    /* @__PURE__ */ jsx27("small", { children: title }),
+    /* @__PURE__ */ jsxs21("p", { class: "figure", children: [
       spending(usage),
       " "
     ] }),
-    /* @__PURE__ */ jsx26("small", { children: t("usage.parts", { input: count(input), cached: count(cached), output: count(output) }) })
+    /* @__PURE__ */ jsx27("small", { children: t("usage.parts", { input: count(input), cached: count(cached), output: count(output) }) })
   ] });
 }
 function Listing({ title, value }) {
   const text2 = value ? JSON.stringify(value, null, 2) : t("inspector.nothing");
-  return /* @__PURE__ */ jsxs20("section", { class: "tile", "aria-label": title, children: [
-    /* @__PURE__ */ jsxs20("div", { class: "line", children: [
-      /* @__PURE__ */ jsx26("b", { class: "grow", children: title }),
-      /* @__PURE__ */ jsx26(CopyButton, { text: text2 })
+  return /* @__PURE__ */ jsxs21("section", { class: "tile", "aria-label": title, children: [
+    /* @__PURE__ */ jsxs21("div", { class: "line", children: [
+      /* @__PURE__ */ jsx27("b", { class: "grow", children: title }),
+      /* @__PURE__ */ jsx27(CopyButton, { text: text2 })
     ] }),
-    /* @__PURE__ */ jsx26("pre", { children: text2 })
+    /* @__PURE__ */ jsx27("pre", { children: text2 })
   ] });
 }
 
 // ui/src/screens/Memories.tsx
 import { useState as useState13 } from "./vendor/preact.js";
-import { Fragment as Fragment10, jsx as jsx27, jsxs as jsxs21 } from "./vendor/preact.js";
+import { Fragment as Fragment11, jsx as jsx28, jsxs as jsxs22 } from "./vendor/preact.js";
 var blank = { id: 0, situation: "", action: "", expected: "", frequency: 1 };
 function Memories() {
   const [query, setQuery] = useState13("");
@@ -2435,21 +2721,21 @@ function Memories() {
       setEditing(void 0);
       found.reload();
     };
-    return /* @__PURE__ */ jsx27(Editor, { memory: editing, onDone: done });
+    return /* @__PURE__ */ jsx28(Editor, { memory: editing, onDone: done });
   }
-  const nothing = query ? /* @__PURE__ */ jsx27(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx27(Empty, { icon: "brain", title: t("memory.empty"), text: t("memory.advice") });
-  const row3 = (memory) => /* @__PURE__ */ jsxs21("li", { children: [
-    /* @__PURE__ */ jsxs21("div", { class: "row-main", children: [
-      /* @__PURE__ */ jsx27("b", { children: memory.situation }),
-      /* @__PURE__ */ jsx27("span", { children: memory.action }),
-      /* @__PURE__ */ jsxs21("small", { children: [
+  const nothing = query ? /* @__PURE__ */ jsx28(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx28(Empty, { icon: "brain", title: t("memory.empty"), text: t("memory.advice") });
+  const row3 = (memory) => /* @__PURE__ */ jsxs22("li", { children: [
+    /* @__PURE__ */ jsxs22("div", { class: "row-main", children: [
+      /* @__PURE__ */ jsx28("b", { children: memory.situation }),
+      /* @__PURE__ */ jsx28("span", { children: memory.action }),
+      /* @__PURE__ */ jsxs22("small", { children: [
         memory.expected,
         " ",
-        memory.frequency > 1 && /* @__PURE__ */ jsx27(Badge, { children: t("memory.frequency", { n: memory.frequency }) })
+        memory.frequency > 1 && /* @__PURE__ */ jsx28(Badge, { children: t("memory.frequency", { n: memory.frequency }) })
       ] })
     ] }),
-    /* @__PURE__ */ jsx27(IconButton, { icon: "pencil", label: t("memory.edit"), onClick: () => setEditing(memory) }),
-    /* @__PURE__ */ jsx27(
+    /* @__PURE__ */ jsx28(IconButton, { icon: "pencil", label: t("memory.edit"), onClick: () => setEditing(memory) }),
+    /* @__PURE__ */ jsx28(
       DeleteButton,
       {
         label: t("memory.forget"),
@@ -2457,12 +2743,12 @@ function Memories() {
       }
     )
   ] }, memory.id);
-  return /* @__PURE__ */ jsxs21(Fragment10, { children: [
-    /* @__PURE__ */ jsxs21("div", { class: "sheet-tools", children: [
-      /* @__PURE__ */ jsx27(Search, { label: t("memory.search"), query, onSearch: setQuery }),
-      /* @__PURE__ */ jsx27(Button, { icon: "plus", onClick: () => setEditing(blank), children: t("memory.add") })
+  return /* @__PURE__ */ jsxs22(Fragment11, { children: [
+    /* @__PURE__ */ jsxs22("div", { class: "sheet-tools", children: [
+      /* @__PURE__ */ jsx28(Search, { label: t("memory.search"), query, onSearch: setQuery }),
+      /* @__PURE__ */ jsx28(Button, { icon: "plus", onClick: () => setEditing(blank), children: t("memory.add") })
     ] }),
-    /* @__PURE__ */ jsx27("div", { class: "sheet-body", children: /* @__PURE__ */ jsx27(Await, { loaded: found, children: (memories) => memories?.length ? /* @__PURE__ */ jsx27("ul", { class: "rows", children: memories.map(row3) }) : nothing }) })
+    /* @__PURE__ */ jsx28("div", { class: "sheet-body", children: /* @__PURE__ */ jsx28(Await, { loaded: found, children: (memories) => memories?.length ? /* @__PURE__ */ jsx28("ul", { class: "rows", children: memories.map(row3) }) : nothing }) })
   ] });
 }
 function Editor({ memory, onDone }) {
@@ -2471,8 +2757,8 @@ function Editor({ memory, onDone }) {
     event.preventDefault();
     if (await attempt("saveMemory", draft) !== void 0) onDone();
   }
-  return /* @__PURE__ */ jsxs21("form", { class: "sheet-body stack", onSubmit: save, children: [
-    ["situation", "action", "expected"].map((part) => /* @__PURE__ */ jsx27(Field, { label: t(`memory.${part}`), children: /* @__PURE__ */ jsx27(
+  return /* @__PURE__ */ jsxs22("form", { class: "sheet-body stack", onSubmit: save, children: [
+    ["situation", "action", "expected"].map((part) => /* @__PURE__ */ jsx28(Field2, { label: t(`memory.${part}`), children: /* @__PURE__ */ jsx28(
       "textarea",
       {
         rows: 2,
@@ -2480,16 +2766,16 @@ function Editor({ memory, onDone }) {
         onInput: (event) => setDraft({ ...draft, [part]: event.currentTarget.value })
       }
     ) }, part)),
-    /* @__PURE__ */ jsxs21("div", { class: "dialog-actions", children: [
-      /* @__PURE__ */ jsx27(Button, { onClick: onDone, children: t("cancel") }),
-      /* @__PURE__ */ jsx27(Button, { look: "primary", disabled: !draft.situation.trim() || !draft.action.trim(), children: t("save") })
+    /* @__PURE__ */ jsxs22("div", { class: "dialog-actions", children: [
+      /* @__PURE__ */ jsx28(Button, { onClick: onDone, children: t("cancel") }),
+      /* @__PURE__ */ jsx28(Button, { look: "primary", disabled: !draft.situation.trim() || !draft.action.trim(), children: t("save") })
     ] })
   ] });
 }
 
 // ui/src/screens/Servers.tsx
 import { useEffect as useEffect8 } from "./vendor/preact.js";
-import { jsx as jsx28, jsxs as jsxs22 } from "./vendor/preact.js";
+import { jsx as jsx29, jsxs as jsxs23 } from "./vendor/preact.js";
 var tones = {
   ready: "good",
   starting: "accent",
@@ -2503,21 +2789,21 @@ function Servers() {
     const timer = setTimeout(servers.reload, 1500);
     return () => clearTimeout(timer);
   }, [servers.value]);
-  return /* @__PURE__ */ jsx28("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx28(Await, { loaded: servers, children: (list) => list?.length ? list.map((server) => /* @__PURE__ */ jsx28(ServerTile, { server, onChange: servers.reload }, server.name)) : /* @__PURE__ */ jsx28(Empty, { icon: "server", title: t("servers.empty"), text: t("servers.advice") }) }) });
+  return /* @__PURE__ */ jsx29("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx29(Await, { loaded: servers, children: (list) => list?.length ? list.map((server) => /* @__PURE__ */ jsx29(ServerTile, { server, onChange: servers.reload }, server.name)) : /* @__PURE__ */ jsx29(Empty, { icon: "server", title: t("servers.empty"), text: t("servers.advice") }) }) });
 }
 function ServerTile({
   server: { name, description, state, error, tools, log },
   onChange
 }) {
-  return /* @__PURE__ */ jsxs22("section", { class: "tile stack", "aria-label": name, children: [
-    /* @__PURE__ */ jsxs22("div", { class: "line", children: [
-      /* @__PURE__ */ jsxs22("div", { class: "grow", children: [
-        /* @__PURE__ */ jsx28("b", { children: name }),
+  return /* @__PURE__ */ jsxs23("section", { class: "tile stack", "aria-label": name, children: [
+    /* @__PURE__ */ jsxs23("div", { class: "line", children: [
+      /* @__PURE__ */ jsxs23("div", { class: "grow", children: [
+        /* @__PURE__ */ jsx29("b", { children: name }),
         " ",
-        /* @__PURE__ */ jsx28(Badge, { tone: tones[state], children: t(`servers.${state}`) }),
-        /* @__PURE__ */ jsx28("small", { children: [description, tools && t("servers.tools", { n: tools })].filter(Boolean).join(" · ") })
+        /* @__PURE__ */ jsx29(Badge, { tone: tones[state], children: t(`servers.${state}`) }),
+        /* @__PURE__ */ jsx29("small", { children: [description, tools && t("servers.tools", { n: tools })].filter(Boolean).join(" · ") })
       ] }),
-      state !== "disabled" && /* @__PURE__ */ jsx28(
+      state !== "disabled" && /* @__PURE__ */ jsx29(
         Button,
         {
           icon: state === "stopped" ? "play" : "rotate-cw",
@@ -2526,10 +2812,10 @@ function ServerTile({
         }
       )
     ] }),
-    error && /* @__PURE__ */ jsx28(Callout, { tone: "attention", children: error }),
-    /* @__PURE__ */ jsxs22("details", { children: [
-      /* @__PURE__ */ jsx28("summary", { children: t("servers.log") }),
-      /* @__PURE__ */ jsx28("pre", { children: log?.join("\n") || t("servers.noLog") })
+    error && /* @__PURE__ */ jsx29(Callout, { tone: "attention", children: error }),
+    /* @__PURE__ */ jsxs23("details", { children: [
+      /* @__PURE__ */ jsx29("summary", { children: t("servers.log") }),
+      /* @__PURE__ */ jsx29("pre", { children: log?.join("\n") || t("servers.noLog") })
     ] })
   ] });
 }
@@ -2538,16 +2824,16 @@ function ServerTile({
 import { useState as useState16 } from "./vendor/preact.js";
 
 // ui/src/controls/Tabs.tsx
-import { jsx as jsx29 } from "./vendor/preact.js";
+import { jsx as jsx30 } from "./vendor/preact.js";
 function Tabs({ label: label2, tabs, active, onChoose }) {
-  return /* @__PURE__ */ jsx29(
+  return /* @__PURE__ */ jsx30(
     "div",
     {
       class: "tabs",
       role: "tablist",
       "aria-label": label2,
       onKeyDown: (event) => rove(event, event.currentTarget)?.click(),
-      children: tabs.map(({ id, title }) => /* @__PURE__ */ jsx29(
+      children: tabs.map(({ id, title }) => /* @__PURE__ */ jsx30(
         "button",
         {
           type: "button",
@@ -2564,25 +2850,25 @@ function Tabs({ label: label2, tabs, active, onChoose }) {
 }
 
 // ui/src/screens/settings/Allowances.tsx
-import { Fragment as Fragment11, jsx as jsx30, jsxs as jsxs23 } from "./vendor/preact.js";
+import { Fragment as Fragment12, jsx as jsx31, jsxs as jsxs24 } from "./vendor/preact.js";
 function Allowances() {
   const found = useCall("allowances", {});
-  const row3 = (allowance) => /* @__PURE__ */ jsxs23("li", { children: [
-    /* @__PURE__ */ jsxs23("div", { class: "row-main", children: [
-      /* @__PURE__ */ jsx30("b", { children: allowance.title }),
-      /* @__PURE__ */ jsx30("small", { children: allowance.place ?? t("allowed.anywhere") })
+  const row3 = (allowance) => /* @__PURE__ */ jsxs24("li", { children: [
+    /* @__PURE__ */ jsxs24("div", { class: "row-main", children: [
+      /* @__PURE__ */ jsx31("b", { children: allowance.title }),
+      /* @__PURE__ */ jsx31("small", { children: allowance.place ?? t("allowed.anywhere") })
     ] }),
-    /* @__PURE__ */ jsx30(Button, { onClick: () => attempt("withdraw", allowance).then(found.reload), children: t("allowed.withdraw") })
+    /* @__PURE__ */ jsx31(Button, { onClick: () => attempt("withdraw", allowance).then(found.reload), children: t("allowed.withdraw") })
   ] }, `${allowance.subject} ${allowance.place}`);
-  return /* @__PURE__ */ jsx30(Await, { loaded: found, children: (list) => list.length ? /* @__PURE__ */ jsxs23(Fragment11, { children: [
-    /* @__PURE__ */ jsx30("small", { children: t("allowed.intro") }),
-    /* @__PURE__ */ jsx30("ul", { class: "rows", children: list.map(row3) })
-  ] }) : /* @__PURE__ */ jsx30(Empty, { icon: "shield-check", title: t("allowed.empty"), text: t("allowed.advice") }) });
+  return /* @__PURE__ */ jsx31(Await, { loaded: found, children: (list) => list.length ? /* @__PURE__ */ jsxs24(Fragment12, { children: [
+    /* @__PURE__ */ jsx31("small", { children: t("allowed.intro") }),
+    /* @__PURE__ */ jsx31("ul", { class: "rows", children: list.map(row3) })
+  ] }) : /* @__PURE__ */ jsx31(Empty, { icon: "shield-check", title: t("allowed.empty"), text: t("allowed.advice") }) });
 }
 
 // ui/src/screens/settings/ModelSettings.tsx
 import { useState as useState14 } from "./vendor/preact.js";
-import { Fragment as Fragment12, jsx as jsx31, jsxs as jsxs24 } from "./vendor/preact.js";
+import { Fragment as Fragment13, jsx as jsx32, jsxs as jsxs25 } from "./vendor/preact.js";
 var mainRole = "orchestrator";
 var usualRoles = [mainRole, "education", "ui", "summary", "embedding"];
 var another = { name: "", title: "", base_url: "", key: "none", needs_key: false };
@@ -2593,9 +2879,9 @@ function ModelSettings(props) {
     (providers.find((p) => inUse.startsWith(`${p.name}/`)) ?? providers[0])?.name ?? ""
   );
   const provider = providers.find((p) => p.name === name) ?? another;
-  return /* @__PURE__ */ jsxs24(Fragment12, { children: [
-    forced_model && /* @__PURE__ */ jsx31(Callout, { tone: "warning", children: t("model.forced", { model: forced_model }) }),
-    /* @__PURE__ */ jsx31(
+  return /* @__PURE__ */ jsxs25(Fragment13, { children: [
+    forced_model && /* @__PURE__ */ jsx32(Callout, { tone: "warning", children: t("model.forced", { model: forced_model }) }),
+    /* @__PURE__ */ jsx32(
       Select,
       {
         label: t("model.provider"),
@@ -2608,7 +2894,7 @@ function ModelSettings(props) {
         onChoose: setName
       }
     ),
-    /* @__PURE__ */ jsx31(
+    /* @__PURE__ */ jsx32(
       ProviderForm,
       {
         ...props,
@@ -2617,7 +2903,7 @@ function ModelSettings(props) {
       },
       name
     ),
-    /* @__PURE__ */ jsx31(Roles, { ...props })
+    /* @__PURE__ */ jsx32(Roles, { ...props })
   ] });
 }
 function ProviderForm({
@@ -2672,15 +2958,15 @@ function ProviderForm({
     return saved ? t("model.saved") : "";
   }
   const unready = outcome === "working" || !name || !address;
-  return /* @__PURE__ */ jsxs24(Fragment12, { children: [
-    !provider.name && /* @__PURE__ */ jsx31(Field, { label: t("model.name"), children: /* @__PURE__ */ jsx31("input", { type: "text", ...bind("name") }) }),
-    /* @__PURE__ */ jsxs24("div", { class: "pair", children: [
-      /* @__PURE__ */ jsx31(
-        Field,
+  return /* @__PURE__ */ jsxs25(Fragment13, { children: [
+    !provider.name && /* @__PURE__ */ jsx32(Field2, { label: t("model.name"), children: /* @__PURE__ */ jsx32("input", { type: "text", ...bind("name") }) }),
+    /* @__PURE__ */ jsxs25("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx32(
+        Field2,
         {
           label: t(provider.needs_key ? "model.key" : "model.keyOptional"),
           hint: t(`model.key.${provider.key}`),
-          children: /* @__PURE__ */ jsx31(
+          children: /* @__PURE__ */ jsx32(
             "input",
             {
               type: "password",
@@ -2690,13 +2976,13 @@ function ProviderForm({
           )
         }
       ),
-      /* @__PURE__ */ jsx31(Field, { label: t("model.address"), children: /* @__PURE__ */ jsx31("input", { type: "text", placeholder: "https://example.com/v1", ...bind("address") }) })
+      /* @__PURE__ */ jsx32(Field2, { label: t("model.address"), children: /* @__PURE__ */ jsx32("input", { type: "text", placeholder: "https://example.com/v1", ...bind("address") }) })
     ] }),
-    /* @__PURE__ */ jsxs24("div", { class: "line bottom", children: [
-      /* @__PURE__ */ jsx31(Field, { label: t("model.model"), children: /* @__PURE__ */ jsx31("input", { type: "text", ...bind("model") }) }),
-      /* @__PURE__ */ jsx31(Button, { icon: "list", disabled: unready, onClick: () => run(list), children: t("model.list") })
+    /* @__PURE__ */ jsxs25("div", { class: "line bottom", children: [
+      /* @__PURE__ */ jsx32(Field2, { label: t("model.model"), children: /* @__PURE__ */ jsx32("input", { type: "text", ...bind("model") }) }),
+      /* @__PURE__ */ jsx32(Button, { icon: "list", disabled: unready, onClick: () => run(list), children: t("model.list") })
     ] }),
-    models.length > 0 && /* @__PURE__ */ jsx31(
+    models.length > 0 && /* @__PURE__ */ jsx32(
       Select,
       {
         label: t("model.offered"),
@@ -2705,14 +2991,14 @@ function ProviderForm({
         onChoose: (id) => setForm({ ...form, model: id })
       }
     ),
-    /* @__PURE__ */ jsxs24("div", { class: "line", children: [
-      /* @__PURE__ */ jsx31(Button, { look: "primary", disabled: unready || !form.model.trim(), onClick: () => run(use), children: t("model.use") }),
-      /* @__PURE__ */ jsx31(Button, { disabled: unready || !form.model.trim(), onClick: () => run(test), children: t("model.test") }),
-      outcome === "working" && /* @__PURE__ */ jsx31(Spinner, {}),
-      /* @__PURE__ */ jsx31("span", { class: "grow" }),
-      provider.key === "saved" && /* @__PURE__ */ jsx31(Button, { look: "quiet", onClick: () => run(async () => t("model.keyRemoved"), ""), children: t("model.removeKey") })
+    /* @__PURE__ */ jsxs25("div", { class: "line", children: [
+      /* @__PURE__ */ jsx32(Button, { look: "primary", disabled: unready || !form.model.trim(), onClick: () => run(use), children: t("model.use") }),
+      /* @__PURE__ */ jsx32(Button, { disabled: unready || !form.model.trim(), onClick: () => run(test), children: t("model.test") }),
+      outcome === "working" && /* @__PURE__ */ jsx32(Spinner, {}),
+      /* @__PURE__ */ jsx32("span", { class: "grow" }),
+      provider.key === "saved" && /* @__PURE__ */ jsx32(Button, { look: "quiet", onClick: () => run(async () => t("model.keyRemoved"), ""), children: t("model.removeKey") })
     ] }),
-    typeof outcome === "object" && /* @__PURE__ */ jsx31(Callout, { tone: outcome.tone, children: outcome.text })
+    typeof outcome === "object" && /* @__PURE__ */ jsx32(Callout, { tone: outcome.tone, children: outcome.text })
   ] });
 }
 function Roles({ settings, save }) {
@@ -2723,13 +3009,13 @@ function Roles({ settings, save }) {
     const list = text2.split(/[\s,，]+/).filter(Boolean);
     void save({ models: list.length > 0 ? { ...others, [role]: list } : others });
   }
-  return /* @__PURE__ */ jsxs24("details", { class: "tile", children: [
-    /* @__PURE__ */ jsx31("summary", { children: t("roles.title") }),
-    /* @__PURE__ */ jsxs24("div", { class: "stack", children: [
-      /* @__PURE__ */ jsx31("small", { children: t("roles.hint") }),
+  return /* @__PURE__ */ jsxs25("details", { class: "tile", children: [
+    /* @__PURE__ */ jsx32("summary", { children: t("roles.title") }),
+    /* @__PURE__ */ jsxs25("div", { class: "stack", children: [
+      /* @__PURE__ */ jsx32("small", { children: t("roles.hint") }),
       [.../* @__PURE__ */ new Set([...usualRoles, ...Object.keys(models)])].map((role) => {
         const list = models[role]?.join(", ") ?? "";
-        return /* @__PURE__ */ jsx31(Field, { label: titles.get(role) ?? role, children: /* @__PURE__ */ jsx31(
+        return /* @__PURE__ */ jsx32(Field2, { label: titles.get(role) ?? role, children: /* @__PURE__ */ jsx32(
           "input",
           {
             type: "text",
@@ -2746,11 +3032,11 @@ function Roles({ settings, save }) {
 
 // ui/src/screens/settings/sections.tsx
 import { useState as useState15 } from "./vendor/preact.js";
-import { Fragment as Fragment13, jsx as jsx32, jsxs as jsxs25 } from "./vendor/preact.js";
+import { Fragment as Fragment14, jsx as jsx33, jsxs as jsxs26 } from "./vendor/preact.js";
 function General({ settings, apps, save }) {
-  return /* @__PURE__ */ jsxs25(Fragment13, { children: [
-    /* @__PURE__ */ jsxs25("div", { class: "pair", children: [
-      /* @__PURE__ */ jsx32(
+  return /* @__PURE__ */ jsxs26(Fragment14, { children: [
+    /* @__PURE__ */ jsxs26("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx33(
         Select,
         {
           label: t("general.theme"),
@@ -2763,7 +3049,7 @@ function General({ settings, apps, save }) {
           onChoose: (theme) => save({ theme })
         }
       ),
-      /* @__PURE__ */ jsx32(
+      /* @__PURE__ */ jsx33(
         Select,
         {
           label: t("general.language"),
@@ -2777,7 +3063,7 @@ function General({ settings, apps, save }) {
         }
       )
     ] }),
-    /* @__PURE__ */ jsx32(
+    /* @__PURE__ */ jsx33(
       Select,
       {
         label: t("general.defaultApp"),
@@ -2786,7 +3072,7 @@ function General({ settings, apps, save }) {
         onChoose: (id) => save({ default_app: id })
       }
     ),
-    /* @__PURE__ */ jsx32(
+    /* @__PURE__ */ jsx33(
       Check,
       {
         label: t("general.animations"),
@@ -2797,10 +3083,10 @@ function General({ settings, apps, save }) {
   ] });
 }
 function Spending({ settings, today, save }) {
-  return /* @__PURE__ */ jsxs25(Fragment13, { children: [
-    /* @__PURE__ */ jsx32(UsageTile, { title: t("usage.today"), usage: today }),
-    /* @__PURE__ */ jsxs25("div", { class: "pair", children: [
-      /* @__PURE__ */ jsx32(
+  return /* @__PURE__ */ jsxs26(Fragment14, { children: [
+    /* @__PURE__ */ jsx33(UsageTile, { title: t("usage.today"), usage: today }),
+    /* @__PURE__ */ jsxs26("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx33(
         Cap,
         {
           label: t("spending.tokens"),
@@ -2810,7 +3096,7 @@ function Spending({ settings, today, save }) {
           onSet: (n) => save({ daily_tokens: n })
         }
       ),
-      /* @__PURE__ */ jsx32(
+      /* @__PURE__ */ jsx33(
         Cap,
         {
           label: t("spending.cost"),
@@ -2820,7 +3106,7 @@ function Spending({ settings, today, save }) {
         }
       )
     ] }),
-    /* @__PURE__ */ jsx32("small", { children: t("spending.hint") })
+    /* @__PURE__ */ jsx33("small", { children: t("spending.hint") })
   ] });
 }
 function readCap(typed, whole) {
@@ -2840,13 +3126,13 @@ function Cap({ label: label2, cap, used, whole, onSet }) {
     input.value = read ? String(read) : "";
     onSet(read);
   }
-  return /* @__PURE__ */ jsxs25("div", { class: "stack", children: [
-    /* @__PURE__ */ jsx32(
-      Field,
+  return /* @__PURE__ */ jsxs26("div", { class: "stack", children: [
+    /* @__PURE__ */ jsx33(
+      Field2,
       {
         label: label2,
         hint: wrong ? t(whole ? "spending.wrongTokens" : "spending.wrongCost") : void 0,
-        children: /* @__PURE__ */ jsx32(
+        children: /* @__PURE__ */ jsx33(
           "input",
           {
             type: "text",
@@ -2859,7 +3145,7 @@ function Cap({ label: label2, cap, used, whole, onSet }) {
         )
       }
     ),
-    cap > 0 && /* @__PURE__ */ jsx32(Meter, { label: label2, share: used / cap, tone: used >= cap ? "attention" : "accent" })
+    cap > 0 && /* @__PURE__ */ jsx33(Meter, { label: label2, share: used / cap, tone: used >= cap ? "attention" : "accent" })
   ] });
 }
 function Lock({ settings: { lock }, apps, save }) {
@@ -2873,8 +3159,8 @@ function Lock({ settings: { lock }, apps, save }) {
     const [app = "", role = ""] = guard.split("/");
     void save({ lock: { ...lock, app, role } });
   }
-  return /* @__PURE__ */ jsxs25(Fragment13, { children: [
-    /* @__PURE__ */ jsx32(
+  return /* @__PURE__ */ jsxs26(Fragment14, { children: [
+    /* @__PURE__ */ jsx33(
       Select,
       {
         label: t("lock.guard"),
@@ -2884,7 +3170,7 @@ function Lock({ settings: { lock }, apps, save }) {
         onChoose: choose
       }
     ),
-    lock.app && /* @__PURE__ */ jsx32("div", { class: "pair", children: ["open", "chat"].map((use) => /* @__PURE__ */ jsx32(
+    lock.app && /* @__PURE__ */ jsx33("div", { class: "pair", children: ["open", "chat"].map((use) => /* @__PURE__ */ jsx33(
       FreeApps,
       {
         title: t(`lock.${use}`),
@@ -2898,9 +3184,9 @@ function Lock({ settings: { lock }, apps, save }) {
 }
 function FreeApps({ title, apps, free, onChange }) {
   const ids = free.includes("*") ? apps.map(({ id }) => id) : free;
-  return /* @__PURE__ */ jsxs25("fieldset", { class: "tile stack", children: [
-    /* @__PURE__ */ jsx32("legend", { children: title }),
-    apps.map(({ id, name }) => /* @__PURE__ */ jsx32(
+  return /* @__PURE__ */ jsxs26("fieldset", { class: "tile stack", children: [
+    /* @__PURE__ */ jsx33("legend", { children: title }),
+    apps.map(({ id, name }) => /* @__PURE__ */ jsx33(
       Check,
       {
         label: name,
@@ -2913,7 +3199,7 @@ function FreeApps({ title, apps, free, onChange }) {
 }
 
 // ui/src/screens/settings/SettingsScreen.tsx
-import { Fragment as Fragment14, jsx as jsx33, jsxs as jsxs26 } from "./vendor/preact.js";
+import { Fragment as Fragment15, jsx as jsx34, jsxs as jsxs27 } from "./vendor/preact.js";
 var sections = {
   model: ModelSettings,
   general: General,
@@ -2924,7 +3210,7 @@ var sections = {
 var names = Object.keys(sections);
 function SettingsScreen() {
   const loaded = useCall("settings", {});
-  return /* @__PURE__ */ jsx33(Await, { loaded, children: (page) => /* @__PURE__ */ jsx33(Sections, { page, reload: loaded.reload }) });
+  return /* @__PURE__ */ jsx34(Await, { loaded, children: (page) => /* @__PURE__ */ jsx34(Sections, { page, reload: loaded.reload }) });
 }
 function Sections({ page, reload }) {
   const [active, setActive] = useState16("model");
@@ -2939,8 +3225,8 @@ function Sections({ page, reload }) {
     return saved;
   }
   const Section = sections[active];
-  return /* @__PURE__ */ jsxs26(Fragment14, { children: [
-    /* @__PURE__ */ jsx33("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx33(
+  return /* @__PURE__ */ jsxs27(Fragment15, { children: [
+    /* @__PURE__ */ jsx34("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx34(
       Tabs,
       {
         label: t("settings.title"),
@@ -2949,12 +3235,12 @@ function Sections({ page, reload }) {
         onChoose: (id) => setActive(id)
       }
     ) }),
-    /* @__PURE__ */ jsx33("div", { class: "sheet-body stack", role: "tabpanel", "aria-label": t(`settings.${active}`), children: /* @__PURE__ */ jsx33(Section, { ...page, settings, apps, save, reload }) })
+    /* @__PURE__ */ jsx34("div", { class: "sheet-body stack", role: "tabpanel", "aria-label": t(`settings.${active}`), children: /* @__PURE__ */ jsx34(Section, { ...page, settings, apps, save, reload }) })
   ] });
 }
 
 // ui/src/screens/Screens.tsx
-import { jsx as jsx34 } from "./vendor/preact.js";
+import { jsx as jsx35 } from "./vendor/preact.js";
 var screens = {
   apps: Apps,
   history: History,
@@ -2965,7 +3251,7 @@ var screens = {
 };
 function Screens({ screen, state }) {
   const Body = screens[screen];
-  return /* @__PURE__ */ jsx34(Dialog, { look: "sheet", title: t(`${screen}.title`), onDismiss: () => show(), children: /* @__PURE__ */ jsx34(Body, { state }) });
+  return /* @__PURE__ */ jsx35(Dialog, { look: "sheet", title: t(`${screen}.title`), onDismiss: () => show(), children: /* @__PURE__ */ jsx35(Body, { state }) });
 }
 
 // ui/src/window/Split.tsx
@@ -2976,18 +3262,18 @@ import { useMemo as useMemo5 } from "./vendor/preact.js";
 
 // ui/src/conversation/Composer.tsx
 import { useEffect as useEffect9, useLayoutEffect as useLayoutEffect5, useRef as useRef7, useState as useState17 } from "./vendor/preact.js";
-import { jsx as jsx35, jsxs as jsxs27 } from "./vendor/preact.js";
+import { jsx as jsx36, jsxs as jsxs28 } from "./vendor/preact.js";
 function Composer({ state }) {
-  if (state.chat === "ready") return /* @__PURE__ */ jsx35(Input2, { busy: state.busy });
+  if (state.chat === "ready") return /* @__PURE__ */ jsx36(Input3, { busy: state.busy });
   const noModel = state.chat === "no_model";
-  return /* @__PURE__ */ jsxs27("div", { class: "composer closed", children: [
-    /* @__PURE__ */ jsx35(Icon, { name: noModel ? "message-circle" : "lock" }),
-    /* @__PURE__ */ jsx35("p", { children: t(noModel ? "chat.noModel" : "chat.forbidden") }),
-    noModel && /* @__PURE__ */ jsx35(Button, { onClick: () => show("settings"), children: t("chat.addModel") }),
-    state.busy && /* @__PURE__ */ jsx35(StopButton, {})
+  return /* @__PURE__ */ jsxs28("div", { class: "composer closed", children: [
+    /* @__PURE__ */ jsx36(Icon, { name: noModel ? "message-circle" : "lock" }),
+    /* @__PURE__ */ jsx36("p", { children: t(noModel ? "chat.noModel" : "chat.forbidden") }),
+    noModel && /* @__PURE__ */ jsx36(Button, { onClick: () => show("settings"), children: t("chat.addModel") }),
+    state.busy && /* @__PURE__ */ jsx36(StopButton, {})
   ] });
 }
-function Input2({ busy }) {
+function Input3({ busy }) {
   const [text2, setText] = useState17("");
   const box = useRef7(null);
   const commands = useCommands(text2, (prompt) => {
@@ -3016,9 +3302,9 @@ function Input2({ busy }) {
       void send();
     }
   }
-  return /* @__PURE__ */ jsxs27("div", { class: "composer", children: [
+  return /* @__PURE__ */ jsxs28("div", { class: "composer", children: [
     commands.list,
-    /* @__PURE__ */ jsx35(
+    /* @__PURE__ */ jsx36(
       "textarea",
       {
         ref: box,
@@ -3032,7 +3318,7 @@ function Input2({ busy }) {
         onKeyDown
       }
     ),
-    busy ? /* @__PURE__ */ jsx35(StopButton, {}) : /* @__PURE__ */ jsx35(
+    busy ? /* @__PURE__ */ jsx36(StopButton, {}) : /* @__PURE__ */ jsx36(
       "button",
       {
         type: "button",
@@ -3041,13 +3327,13 @@ function Input2({ busy }) {
         "aria-label": t("chat.send"),
         disabled: !text2.trim(),
         onClick: send,
-        children: /* @__PURE__ */ jsx35(Icon, { name: "arrow-up" })
+        children: /* @__PURE__ */ jsx36(Icon, { name: "arrow-up" })
       }
     )
   ] });
 }
 function StopButton() {
-  return /* @__PURE__ */ jsx35(
+  return /* @__PURE__ */ jsx36(
     "button",
     {
       type: "button",
@@ -3055,7 +3341,7 @@ function StopButton() {
       title: t("chat.stop"),
       "aria-label": t("chat.stop"),
       onClick: () => attempt("stop", {}),
-      children: /* @__PURE__ */ jsx35(Icon, { name: "square", size: 13 })
+      children: /* @__PURE__ */ jsx36(Icon, { name: "square", size: 13 })
     }
   );
 }
@@ -3082,7 +3368,7 @@ function useCommands(text2, choose) {
     event.preventDefault();
     return true;
   }
-  const list = current && /* @__PURE__ */ jsx35("div", { id: "commands", class: "menu commands", role: "listbox", "aria-label": t("chat.commands"), children: matches2.map((prompt) => /* @__PURE__ */ jsxs27(
+  const list = current && /* @__PURE__ */ jsx36("div", { id: "commands", class: "menu commands", role: "listbox", "aria-label": t("chat.commands"), children: matches2.map((prompt) => /* @__PURE__ */ jsxs28(
     "button",
     {
       id: `command-${prompt.name}`,
@@ -3091,15 +3377,15 @@ function useCommands(text2, choose) {
       "aria-selected": prompt === current,
       onClick: () => choose(prompt),
       children: [
-        /* @__PURE__ */ jsxs27("span", { children: [
-          /* @__PURE__ */ jsxs27("b", { children: [
+        /* @__PURE__ */ jsxs28("span", { children: [
+          /* @__PURE__ */ jsxs28("b", { children: [
             "/",
             prompt.name
           ] }),
           " ",
           prompt.arguments?.map(({ name, required }) => required ? name : `[${name}]`).join(" ")
         ] }),
-        /* @__PURE__ */ jsx35("span", { class: "subtle", children: prompt.description })
+        /* @__PURE__ */ jsx36("span", { class: "subtle", children: prompt.description })
       ]
     },
     prompt.name
@@ -3108,59 +3394,59 @@ function useCommands(text2, choose) {
 }
 
 // ui/src/conversation/Conversation.tsx
-import { jsx as jsx36, jsxs as jsxs28 } from "./vendor/preact.js";
+import { jsx as jsx37, jsxs as jsxs29 } from "./vendor/preact.js";
 function Conversation({ page, state }) {
-  return /* @__PURE__ */ jsxs28("section", { class: "conversation", "aria-label": t("chat.title"), children: [
-    /* @__PURE__ */ jsx36(Transcript, { page, state }, state.conversation),
-    /* @__PURE__ */ jsxs28("div", { class: "dock", children: [
-      state.plan && /* @__PURE__ */ jsx36(Checklist, { plan: state.plan, busy: state.busy }),
-      state.assist?.body && /* @__PURE__ */ jsx36("div", { class: "assist", children: /* @__PURE__ */ jsx36(CardView, { card: state.assist, label: t("card.assist") }) }),
-      /* @__PURE__ */ jsx36(Composer, { state }, `${state.role.name} ${state.person}`)
+  return /* @__PURE__ */ jsxs29("section", { class: "conversation", "aria-label": t("chat.title"), children: [
+    /* @__PURE__ */ jsx37(Transcript, { page, state }, state.conversation),
+    /* @__PURE__ */ jsxs29("div", { class: "dock", children: [
+      state.plan && /* @__PURE__ */ jsx37(Checklist, { plan: state.plan, busy: state.busy }),
+      state.assist?.body && /* @__PURE__ */ jsx37("div", { class: "assist", children: /* @__PURE__ */ jsx37(CardView, { card: state.assist, label: t("card.assist") }) }),
+      /* @__PURE__ */ jsx37(Composer, { state }, `${state.role.name} ${state.person}`)
     ] })
   ] });
 }
 function Transcript({ page, state }) {
   const { events, more } = useOlder(state.conversation, page.events);
   const entries = useMemo5(() => entriesOf(events, state.app.dev ?? false), [events, state.app.dev]);
-  const history2 = useMemo5(() => /* @__PURE__ */ jsx36(EntryList, { entries, state }), [entries, state]);
+  const history2 = useMemo5(() => /* @__PURE__ */ jsx37(EntryList, { entries, state }), [entries, state]);
   const last = entries.at(-1);
   const stepping = last !== void 0 && "step" in last && !last.step.result;
   const said = page.events.findLast((event) => event.kind === "user" && event.source !== "view");
-  return /* @__PURE__ */ jsxs28(Scroller, { first: events[0]?.seq, latest: said?.seq, onNearTop: more, children: [
-    entries.length === 0 && !state.busy && /* @__PURE__ */ jsx36(Welcome, { state }),
+  return /* @__PURE__ */ jsxs29(Scroller, { first: events[0]?.seq, latest: said?.seq, onNearTop: more, children: [
+    entries.length === 0 && !state.busy && /* @__PURE__ */ jsx37(Welcome, { state }),
     history2,
-    page.draft && /* @__PURE__ */ jsx36("div", { "aria-busy": "true", children: /* @__PURE__ */ jsx36(Markdown, { text: page.draft }) }),
-    state.busy && !page.draft && !stepping && /* @__PURE__ */ jsxs28("div", { class: "thinking", role: "img", "aria-label": t("chat.thinking"), children: [
-      /* @__PURE__ */ jsx36("i", {}),
-      /* @__PURE__ */ jsx36("i", {}),
-      /* @__PURE__ */ jsx36("i", {})
+    page.draft && /* @__PURE__ */ jsx37("div", { "aria-busy": "true", children: /* @__PURE__ */ jsx37(Markdown, { text: page.draft }) }),
+    state.busy && !page.draft && !stepping && /* @__PURE__ */ jsxs29("div", { class: "thinking", role: "img", "aria-label": t("chat.thinking"), children: [
+      /* @__PURE__ */ jsx37("i", {}),
+      /* @__PURE__ */ jsx37("i", {}),
+      /* @__PURE__ */ jsx37("i", {})
     ] })
   ] });
 }
 function Welcome({ state: { app, chat, workspace, global, person, role } }) {
   if (app.needs_workspace && !workspace && !global) {
-    return /* @__PURE__ */ jsx36(Empty, { icon: "folder-open", title: t("workspace.title"), text: t("workspace.text"), children: /* @__PURE__ */ jsx36(Button, { look: "primary", onClick: chooseWorkspace, children: t("workspace.choose") }) });
+    return /* @__PURE__ */ jsx37(Empty, { icon: "folder-open", title: t("workspace.title"), text: t("workspace.text"), children: /* @__PURE__ */ jsx37(Button, { look: "primary", onClick: chooseWorkspace, children: t("workspace.choose") }) });
   }
   const title = person && !role.guarded ? t("chat.helloName", { name: person }) : t("chat.hello");
-  return /* @__PURE__ */ jsx36(Empty, { icon: "sparkles", title, text: app.description, children: chat === "ready" && /* @__PURE__ */ jsx36("div", { class: "suggestions", children: app.suggestions?.map((text2) => /* @__PURE__ */ jsx36(Button, { onClick: () => attempt("send", { text: text2 }), children: text2 }, text2)) }) });
+  return /* @__PURE__ */ jsx37(Empty, { icon: "sparkles", title, text: app.description, children: chat === "ready" && /* @__PURE__ */ jsx37("div", { class: "suggestions", children: app.suggestions?.map((text2) => /* @__PURE__ */ jsx37(Button, { onClick: () => attempt("send", { text: text2 }), children: text2 }, text2)) }) });
 }
 function Checklist({ plan, busy }) {
   const [done, pending] = [plan.done ?? [], plan.pending ?? []];
   const total = done.length + pending.length;
   if (total === 0) return null;
-  return /* @__PURE__ */ jsxs28("details", { class: "checklist", open: pending.length > 0, children: [
-    /* @__PURE__ */ jsxs28("summary", { children: [
-      /* @__PURE__ */ jsx36(Icon, { name: "list-checks", size: 16 }),
-      /* @__PURE__ */ jsx36("span", { class: "grow", children: plan.goal }),
-      /* @__PURE__ */ jsx36("span", { class: "subtle", children: t("plan.progress", { done: done.length, total }) })
+  return /* @__PURE__ */ jsxs29("details", { class: "checklist", open: pending.length > 0, children: [
+    /* @__PURE__ */ jsxs29("summary", { children: [
+      /* @__PURE__ */ jsx37(Icon, { name: "list-checks", size: 16 }),
+      /* @__PURE__ */ jsx37("span", { class: "grow", children: plan.goal }),
+      /* @__PURE__ */ jsx37("span", { class: "subtle", children: t("plan.progress", { done: done.length, total }) })
     ] }),
-    /* @__PURE__ */ jsxs28("ol", { tabIndex: 0, children: [
-      done.map((item) => /* @__PURE__ */ jsxs28("li", { class: "done", children: [
-        /* @__PURE__ */ jsx36(Icon, { name: "circle-check", size: 16 }),
-        /* @__PURE__ */ jsx36("s", { children: item })
+    /* @__PURE__ */ jsxs29("ol", { tabIndex: 0, children: [
+      done.map((item) => /* @__PURE__ */ jsxs29("li", { class: "done", children: [
+        /* @__PURE__ */ jsx37(Icon, { name: "circle-check", size: 16 }),
+        /* @__PURE__ */ jsx37("s", { children: item })
       ] }, item)),
-      pending.map((item, i) => /* @__PURE__ */ jsxs28("li", { children: [
-        busy && i === 0 ? /* @__PURE__ */ jsx36(Spinner, {}) : /* @__PURE__ */ jsx36(Icon, { name: "circle", size: 16 }),
+      pending.map((item, i) => /* @__PURE__ */ jsxs29("li", { children: [
+        busy && i === 0 ? /* @__PURE__ */ jsx37(Spinner, {}) : /* @__PURE__ */ jsx37(Icon, { name: "circle", size: 16 }),
         item
       ] }, item))
     ] })
@@ -3321,7 +3607,7 @@ function acceptSingleBlocks(transport) {
 }
 
 // ui/src/panels/PanelView.tsx
-import { jsx as jsx37, jsxs as jsxs29 } from "./vendor/preact.js";
+import { jsx as jsx38, jsxs as jsxs30 } from "./vendor/preact.js";
 var modeIcons = {
   compact: "panel-right-close",
   mini: "picture-in-picture-2",
@@ -3336,10 +3622,10 @@ function PanelView({ panel, theme, hidden, titled, onLeft }) {
   const setMode = (mode) => attempt("setPanelMode", { panel: panel.id, mode });
   const reload = () => leave().then(() => setRound(round + 1));
   const close = () => leave().then(() => attempt("closePanel", { panel: panel.id }));
-  return /* @__PURE__ */ jsxs29("section", { class: "page panel", "data-mode": panel.mode, hidden, "aria-label": panel.title, children: [
-    /* @__PURE__ */ jsxs29("div", { class: "panel-bar", "data-titled": titled, children: [
-      titled && /* @__PURE__ */ jsx37("h2", { children: panel.title }),
-      ["compact", "mini", "fullscreen"].map((mode) => /* @__PURE__ */ jsx37(
+  return /* @__PURE__ */ jsxs30("section", { class: "page panel", "data-mode": panel.mode, hidden, "aria-label": panel.title, children: [
+    /* @__PURE__ */ jsxs30("div", { class: "panel-bar", "data-titled": titled, children: [
+      titled && /* @__PURE__ */ jsx38("h2", { children: panel.title }),
+      ["compact", "mini", "fullscreen"].map((mode) => /* @__PURE__ */ jsx38(
         IconButton,
         {
           icon: modeIcons[mode],
@@ -3349,11 +3635,11 @@ function PanelView({ panel, theme, hidden, titled, onLeft }) {
         },
         mode
       )),
-      /* @__PURE__ */ jsx37(IconButton, { icon: "rotate-cw", label: t("panel.reload"), onClick: reload }),
-      /* @__PURE__ */ jsx37(IconButton, { icon: "x", label: t("panel.close"), onClick: close })
+      /* @__PURE__ */ jsx38(IconButton, { icon: "rotate-cw", label: t("panel.reload"), onClick: reload }),
+      /* @__PURE__ */ jsx38(IconButton, { icon: "x", label: t("panel.close"), onClick: close })
     ] }),
-    /* @__PURE__ */ jsxs29("div", { class: "panel-body", children: [
-      status.error === void 0 ? /* @__PURE__ */ jsx37(
+    /* @__PURE__ */ jsxs30("div", { class: "panel-body", children: [
+      status.error === void 0 ? /* @__PURE__ */ jsx38(
         "iframe",
         {
           ref: frame,
@@ -3361,11 +3647,11 @@ function PanelView({ panel, theme, hidden, titled, onLeft }) {
           sandbox: ""
         },
         `${round} ${panel.url} ${panel.resource}`
-      ) : /* @__PURE__ */ jsxs29(Empty, { icon: "triangle-alert", title: t("panel.failed"), text: status.error, children: [
-        plainText(panel.text) && /* @__PURE__ */ jsx37("p", { class: "stand-in", children: panel.text }),
-        /* @__PURE__ */ jsx37(Button, { icon: "rotate-cw", onClick: reload, children: t("panel.reload") })
+      ) : /* @__PURE__ */ jsxs30(Empty, { icon: "triangle-alert", title: t("panel.failed"), text: status.error, children: [
+        plainText(panel.text) && /* @__PURE__ */ jsx38("p", { class: "stand-in", children: panel.text }),
+        /* @__PURE__ */ jsx38(Button, { icon: "rotate-cw", onClick: reload, children: t("panel.reload") })
       ] }),
-      status.loading && /* @__PURE__ */ jsx37("div", { class: "starting", children: /* @__PURE__ */ jsx37(Spinner, {}) })
+      status.loading && /* @__PURE__ */ jsx38("div", { class: "starting", children: /* @__PURE__ */ jsx38(Spinner, {}) })
     ] })
   ] });
 }
@@ -3402,7 +3688,7 @@ function useView(panel, theme, round) {
 }
 
 // ui/src/panels/Pane.tsx
-import { jsx as jsx38, jsxs as jsxs30 } from "./vendor/preact.js";
+import { jsx as jsx39, jsxs as jsxs31 } from "./vendor/preact.js";
 var cardTab = "card";
 function useActiveTab({ global, panels = [] }) {
   const [, redraw2] = useState19({});
@@ -3424,10 +3710,10 @@ function useActiveTab({ global, panels = [] }) {
 }
 function Pane({ state, theme, tab }) {
   const { frames, forget } = useFrames(state);
-  return /* @__PURE__ */ jsxs30("div", { class: "pane", children: [
-    tab.tabs.length > 1 && /* @__PURE__ */ jsx38(Tabs, { label: t("panel.tabs"), tabs: tab.tabs, active: tab.id, onChoose: tab.choose }),
-    state.global?.body && /* @__PURE__ */ jsx38("div", { class: "page", hidden: tab.id !== cardTab, children: /* @__PURE__ */ jsx38(CardView, { card: state.global, label: t("panel.card") }) }),
-    frames.map(([key, { panel, leaving }]) => /* @__PURE__ */ jsx38(
+  return /* @__PURE__ */ jsxs31("div", { class: "pane", children: [
+    tab.tabs.length > 1 && /* @__PURE__ */ jsx39(Tabs, { label: t("panel.tabs"), tabs: tab.tabs, active: tab.id, onChoose: tab.choose }),
+    state.global?.body && /* @__PURE__ */ jsx39("div", { class: "page", hidden: tab.id !== cardTab, children: /* @__PURE__ */ jsx39(CardView, { card: state.global, label: t("panel.card") }) }),
+    frames.map(([key, { panel, leaving }]) => /* @__PURE__ */ jsx39(
       PanelView,
       {
         panel,
@@ -3453,14 +3739,14 @@ function useFrames({ conversation, panels = [] }) {
 }
 
 // ui/src/window/Split.tsx
-import { jsx as jsx39, jsxs as jsxs31 } from "./vendor/preact.js";
+import { jsx as jsx40, jsxs as jsxs32 } from "./vendor/preact.js";
 var [least, most] = [0.25, 0.75];
 function Split({ page, state }) {
   const [dragged, setDragged] = useState20();
   const [reading, setReading] = useState20(false);
   const tab = useActiveTab(state);
   const share = Math.min(most, Math.max(least, dragged ?? (state.app.panel_share || 0.5)));
-  return /* @__PURE__ */ jsxs31(
+  return /* @__PURE__ */ jsxs32(
     "main",
     {
       class: "split",
@@ -3468,13 +3754,13 @@ function Split({ page, state }) {
       "data-reading": reading,
       style: { "--share": `${share * 100}%` },
       children: [
-        /* @__PURE__ */ jsx39(Conversation, { page, state }),
-        tab.mode === "normal" && /* @__PURE__ */ jsx39(Divider, { share, onMove: setDragged }),
-        /* @__PURE__ */ jsxs31("button", { type: "button", class: "fold", "aria-expanded": reading, onClick: () => setReading(!reading), children: [
-          /* @__PURE__ */ jsx39(Icon, { name: reading ? "chevron-down" : "chevron-up", size: 16 }),
+        /* @__PURE__ */ jsx40(Conversation, { page, state }),
+        tab.mode === "normal" && /* @__PURE__ */ jsx40(Divider, { share, onMove: setDragged }),
+        /* @__PURE__ */ jsxs32("button", { type: "button", class: "fold", "aria-expanded": reading, onClick: () => setReading(!reading), children: [
+          /* @__PURE__ */ jsx40(Icon, { name: reading ? "chevron-down" : "chevron-up", size: 16 }),
           t(reading ? "split.showPanel" : "split.showConversation")
         ] }),
-        /* @__PURE__ */ jsx39(Pane, { state, theme: page.theme, tab })
+        /* @__PURE__ */ jsx40(Pane, { state, theme: page.theme, tab })
       ]
     }
   );
@@ -3492,7 +3778,7 @@ function Divider({ share, onMove }) {
     if (event.key in moves) onMove(moves[event.key]);
     if (event.key === "Enter") onMove(void 0);
   }
-  return /* @__PURE__ */ jsx39(
+  return /* @__PURE__ */ jsx40(
     "hr",
     {
       class: "divider",
@@ -3520,7 +3806,7 @@ function Divider({ share, onMove }) {
 
 // ui/src/controls/Menu.tsx
 import { useLayoutEffect as useLayoutEffect6, useRef as useRef11, useState as useState21 } from "./vendor/preact.js";
-import { jsx as jsx40, jsxs as jsxs32 } from "./vendor/preact.js";
+import { jsx as jsx41, jsxs as jsxs33 } from "./vendor/preact.js";
 function Menu({ label: label2, items }) {
   const [open, setOpen] = useState21(false);
   const opener = useRef11(null);
@@ -3535,8 +3821,8 @@ function Menu({ label: label2, items }) {
     if (event.key === "Escape" || event.key === "Tab") close();
     else if (list.current) rove(event, list.current);
   }
-  return /* @__PURE__ */ jsxs32("div", { class: "menu-anchor", children: [
-    /* @__PURE__ */ jsx40(
+  return /* @__PURE__ */ jsxs33("div", { class: "menu-anchor", children: [
+    /* @__PURE__ */ jsx41(
       "button",
       {
         ref: opener,
@@ -3547,11 +3833,11 @@ function Menu({ label: label2, items }) {
         "aria-haspopup": "menu",
         "aria-expanded": open,
         onClick: () => setOpen(true),
-        children: /* @__PURE__ */ jsx40(Icon, { name: "ellipsis" })
+        children: /* @__PURE__ */ jsx41(Icon, { name: "ellipsis" })
       }
     ),
-    open && /* @__PURE__ */ jsx40("div", { class: "menu-cover", onPointerDown: close }),
-    open && /* @__PURE__ */ jsx40("div", { ref: list, class: "menu", role: "menu", "aria-label": label2, onKeyDown, children: items.map((item) => /* @__PURE__ */ jsxs32(
+    open && /* @__PURE__ */ jsx41("div", { class: "menu-cover", onPointerDown: close }),
+    open && /* @__PURE__ */ jsx41("div", { ref: list, class: "menu", role: "menu", "aria-label": label2, onKeyDown, children: items.map((item) => /* @__PURE__ */ jsxs33(
       "button",
       {
         type: "button",
@@ -3561,7 +3847,7 @@ function Menu({ label: label2, items }) {
           item.choose();
         },
         children: [
-          /* @__PURE__ */ jsx40(Icon, { name: item.icon }),
+          /* @__PURE__ */ jsx41(Icon, { name: item.icon }),
           item.label
         ]
       },
@@ -3571,21 +3857,21 @@ function Menu({ label: label2, items }) {
 }
 
 // ui/src/window/TopBar.tsx
-import { jsx as jsx41, jsxs as jsxs33 } from "./vendor/preact.js";
+import { jsx as jsx42, jsxs as jsxs34 } from "./vendor/preact.js";
 function TopBar({ state }) {
-  return /* @__PURE__ */ jsxs33("header", { class: "top-bar", children: [
-    /* @__PURE__ */ jsx41("h1", { children: /* @__PURE__ */ jsxs33("button", { type: "button", class: "app-name", title: t("apps.switch"), onClick: () => show("apps"), children: [
-      /* @__PURE__ */ jsx41("img", { src: "icon.svg", alt: "", width: 26, height: 26 }),
-      /* @__PURE__ */ jsx41("span", { children: state.app.name }),
-      /* @__PURE__ */ jsx41(Icon, { name: "chevron-down", size: 15 })
+  return /* @__PURE__ */ jsxs34("header", { class: "top-bar", children: [
+    /* @__PURE__ */ jsx42("h1", { children: /* @__PURE__ */ jsxs34("button", { type: "button", class: "app-name", title: t("apps.switch"), onClick: () => show("apps"), children: [
+      /* @__PURE__ */ jsx42("img", { src: "icon.svg", alt: "", width: 26, height: 26 }),
+      /* @__PURE__ */ jsx42("span", { children: state.app.name }),
+      /* @__PURE__ */ jsx42(Icon, { name: "chevron-down", size: 15 })
     ] }) }),
-    (state.workspace || state.app.needs_workspace) && /* @__PURE__ */ jsxs33("button", { type: "button", class: "button quiet folder", title: state.workspace, onClick: chooseWorkspace, children: [
-      /* @__PURE__ */ jsx41(Icon, { name: "folder-open", size: 16 }),
-      /* @__PURE__ */ jsx41("span", { children: state.workspace?.split(/[\\/]/).findLast(Boolean) ?? state.workspace ?? t("workspace.none") })
+    (state.workspace || state.app.needs_workspace) && /* @__PURE__ */ jsxs34("button", { type: "button", class: "button quiet folder", title: state.workspace, onClick: chooseWorkspace, children: [
+      /* @__PURE__ */ jsx42(Icon, { name: "folder-open", size: 16 }),
+      /* @__PURE__ */ jsx42("span", { children: state.workspace?.split(/[\\/]/).findLast(Boolean) ?? state.workspace ?? t("workspace.none") })
     ] }),
-    /* @__PURE__ */ jsx41("span", { class: "grow" }),
-    /* @__PURE__ */ jsx41(RoleChip, { state }),
-    /* @__PURE__ */ jsx41(
+    /* @__PURE__ */ jsx42("span", { class: "grow" }),
+    /* @__PURE__ */ jsx42(RoleChip, { state }),
+    /* @__PURE__ */ jsx42(
       IconButton,
       {
         icon: "square-pen",
@@ -3593,8 +3879,8 @@ function TopBar({ state }) {
         onClick: () => attempt("switchConversation", { id: 0 })
       }
     ),
-    /* @__PURE__ */ jsx41(IconButton, { icon: "history", label: t("history.title"), onClick: () => show("history") }),
-    /* @__PURE__ */ jsx41(Menu, { label: t("menu"), items: menuItems(state) })
+    /* @__PURE__ */ jsx42(IconButton, { icon: "history", label: t("history.title"), onClick: () => show("history") }),
+    /* @__PURE__ */ jsx42(Menu, { label: t("menu"), items: menuItems(state) })
   ] });
 }
 function menuItems(state) {
@@ -3610,18 +3896,18 @@ function menuItems(state) {
 function RoleChip({ state: { role, unlockable = [], person } }) {
   const name = role.guarded ? role.title : person || role.title;
   if (!name && unlockable.length === 0) return null;
-  return /* @__PURE__ */ jsxs33("div", { class: "role", "data-guarded": role.guarded, children: [
-    name && /* @__PURE__ */ jsxs33("span", { class: "role-name", title: role.expires && t("role.until", { time: moment(role.expires) }), children: [
-      /* @__PURE__ */ jsx41(Icon, { name: role.guarded ? "shield-check" : "user-round", size: 16 }),
-      /* @__PURE__ */ jsx41("span", { children: name })
+  return /* @__PURE__ */ jsxs34("div", { class: "role", "data-guarded": role.guarded, children: [
+    name && /* @__PURE__ */ jsxs34("span", { class: "role-name", title: role.expires && t("role.until", { time: moment(role.expires) }), children: [
+      /* @__PURE__ */ jsx42(Icon, { name: role.guarded ? "shield-check" : "user-round", size: 16 }),
+      /* @__PURE__ */ jsx42("span", { children: name })
     ] }),
-    unlockable.filter((other) => other.name !== role.name).map((other) => /* @__PURE__ */ jsx41(Button, { icon: "key-round", onClick: () => attempt("unlock", { role: other.name }), children: unlockable.length > 1 ? t("role.unlockAs", { role: other.title }) : t("role.unlock") }, other.name)),
-    role.guarded && /* @__PURE__ */ jsx41(Button, { icon: "lock", onClick: () => attempt("lock", {}), children: t("role.lock") })
+    unlockable.filter((other) => other.name !== role.name).map((other) => /* @__PURE__ */ jsx42(Button, { icon: "key-round", onClick: () => attempt("unlock", { role: other.name }), children: unlockable.length > 1 ? t("role.unlockAs", { role: other.title }) : t("role.unlock") }, other.name)),
+    role.guarded && /* @__PURE__ */ jsx42(Button, { icon: "lock", onClick: () => attempt("lock", {}), children: t("role.lock") })
   ] });
 }
 
 // ui/src/window/Window.tsx
-import { Fragment as Fragment15, jsx as jsx42, jsxs as jsxs34 } from "./vendor/preact.js";
+import { Fragment as Fragment16, jsx as jsx43, jsxs as jsxs35 } from "./vendor/preact.js";
 function Window() {
   const [page, setPage] = useState22(store.get());
   useLayoutEffect7(() => store.listen(setPage), []);
@@ -3631,27 +3917,28 @@ function Window() {
     if (state) document.title = state.app.name;
   }, [state?.app.language, state?.app.name]);
   if (!state) {
-    return /* @__PURE__ */ jsx42("div", { class: "starting", children: /* @__PURE__ */ jsx42(Spinner, {}) });
+    return /* @__PURE__ */ jsx43("div", { class: "starting", children: /* @__PURE__ */ jsx43(Spinner, {}) });
   }
   const question = state.questions?.[0];
-  return /* @__PURE__ */ jsxs34(Fragment15, { children: [
-    /* @__PURE__ */ jsx42(TopBar, { state }),
-    state.problem && /* @__PURE__ */ jsx42("div", { class: "problem", children: /* @__PURE__ */ jsx42(Callout, { tone: "warning", children: state.problem }) }),
-    /* @__PURE__ */ jsx42(Split, { page, state }),
-    page.screen && /* @__PURE__ */ jsx42(Screens, { screen: page.screen, state }, page.screen),
-    question && /* @__PURE__ */ jsx42(QuestionDialog, { question }, question.id),
-    /* @__PURE__ */ jsx42(Toast, {})
+  return /* @__PURE__ */ jsxs35(Fragment16, { children: [
+    /* @__PURE__ */ jsx43(TopBar, { state }),
+    state.problem && /* @__PURE__ */ jsx43("div", { class: "problem", children: /* @__PURE__ */ jsx43(Callout, { tone: "warning", children: state.problem }) }),
+    /* @__PURE__ */ jsx43(Split, { page, state }),
+    page.screen && /* @__PURE__ */ jsx43(Screens, { screen: page.screen, state }, page.screen),
+    question && /* @__PURE__ */ jsx43(QuestionDialog, { question }, question.id),
+    /* @__PURE__ */ jsx43(Toast, {})
   ] });
 }
 
 // ui/src/main.tsx
-import { jsx as jsx43 } from "./vendor/preact.js";
+import { jsx as jsx44 } from "./vendor/preact.js";
 addEventListener("click", ({ target }) => {
   const link = target instanceof Element ? target.closest("a[href]") : null;
   if (link) openLink(link.getAttribute("href") ?? "");
 });
 countDoubleClicksOnce();
+reportActivity();
 applyAppearance({ theme: "system", animations: true });
 void call("appearance", {}).then(applyAppearance);
-render3(/* @__PURE__ */ jsx43(Window, {}), document.body);
+render4(/* @__PURE__ */ jsx44(Window, {}), document.body);
 watch((update) => store.set(advance(store.get(), update)));

@@ -45,6 +45,9 @@ type Call struct {
 	request      mcp.CallToolRequest
 }
 
+// Previewed reports whether the host was shown this call's plan, and so could ask about it.
+func (c Call) Previewed() bool { return c.seal != "" }
+
 // Tell puts an error, or a phrase, into the user's language.
 func (c Call) Tell(err error) string {
 	if p, ok := errors.AsType[Phrase](err); ok {
