@@ -41,7 +41,7 @@ func (k *kit) approval(c call, preview contract.Preview) (q Question, needed boo
 	q = Question{
 		Kind: AskApproval, Title: c.tool.Title, Text: preview.Summary, Diff: preview.Diff,
 		Always: !everyTime && !preview.Permanent, Place: preview.Place, Sensitive: preview.Sensitive,
-		InPerson: preview.Sensitive && c.caller == contract.Model,
+		InPerson:  preview.Sensitive && c.caller == contract.Model,
 		Permanent: preview.Permanent || !c.tool.ReadOnly && len(preview.Paths) == 0 && preview.Summary == "",
 	}
 	if q.Confirm = preview.Confirm; q.Confirm {

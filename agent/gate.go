@@ -214,7 +214,7 @@ const interrupted = "This step was interrupted. It may or may not have taken eff
 func (a *Agent) audit(ctx context.Context, c *call, result *Result, began time.Time) {
 	const maxText = 2000
 	record := store.Record{
-		Time: began, Tool: c.tool.id(), Caller: string(c.caller), Role: c.role.name,
+		Time: began, Tool: c.tool.id(), Caller: string(c.caller), Role: c.role.name, Conversation: c.conversation,
 		Args: words.Clip(string(c.tool.redact(c.args)), maxText), Outcome: result.Outcome, Millis: time.Since(began).Milliseconds(),
 	}
 	if result.Outcome != event.OK {

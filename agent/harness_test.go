@@ -333,6 +333,9 @@ func (b *bench) say(text string, steps ...llmtest.Step) {
 
 func (b *bench) logged(kind event.Kind) []event.Event {
 	b.Helper()
+	if b.State().Conversation == 0 { // it is stored with its first event
+		return nil
+	}
 	events, err := b.Events(b.Context(), b.State().Conversation, 0, 0)
 	b.must(err)
 	return slices.DeleteFunc(events, func(e event.Event) bool { return e.Kind != kind })

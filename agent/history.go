@@ -112,12 +112,10 @@ func (a *Agent) Delete(ctx context.Context, id int64) error {
 		if err := a.replace(ctx, open, 0); err != nil {
 			return err
 		}
+		open = nil
 	}
-	if err := a.store.Delete(ctx, id, memory.Unlearn); err != nil {
+	if err := a.store.Delete(ctx, id, memory.Unlearn); err != nil || open == nil {
 		return err
-	}
-	if open == nil || open.now().id == id {
-		return nil
 	}
 	return open.do(func() error { return open.dropQuotations(ctx) })
 }

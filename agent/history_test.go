@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"agentforge/agent/memory"
@@ -35,7 +36,9 @@ func TestAllThatWasDrawnFromAConversationGoesWithIt(t *testing.T) {
 	for _, name := range []string{"agent.db", "agent.db-wal"} {
 		data, err := os.ReadFile(filepath.Join(b.config.Home.AppData("reading-log"), name))
 		b.must(err)
-		lacks(t, string(data), "zanzibar")
+		if i := strings.Index(string(data), "zanzibar"); i >= 0 {
+			t.Errorf("%s still holds %q", name, data[max(0, i-200):min(len(data), i+100)])
+		}
 	}
 }
 

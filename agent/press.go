@@ -71,7 +71,7 @@ func (a *Agent) execute(ctx context.Context, s seat, p Press, pressed event.Card
 			return err
 		}
 		result, err := a.step(ctx, k, conv, task, "press_"+rand.Text()[:12], c)
-		if err == nil && result.declined && len(used) > 0 && conv.now().assist == nil {
+		if err == nil && result.declined && c.caller == contract.Button && len(used) > 0 && conv.now().assist == nil {
 			return conv.append(task, event.Event{Kind: event.KindCard, Card: &pressed}) // it was not used after all
 		}
 		if err != nil || result.token == "" || c.caller != contract.Button {

@@ -96,6 +96,9 @@ func (b *bench) tree() map[string]string {
 			head, _ := io.ReadAll(io.LimitReader(f, 64<<10))
 			content = fmt.Sprintf("%d %.4x", info.Size(), sha256.Sum256(head))
 		}
+		if info.Name() == contract.Attic { // its date is the journal's own; what it holds is compared
+			return nil
+		}
 		name, err := filepath.Rel(b.books.dir, path)
 		tree[name] = fmt.Sprint(info.Mode(), " ", info.ModTime().UnixNano(), " ", content)
 		return err

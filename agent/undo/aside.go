@@ -57,6 +57,7 @@ func discard(aside string) error {
 	if aside == "" {
 		return nil
 	}
+	_ = os.Remove(aside + original) // there seldom is one
 	if os.RemoveAll(aside) != nil {
 		_ = filepath.WalkDir(aside, func(path string, entry fs.DirEntry, _ error) error {
 			if entry != nil && entry.IsDir() {

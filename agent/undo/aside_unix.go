@@ -5,8 +5,10 @@ package undo
 import (
 	"crypto/rand"
 	"errors"
+	"io/fs"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -49,4 +51,13 @@ func sized(get func(into []byte) (int, error)) []byte {
 	data := make([]byte, size)
 	size, _ = get(data)
 	return data[:max(size, 0)]
+}
+
+// hasOtherNames reports whether a file has hard links.
+func hasOtherNames(info fs.FileInfo) bool {
+	if info == nil || !info.Mode().IsRegular() {
+		return false
+	}
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && stat.Nlink > 1
 }

@@ -1,6 +1,7 @@
 package undo
 
 import (
+	"io/fs"
 	"strings"
 
 	"golang.org/x/sys/windows"
@@ -32,3 +33,6 @@ func copyAttributes(from, to string) {
 	}
 	_ = windows.SetFileAttributes(windows.StringToUTF16Ptr(to), attributes)
 }
+
+// hasOtherNames says no, since Windows does not list a file's hard links with it.
+func hasOtherNames(fs.FileInfo) bool { return false }

@@ -64,13 +64,26 @@ func absolute(paths []string) (all []string) {
 func withTargets(paths []string) []string {
 	all := slices.Clone(paths)
 	for _, path := range paths {
-		if info := look(path); info != nil && info.Mode().Type() == fs.ModeSymlink {
-			if target, err := filepath.EvalSymlinks(path); err == nil && !isDir(target) {
-				all = append(all, target)
-			}
+		if target := follow(path); target != path && !isDir(target) {
+			all = append(all, target)
 		}
 	}
 	return absolute(all)
+}
+
+// follow returns the path that a write to path would reach, which need not exist yet.
+func follow(path string) string {
+	for range 40 { // where the OS gives up too
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && !filepath.IsAbs(target) {
+			target = filepath.Join(dir, target)
+		}
+		path = target
+	}
+	return path
 }
 
 // limited is [walk] that stops at what is too much to copy.
@@ -107,7 +120,7 @@ func Survey(paths []string) (state string, err error) {
 
 // copies returns a step for all that is at paths. Folders come before files, so
 // that they get their dates back last.
-func (j Journal) copies(paths []string) ([]step, error) {
+func (j Journal) copies(paths []string, workspace string) ([]step, error) {
 	var roots, around, folders, files []step
 	paths = withTargets(paths)
 	for _, path := range paths {
@@ -115,12 +128,15 @@ func (j Journal) copies(paths []string) ([]step, error) {
 	}
 	err := limited(paths, func(path string, info fs.FileInfo) {
 		s := stepAt(replaced, path, info)
-		if s.aside = j.atHome(); info.IsDir() {
+		switch s.aside = j.atHome(); {
+		case info.IsDir():
 			s.kind = folder
 			folders = append(folders, s)
-		} else {
-			files = append(files, s)
+			return
+		case hasOtherNames(info):
+			s.aside = j.beside(path, workspace)
 		}
+		files = append(files, s)
 	})
 	return slices.Concat(roots, around, folders, files), err
 }

@@ -21,7 +21,7 @@ func (j Journal) Begin(ctx context.Context, task, workspace string, p contract.P
 	if p.Operation != nil {
 		steps, err = j.operation(*p.Operation, workspace)
 	} else {
-		steps, err = j.copies(p.Paths)
+		steps, err = j.copies(p.Paths, workspace)
 	}
 	if err != nil {
 		return "", err
@@ -97,6 +97,9 @@ func (s step) prepare(declared bool) error {
 	if declared && (s.after == absent || os.Link(s.path, s.aside) == nil) {
 		return nil
 	}
+	if !declared && hasOtherNames(look(s.path)) {
+		_ = os.Link(s.path, s.aside+original) // without it, only this name gets its content back
+	}
 	// Only a whole copy gets the name, or a kill could have half of one put back.
 	if err := clone(s.path, s.aside+unfinished); err != nil {
 		return err
@@ -138,6 +141,7 @@ func (j Journal) settle(ctx context.Context, late bool) error {
 	}
 	kept := map[string]bool{}
 	for i, s := range taken {
+		s.preferOriginal()
 		kept[s.aside], taken[i].bytes = true, sizeOf(s.aside)
 	}
 	for _, s := range slices.Backward(pending) {

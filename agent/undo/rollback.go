@@ -41,7 +41,10 @@ func (j Journal) Undo(ctx context.Context, task string) (*Rollback, error) {
 	slices.Reverse(r.steps)
 	var later reversal
 	for _, s := range r.steps {
-		if s.kind == moved || s.kind == replaced {
+		switch s.kind {
+		case folder:
+			later = append(later, s)
+		case moved, replaced:
 			if r.skipped[s.id] = !r.examine(s, later); !r.skipped[s.id] {
 				later = append(later, s)
 			}
@@ -71,6 +74,7 @@ func (steps reversal) source(path string) string {
 		s := &steps[i]
 		rest, ok := within(s.path, path)
 		switch {
+		case s.kind == folder && path != s.path: // what was in it has steps of its own
 		case ok && s.kind == moved:
 			path = s.target + rest
 		case ok && s.aside != "":

@@ -56,6 +56,9 @@ func (s step) revert() (displaced string, err error) {
 	case s.kind == moved:
 		return bring(s.target, s.path)
 	case s.kind == replaced && s.aside != "":
+		if err := s.mendOriginal(); err != nil {
+			return "", err
+		}
 		return bring(s.aside, s.path)
 	case s.kind == replaced && !isDir(s.path):
 		if err := os.Remove(s.path); !missing(err) {

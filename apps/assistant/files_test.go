@@ -150,7 +150,7 @@ func TestWhatCannotBeDoneIsExplainedAndLosesNothing(t *testing.T) {
 		{"read_file", args{"path": "broken.txt"}, "is not text"},
 		{"read_file", args{"path": "pipe"}, "is not text"},
 		{"read_file", args{"path": "huge.log"}, "limit of 8 MiB"},
-		{"read_file", args{"path": ".env"}, "never read"},
+		{"read_file", args{"path": ".env"}, "read only after an approval"},
 		{"read_file", args{"path": "a.txt", "from_line": 9}, "only 1 lines"},
 		{"list_files", args{"pattern": "dir/*"}, "not a pattern"},
 		{"search_files", args{"query": "(", "regex": true}, "not a regular expression"},
@@ -165,7 +165,7 @@ func TestWhatCannotBeDoneIsExplainedAndLosesNothing(t *testing.T) {
 	} {
 		h.fails(tc.tool, tc.args, tc.want)
 	}
-	h.ok("search_files", args{"query": "x x"}, "a.txt:1", "unreadable: 4 files")
+	h.ok("search_files", args{"query": "x x"}, "a.txt:1", "unreadable: 3 files", "keys or passwords: 1 files")
 	if os.Geteuid() != 0 {
 		h.must(os.Chmod(h.path("a.txt"), 0o444))
 		h.fails("write_file", args{"path": "a.txt", "content": "y"}, "no permission")

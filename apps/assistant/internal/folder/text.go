@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -44,9 +43,6 @@ var marks = map[string]encoding.Encoding{
 	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 }
 
-// keyFile matches the files in which programs, this one too, keep API keys.
-var keyFile = regexp.MustCompile(`(?i)(^|/)\.env(\.(local|dev|development|prod|production))*$`)
-
 // Read reads a text file, by a path from [Folder.Find].
 func (f Folder) Read(name string) (Text, error) {
 	info, err := f.Stat(name)
@@ -59,8 +55,6 @@ func (f Folder) Read(name string) (Text, error) {
 		return Text{}, notText(name)
 	case info.Size() > MaxText:
 		return Text{}, TooLarge(name)
-	case keyFile.MatchString(name):
-		return Text{}, say("${path} may hold keys and passwords, so it is never read.", "path", name)
 	}
 	saved, err := f.ReadFile(name)
 	if err != nil {

@@ -27,7 +27,7 @@ const (
 
 // excused reports whether the parent has lifted the rules from an account for now.
 func (g *Guard) excused(account string) bool {
-	return g.now().Before(g.state.PausedUntil) || g.now().Before(g.seat(account).parentUntil)
+	return g.pausedOn(account) || g.parentPlaysOn(account)
 }
 
 // verdict judges a game for whoever is at an account.
