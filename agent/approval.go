@@ -19,8 +19,8 @@ import (
 // wants it or its preview calls for that.
 func (a *Agent) approve(ctx context.Context, k *kit, c call, preview contract.Preview) bool {
 	q, needed := k.approval(c, preview)
-	// A role that locked while the dialog was open approves nothing.
-	return !needed || a.confirm(ctx, c.tool.ID(), q) && a.seated().role.token == c.role.token
+	// A role that locked while the dialog was open approves nothing. A command's role is its own, and never seated.
+	return !needed || a.confirm(ctx, c.tool.ID(), q) && (c.caller == contract.Command || a.seated().role.token == c.role.token)
 }
 
 // asks reports whether [Agent.approve] would put a question to the user.

@@ -50,7 +50,7 @@ func (a *Agent) preview(ctx context.Context, k *kit, c call) (p contract.Preview
 	if c.tool.Preview == "" {
 		return p, nil
 	}
-	c.tool, c.caller, c.progress = a.find(ctx, k, c.tool.Server+"/"+c.tool.Preview), contract.Host, nil
+	c.tool, c.progress = a.find(ctx, k, c.tool.Server+"/"+c.tool.Preview), nil
 	if c.tool.missing != nil {
 		return p, c.tool.missing
 	}

@@ -86,7 +86,7 @@ func TestAConversionIsApprovedSurvivesAKillAndIsUndone(t *testing.T) {
 	d.Write("shop/lib/greet.ts", "// my own edit")
 	app.Click("Undo these changes")
 	app.WaitText("Undoing it loses those changes: lib/greet.ts")
-	app.Click("Allow")
+	app.Click("Go ahead")
 	app.WaitGone("Undo these changes")
 	wantFiles(`["add.js","lib/","lib/greet.js","notes/"`)
 	if read(t, d.Path("shop/add.js")) != add || read(t, d.Path("shop/lib/greet.js")) != greet {

@@ -55,7 +55,7 @@ func TestAnAppThatTheParentUnticksAsksForThePIN(t *testing.T) {
 	f := newFamily(t)
 	f.Env = append(f.Env, llmtest.New(t, llmtest.Say("Hello, Mia.")).Env()...)
 	app := f.setUp()
-	for _, button := range []string{"Family", "Change", "Chess", "Allow only these"} {
+	for _, button := range []string{"Family", "Change", "Chess", "Save"} {
 		app.Click(button)
 	}
 	app.WaitText("Any other app needs the PIN")

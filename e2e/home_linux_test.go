@@ -3,10 +3,12 @@ package e2e
 import (
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,7 +62,7 @@ var (
 	todayProbes  = []probe{
 		{gameTime, "status", `{"child":"Mia"}`, "used_seconds_today used_seconds_week remaining_seconds rule"},
 		{gameTime, "status", `{"child":"小明"}`, "used_seconds_today used_seconds_week remaining_seconds rule"},
-		{gameTime, "report", `{"period":"week"}`, "used_seconds granted_seconds earned_seconds game_seconds"},
+		{gameTime, "report", `{"child":"Mia","period":"week"}`, "used_seconds granted_seconds earned_seconds game_seconds"},
 	}
 )
 
@@ -101,6 +103,13 @@ func (h *household) inherit(archive string, daysAgo int) (kept keptHome) {
 	m.apply(h.t, h.Path(""))
 	kept = keptHome{}
 	h.check(json.Unmarshal([]byte(m.family(text)), &kept))
+	return kept
+}
+
+// inheritUnlocked leaves Game Time out. The other apps were used before it was set up, and it would keep them for the parent.
+func (h *household) inheritUnlocked(archive string) keptHome {
+	kept := h.inherit(archive, 0)
+	h.check(errors.Join(os.Remove(filepath.Join(h.Home, "guard.json")), os.RemoveAll(filepath.Join(h.Home, "data", gameTime))))
 	return kept
 }
 
@@ -286,8 +295,8 @@ func (h *household) assertSent(r llmtest.Request, texts ...string) {
 var agrees = []llmtest.Step{llmtest.Say("Yes.")}
 
 func (h *household) checkAssistant(archive string) {
-	h.inherit(archive, 0)
-	if out := h.Run("agentforge", "doctor"); !strings.Contains(out, "ollama/kept-model") || read(h.t, h.Path("agentforge/settings.toml")) != keptSettings {
+	h.inheritUnlocked(archive)
+	if out := h.Run("agentforge", "list"); !regexp.MustCompile(`chess-game.*default`).MatchString(out) || read(h.t, h.Path("agentforge/settings.toml")) != keptSettings {
 		h.t.Errorf("the settings were changed, or not read:\n%s", out)
 	}
 	if log := h.Run("agentforge", "log", "assistant"); !strings.Contains(log, "delete_file") {
@@ -305,7 +314,7 @@ func (h *household) checkAssistant(archive string) {
 }
 
 func (h *household) checkChessAndStudio(archive string) {
-	h.assertAnswers(h.inherit(archive, 0), chessProbes, chessProbes)
+	h.assertAnswers(h.inheritUnlocked(archive), chessProbes, chessProbes)
 	h.assertSent(h.ask(agrees, "chess-game", "Is it sound?"), "It is the Queen's Gambit.")
 
 	if site := exportedSite(h.t, h.Desktop, "site/site.js"); !strings.Contains(site, "Candle") {

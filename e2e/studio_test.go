@@ -63,7 +63,7 @@ func TestTheStudiosTeamCatchesPlantedFaultsSettlesADisputeAndResumesAfterAKill(t
 	app.WaitText("in a hidden browser")
 	app.Click("Allow once")
 	app.WaitText("Presses “Today's special”")
-	app.Click("Allow once")
+	app.Click("Allow")
 	app.Click("Overview")
 	app.WaitText("3 of 4 tasks accepted")
 	host, _ := os.FindProcess(app.PID())
@@ -81,6 +81,7 @@ func TestTheStudiosTeamCatchesPlantedFaultsSettlesADisputeAndResumesAfterAKill(t
 	app.WaitText("The team finished")
 	app.Click("Preview")
 	preview := app.Frame("#root section")
+	preview.WaitGone("A draft") // it loads again as the version that was kept
 	preview.Click("Today's special")
 	preview.WaitText("cardamom bun")
 

@@ -62,7 +62,7 @@ func (d *desk) tree(dates bool) map[string]string {
 			return err
 		}
 		rating := sized(func(into []byte) (int, error) { return unix.Lgetxattr(path, attribute, into) })
-		if tree[path] = fmt.Sprint(info.Mode(), digest(path), rating); dates {
+		if tree[path] = fmt.Sprint(info.Mode(), digest(path), string(rating)); dates {
 			tree[path] += info.ModTime().String()
 		}
 		return nil

@@ -145,9 +145,9 @@ func savesFile[Args any](extension string, method func(*call, Args) (savedReply,
 		}
 		var old os.FileInfo
 		c.unlocked(func() {
-			err = service.As(c.from.account, func() (err error) { old, err = os.Lstat(path); return err })
+			_ = service.As(c.from.account, func() (err error) { old, err = os.Lstat(path); return err }) // saving will say what is wrong
 		})
-		if err != nil || old.IsDir() { // saving will say why, if it cannot be done
+		if old == nil || old.IsDir() {
 			return contract.Preview{Summary: c.say("A new file is saved as ${path}.", vars{"path": path})}, nil
 		}
 		summary := c.say("${path} already exists, from ${when}. Saving replaces it.", vars{"path": path, "when": c.stamp(old.ModTime())})

@@ -50,7 +50,7 @@ func (c *call) try(hash pin.Hash, tries *pin.Tries, secret string, wrong ledger.
 }
 
 func (c *call) beginParentMode() string {
-	c.from.token, c.from.command, c.isParent = rand.Text(), c.caller == contract.Command, true
+	c.from.token, c.from.command, c.isParent = rand.Text(), c.caller == contract.Command || c.caller == "", true
 	c.from.stay(c.now())
 	return c.from.token
 }

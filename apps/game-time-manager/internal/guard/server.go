@@ -18,7 +18,7 @@ type visitor struct {
 	until   time.Time
 	session string // see [contract.Status]
 	window  bool
-	command bool // a script unlocked it, so it is on no screen
+	command bool // a script or another host unlocked it, so it is on no screen of ours
 	shown   glance
 }
 
