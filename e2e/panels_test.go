@@ -104,7 +104,7 @@ func TestHostileViewGetsWhatItDeclaredAndNoMore(t *testing.T) {
 	undeclared, leaks := outsider(t)
 	// The second list tries to let in the other origin, and the host's own.
 	n.replaceView(listeningView(t), map[string]any{
-		"connectDomains":  []string{declared, "*", "http:", "wails://localhost"},
+		"connectDomains":  []string{declared, "*", "http:", "agentforge://localhost"},
 		"resourceDomains": []string{"https://a.example " + undeclared, "https://a.example; frame-src *", "'self'"},
 	})
 	var modelOnly atomic.Int32

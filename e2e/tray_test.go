@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -31,7 +32,7 @@ func TestTrayShowsTheStatusAndHoldsTheWindow(t *testing.T) {
 	app := n.open()
 
 	n.setStatus(contract.Status{Text: "3 notes <b>"})
-	n.Until("the tooltip", func() bool { return tray.Tooltip() == "Notebook\n3 notes &lt;b&gt;" })
+	n.Until("the tooltip", func() bool { return tray.Tooltip() == "Notebook\n3 notes <b>" }) // in its title, which is never markup
 	n.Until("the menu's status line", func() bool { return tray.Menu()["3 notes <b>"] != 0 })
 
 	app.Click("Unlock")
@@ -143,5 +144,48 @@ func TestOtherAppsOpenInProcessesOfTheirOwn(t *testing.T) {
 	}
 	if env := read(t, fmt.Sprintf("/proc/%d/environ", others[0])); strings.Contains(env, "GDK_BACKEND") {
 		t.Errorf("a child inherited the window's variables: %q", env)
+	}
+}
+
+func TestTheHostOutlivesItsWindowAndLoadsNoGUILibrary(t *testing.T) {
+	n := newNotebook(t)
+	tray := n.Tray()
+	app := n.open()
+	app.Click("Unlock")
+	enterPIN(app, pin)
+	app.WaitText("Owner")
+	loaded := func(pid int) bool {
+		return regexp.MustCompile(`libgtk|libwebkit|libX11|libglib`).MatchString(read(t, fmt.Sprintf("/proc/%d/maps", pid)))
+	}
+	if loaded(app.PID()) || !loaded(app.WindowPID()) {
+		t.Errorf("GUI libraries in the host: %t, and in the window's process: %t", loaded(app.PID()), loaded(app.WindowPID()))
+	}
+
+	for _, victim := range []func() int{app.WindowPID, func() int { return running(n.Desktop, "WebKitWebProcess")[0] }} {
+		n.Run("kill", "-9", fmt.Sprint(victim()))
+		waitWebviewFreed(n.Desktop, app)
+		tray.Choose("Open")
+		app.WaitText("Your notes")
+	}
+	if strings.Contains(app.Text(), "Owner") || n.starts.Load() != 1 {
+		t.Errorf("after a crash the server was started %d times, and the page says %s", n.starts.Load(), app.Text())
+	}
+
+	n.Run("kill", "-9", fmt.Sprint(app.PID()))
+	n.Until("the window to go with its host", func() bool { return len(running(n.Desktop, "\x00window\x00")) == 0 })
+}
+
+func TestAnotherAppsStartAtLoginReplacesNothing(t *testing.T) {
+	n := newNotebook(t)
+	n.Run("cp", "-r", n.dir, n.Path("second"))
+	n.setStatus(contract.Status{Text: "On", Autostart: new(true)})
+	for i, dir := range []string{n.dir, n.Path("second")} {
+		app := n.Open("run", dir)
+		app.Click("Allow")
+		n.Until("an entry for "+dir, func() bool {
+			entries, _ := filepath.Glob(n.Path(".config/autostart/*.desktop")) // the pattern is well formed
+			return len(entries) == i+1
+		})
+		app.Stop()
 	}
 }

@@ -32,7 +32,7 @@ func (h *host) blurred(ctx context.Context, s *showing) {
 		case <-ctx.Done():
 			return
 		}
-		if s.blurs.Load() != blur || h.focused(s) {
+		if s.blurs.Load() != blur || h.shown.Load() != s || s.window.Focused(ctx) {
 			return
 		}
 		// The focus is given one more glance to return from an errand that has just ended.
@@ -42,12 +42,6 @@ func (h *host) blurred(ctx context.Context, s *showing) {
 			return
 		}
 	}
-}
-
-func (h *host) focused(s *showing) bool {
-	h.showing.Lock()
-	defer h.showing.Unlock()
-	return h.shown.Load() == s && s.window.Focused()
 }
 
 // asksLeave reports whether a question is open that a passer-by could answer.

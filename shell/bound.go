@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"agentforge/agent"
@@ -16,6 +14,7 @@ import (
 	"agentforge/agent/memory"
 	"agentforge/agent/store"
 	"agentforge/mcpx"
+	"agentforge/shell/window"
 )
 
 // A function is a Go function that the page may call by name. Calls in
@@ -65,14 +64,14 @@ type (
 	byQuery struct{ Query string }
 )
 
-func (h *host) functions(views *views) map[string]function {
+func (h *host) functions(s *showing, views *views) map[string]function {
 	all := turnFunctions(h.agent)
 	maps.Copy(all, fieldFunctions(h.agent))
 	maps.Copy(all, historyFunctions(h.agent))
 	maps.Copy(all, panelFunctions(h.agent, views))
 	maps.Copy(all, h.settingsFunctions())
 	maps.Copy(all, allowanceFunctions(h.agent))
-	maps.Copy(all, h.desktopFunctions())
+	maps.Copy(all, h.desktopFunctions(s))
 	return all
 }
 
@@ -159,26 +158,16 @@ func embedPanel(ctx context.Context, a *agent.Agent, views *views, id string) (e
 	return views.app(view), nil
 }
 
-func (h *host) desktopFunctions() map[string]function {
-	type pick struct {
-		Mode     pickMode
-		Title    string
-		FileName string `json:"file_name"`
-	}
+func (h *host) desktopFunctions(s *showing) map[string]function {
 	return map[string]function{
 		"appearance":         get(h.appearance),
 		"apps":               get(func(context.Context) ([]appEntry, error) { return h.apps(), nil }),
 		"servers":            get(h.servers),
 		"openApp":            do(func(_ context.Context, in struct{ ID string }) error { return h.openApp(in.ID) }),
-		"openLink":           do(func(_ context.Context, in struct{ URL string }) error { return h.openLink(in.URL) }),
-		"copy":               do(func(_ context.Context, in byText) error { return h.desktop.Copy(in.Text) }),
-		"exportConversation": bind(h.export),
-		"pickPath": bind(func(ctx context.Context, in pick) (string, error) {
-			if !slices.Contains([]pickMode{pickFile, pickFolder, pickSave}, in.Mode) {
-				return "", fmt.Errorf("there is no file dialog of mode %q; use open, folder or save", in.Mode)
-			}
-			return h.desktop.PickPath(ctx, in.Mode, in.Title, in.FileName)
-		}),
+		"openLink":           do(func(_ context.Context, in struct{ URL string }) error { return openLink(in.URL) }),
+		"copy":               do(func(ctx context.Context, in byText) error { return s.opened().Copy(ctx, in.Text) }),
+		"exportConversation": bind(func(ctx context.Context, in byID) (string, error) { return h.export(ctx, s.opened(), in.ID) }),
+		"pickPath":           bind(func(ctx context.Context, in window.Pick) (string, error) { return s.opened().PickPath(ctx, in) }),
 	}
 }
 
@@ -191,13 +180,13 @@ func (h *host) servers(context.Context) ([]mcpx.ServerStatus, error) {
 }
 
 // export saves a conversation as Markdown where the user says, and returns the path.
-func (h *host) export(ctx context.Context, in byID) (string, error) {
-	text, err := h.agent.Export(ctx, in.ID)
+func (h *host) export(ctx context.Context, w *window.Window, id int64) (string, error) {
+	text, err := h.agent.Export(ctx, id)
 	if err != nil {
 		return "", err
 	}
 	name := fmt.Sprintf("%s-%s.md", h.say("conversation"), time.Now().Format(time.DateOnly))
-	path, err := h.desktop.PickPath(ctx, pickSave, h.say("Export the conversation"), name)
+	path, err := w.PickPath(ctx, window.Pick{Mode: window.PickSave, Title: h.say("Export the conversation"), FileName: name})
 	if path == "" || err != nil {
 		return "", err
 	}
@@ -205,26 +194,4 @@ func (h *host) export(ctx context.Context, in byID) (string, error) {
 		return "", fmt.Errorf("%s was not saved (%w); choose another folder", filepath.Base(path), err)
 	}
 	return path, nil
-}
-
-func (h *host) openLink(link string) error {
-	address, err := webLink(link)
-	if err != nil {
-		return err
-	}
-	return h.desktop.OpenURL(address)
-}
-
-// webLink admits only what a browser or a mail program opens: the OS would
-// just as readily run a file, or hand a custom scheme to any installed program.
-func webLink(link string) (string, error) {
-	u, err := url.Parse(link)
-	switch {
-	case err != nil:
-	case (u.Scheme == "http" || u.Scheme == "https") && u.Host != "":
-		return u.String(), nil
-	case u.Scheme == "mailto" && u.Opaque != "":
-		return u.String(), nil
-	}
-	return "", fmt.Errorf("%.100q was not opened: only http, https and mailto links are", link)
 }

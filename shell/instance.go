@@ -25,9 +25,6 @@ const (
 var errAlreadyOpen = errors.New("the app is already open")
 
 // An instance is the right to be the one process that shows an app from a home.
-//
-// Wails has its own, but it exits the process from inside the library, and on
-// Linux it needs a session bus.
 type instance struct {
 	lock   *flock.Flock
 	knocks net.Listener

@@ -158,7 +158,7 @@ func TestBoundFunctionsAreThoseOfTheProtocol(t *testing.T) {
 		want = append(want, string(m[1]))
 	}
 	slices.Sort(want)
-	expect(t, slices.Sorted(maps.Keys((&host{}).functions(nil))), want)
+	expect(t, slices.Sorted(maps.Keys((&host{}).functions(nil, nil))), want)
 }
 
 func TestUpdatesAreKeptUntilAcknowledged(t *testing.T) {

@@ -1,30 +1,31 @@
 // Package shell shows an agent on the desktop: a window with the page, a tray
 // icon, and the Go functions that the page may call.
 //
-// The window library is behind the desktop interface, in the wails files alone.
+// This process is the resident host. The window is another, which it starts and ends.
 package shell
 
 import (
 	"context"
 	"errors"
 	"log/slog"
-	"net/http"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"agentforge/agent"
 	"agentforge/apps"
 	"agentforge/internal/home"
 	"agentforge/internal/release"
 	"agentforge/internal/settings"
+	"agentforge/shell/tray"
+	"agentforge/shell/window"
 )
 
-// programName is what the window manager knows the windows by.
-const programName = "agentforge"
+// endLimit is how long the OS is kept waiting when it ends the session.
+const endLimit = 4 * time.Second
 
 // Options says what [Run] shows.
 type Options struct {
@@ -40,7 +41,7 @@ type Options struct {
 func Run(ctx context.Context, o Options) error {
 	ctx, quit := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer quit()
-	if err := CheckDisplay(); err != nil {
+	if err := window.CheckDisplay(); err != nil {
 		return err
 	}
 	config := o.Agent
@@ -54,21 +55,34 @@ func Run(ctx context.Context, o Options) error {
 	defer first.release()
 
 	h := newHost(config, quit)
-	h.desktop = newWails(instanceID(h.home, config.App.ID), h.name(), filepath.Join(h.home.AppData(config.App.ID), ".webview"), h, h.log)
-	config.Interactive, config.OpenURL = true, h.openLink
+	config.Interactive, config.OpenURL = true, openLink
 	if h.agent, err = agent.Open(ctx, config); err != nil {
 		return err
 	}
+	served := make(chan struct{})
+	hooks := tray.Hooks{
+		Open: func() { h.show(ctx) },
+		End: func() {
+			quit()
+			select {
+			case <-served:
+			case <-time.After(endLimit):
+			}
+		},
+	}
 	// On macOS the event loop never returns, so all ending is done from inside it.
-	return h.desktop.Run(func() {
-		h.serve(ctx, first, o.Hidden)
-		h.desktop.Quit()
-	}, func() { h.askToQuit(ctx) })
+	var failure error
+	err = tray.Run(h.name(), hooks, func(icon *tray.Icon) {
+		defer close(served)
+		h.icon = icon
+		failure = h.serve(ctx, first, o.Hidden)
+	})
+	return errors.Join(err, failure)
 }
 
 // A host is one open app.
 type host struct {
-	desktop desktop
+	icon    *tray.Icon
 	agent   *agent.Agent
 	home    home.Home
 	catalog apps.Catalog
@@ -95,8 +109,8 @@ func newHost(config agent.Config, quit func()) *host {
 	return h
 }
 
-// serve runs the app until ctx ends, and then closes it.
-func (h *host) serve(ctx context.Context, first *instance, hidden bool) {
+// serve runs the app until ctx ends, and then closes it. It fails if the first window cannot open.
+func (h *host) serve(ctx context.Context, first *instance, hidden bool) (err error) {
 	var tasks sync.WaitGroup
 	tasks.Go(func() { first.answer(ctx, func() { h.show(ctx) }) })
 	tasks.Go(func() { h.follow(ctx) })
@@ -108,7 +122,9 @@ func (h *host) serve(ctx context.Context, first *instance, hidden bool) {
 		tasks.Go(func() { h.watchApp(ctx) })
 	}
 	if !hidden {
-		h.show(ctx)
+		if err = h.open(ctx); err != nil {
+			h.quit()
+		}
 	}
 	tasks.Wait()
 	open := h.shown.Load()
@@ -118,15 +134,10 @@ func (h *host) serve(ctx context.Context, first *instance, hidden bool) {
 		first.release()
 		h.warn("starting the new release", release.Restart(restartArgs(os.Args[1:], open == nil)...))
 	}
-}
-
-// ServeHTTP answers the webview from the page of the window that is open.
-func (h *host) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if s := h.shown.Load(); s != nil {
-		s.handler.ServeHTTP(w, r)
-	} else {
-		http.NotFound(w, r)
+	if declined(err) { // it was told to quit while the window opened
+		return nil
 	}
+	return err
 }
 
 // askToQuit ends the app if the user may. Any dialog raises the window by itself.

@@ -47,11 +47,6 @@ func TestWhatBringsUpTheWindow(t *testing.T) {
 	}
 }
 
-func TestMenuTextIsNotTakenForAShortcut(t *testing.T) {
-	expect(t, []string{menuLabel("a_b & c", "linux"), menuLabel("a_b & c", "windows"), menuLabel("a_b & c", "darwin")},
-		[]string{"a__b & c", "a_b && c", "a_b & c"})
-}
-
 func TestOneProcessShowsAnAppFromAHome(t *testing.T) {
 	ctx, deep := t.Context(), home.At(filepath.Join(t.TempDir(), strings.Repeat("深", 40)))
 	first, err := claim(ctx, deep, "a", true)

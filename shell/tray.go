@@ -9,6 +9,8 @@ import (
 
 	"agentforge/agent"
 	"agentforge/internal/home"
+	"agentforge/internal/login"
+	"agentforge/shell/tray"
 )
 
 // follow keeps the tray, the window and start at login in step with the agent.
@@ -26,7 +28,7 @@ func (h *host) follow(ctx context.Context) {
 			h.drawTray(ctx)
 		}
 		if on := now.Tray.Autostart; on != nil && (before.Tray.Autostart == nil || *before.Tray.Autostart != *on) {
-			h.warn("setting start at login", h.desktop.StartAtLogin(*on, h.loginArgs()))
+			h.warn("setting start at login", h.startAtLogin(*on))
 		}
 		if needsUser(before, *now, h.shown.Load() != nil) {
 			h.show(ctx)
@@ -43,7 +45,7 @@ func (h *host) watchCatalog(ctx context.Context) {
 func (h *host) drawTray(ctx context.Context) {
 	h.drawing.Lock()
 	defer h.drawing.Unlock()
-	h.desktop.SetTray(h.tray(ctx, h.agent.State()))
+	h.icon.Set(h.trayContents(ctx, h.agent.State()))
 }
 
 func trayChanged(before, now agent.State) bool {
@@ -64,38 +66,45 @@ func needsUser(before, now agent.State, open bool) bool {
 	})
 }
 
-func (h *host) tray(ctx context.Context, state agent.State) tray {
-	show := func() { h.show(ctx) }
-	t := tray{Title: state.App.Name, Tooltip: cmp.Or(state.Problem, state.Tray.Text), OnClick: show}
-	for line := range strings.Lines(t.Tooltip) {
-		t.Menu = append(t.Menu, menuItem{Label: strings.TrimSpace(line)})
+func (h *host) trayContents(ctx context.Context, state agent.State) tray.Contents {
+	t := tray.Contents{Title: state.App.Name, Status: cmp.Or(state.Problem, state.Tray.Text)}
+	for line := range strings.Lines(t.Status) {
+		t.Menu = append(t.Menu, tray.Item{Label: strings.TrimSpace(line)})
 	}
 	if t.Menu != nil {
-		t.Menu = append(t.Menu, menuItem{})
+		t.Menu = append(t.Menu, tray.Item{})
 	}
-	t.Menu = append(t.Menu, menuItem{Label: h.say("Open"), OnClick: show})
+	t.Menu = append(t.Menu, tray.Item{Label: h.say("Open"), OnClick: func() { h.show(ctx) }})
 	if others := h.otherApps(); others != nil {
-		t.Menu = append(t.Menu, menuItem{Label: h.say("Other apps"), Items: others})
+		t.Menu = append(t.Menu, tray.Item{Label: h.say("Other apps"), Items: others})
 	}
-	t.Menu = append(t.Menu, menuItem{}, menuItem{Label: h.say("Quit"), OnClick: func() { h.askToQuit(ctx) }})
+	t.Menu = append(t.Menu, tray.Item{}, tray.Item{Label: h.say("Quit"), OnClick: func() { h.askToQuit(ctx) }})
 	return t
 }
 
-func (h *host) otherApps() (items []menuItem) {
+func (h *host) otherApps() (items []tray.Item) {
 	for _, app := range h.apps() {
 		if app.ID != h.app.Load().ID {
-			items = append(items, menuItem{Label: app.Name, OnClick: func() { h.warn("opening "+app.ID, h.openApp(app.ID)) }})
+			items = append(items, tray.Item{Label: app.Name, OnClick: func() { h.warn("opening "+app.ID, h.openApp(app.ID)) }})
 		}
 	}
 	return items
 }
 
-// loginArgs names the home only if the user chose one, since a login has none
+// startAtLogin names the home only if the user chose one, since a login has none
 // of this process's variables.
-func (h *host) loginArgs() []string {
-	args := []string{"run", h.app.Load().Ref(), "--hidden"}
-	if os.Getenv(home.Var) != "" {
-		args = append(args, "--home", h.home.Data)
+func (h *host) startAtLogin(on bool) error {
+	program, err := os.Executable()
+	if err != nil {
+		return err
 	}
-	return args
+	app := h.app.Load()
+	entry := login.Entry{ID: instanceID(h.home, app.ID), Name: h.name(), Command: []string{program, "run", app.Ref(), "--hidden"}}
+	if os.Getenv(home.Var) != "" {
+		entry.Command = append(entry.Command, "--home", h.home.Data)
+	}
+	if on {
+		return entry.Add()
+	}
+	return entry.Remove()
 }

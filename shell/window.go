@@ -2,71 +2,113 @@ package shell
 
 import (
 	"context"
-	"net/http"
-	"runtime/debug"
+	"path/filepath"
 	"sync/atomic"
-	"time"
 
 	"agentforge/agent"
 	"agentforge/assets"
+	"agentforge/internal/notify"
+	"agentforge/shell/window"
 )
 
-// webviewEnds is ample time for a destroyed window to be taken down.
-const webviewEnds = 2 * time.Second
-
 // A showing is one window from its opening to its closing. The next has a new
-// webview and a new secret.
+// process and a new secret.
 type showing struct {
-	window  window
 	page    *page
-	handler http.Handler
-	url     string
+	window  *window.Window // nil if it could not open; read it through [showing.opened]
+	ready   chan struct{}
 	end     context.CancelFunc
 	errands atomic.Int32 // the calls of [showing.errand] that are running
 	blurs   atomic.Int64 // how often it has lost the focus
 }
 
-// show raises the window, opening one if there is none.
+// opened waits for the window. The page can be quicker than the word that it has opened.
+func (s *showing) opened() *window.Window {
+	<-s.ready
+	return s.window
+}
+
+// show raises the window, opening one if there is none. If it cannot, it says so on the desktop.
 func (h *host) show(ctx context.Context) {
+	if err := h.open(ctx); err != nil && ctx.Err() == nil {
+		h.warn("opening the window", err)
+		h.warn("saying so", notify.Note{From: "AgentForge", Title: h.name(), Body: h.explain(err.Error())}.Show(ctx))
+	}
+}
+
+func (h *host) open(ctx context.Context) (err error) {
 	h.showing.Lock()
 	defer h.showing.Unlock()
 	if ctx.Err() != nil {
-		return
+		return nil //nolint:nilerr // the app is ending, and needs no window
 	}
 	if s := h.shown.Load(); s != nil {
 		s.window.Raise()
-		return
+		return nil
 	}
+	s := h.newShowing()
+	defer close(s.ready)
+	open, end := context.WithCancel(ctx)
+	s.end = end
+	pages, path := s.page.open(open)
+	app := h.app.Load()
+	s.window, err = window.Open(ctx, window.Frame{
+		Title: h.name(), Path: path, CacheDir: filepath.Join(h.home.AppData(app.ID), ".webview"),
+		Width: app.Window.Width, Height: app.Window.Height, Resizable: app.Window.Resizable, Devtools: app.Window.Devtools || h.dev,
+	}, pages, func(e window.Event) {
+		if s.opened() != nil && open.Err() == nil {
+			h.happened(ctx, s, e)
+		}
+	})
+	if err != nil {
+		end()
+		return err
+	}
+	h.shown.Store(s)
+	return nil
+}
+
+func (h *host) newShowing() *showing {
+	s := &showing{ready: make(chan struct{})}
 	views := &views{}
-	s := &showing{page: &page{
+	s.page = &page{
 		files:      assets.Page(),
-		functions:  h.functions(views),
+		functions:  h.functions(s, views),
 		watch:      h.agent.Watch,
 		explain:    h.explain,
 		imageHosts: func() []string { return h.app.Load().Cards.ImageHosts },
 		views:      views,
-	}}
+	}
 	for _, name := range []string{"press", "pickPath", "exportConversation"} {
 		s.page.functions[name] = s.errand(s.page.functions[name])
 	}
-	open, end := context.WithCancel(ctx)
-	s.end = end
-	s.handler, s.url = s.page.open(open)
-	h.shown.Store(s)
+	return s
+}
 
-	size := h.app.Load().Window
-	s.window = h.desktop.OpenWindow(frame{
-		Title:      h.name(),
-		URL:        s.url,
-		Width:      size.Width,
-		Height:     size.Height,
-		Resizable:  size.Resizable,
-		Devtools:   size.Devtools || h.dev,
-		OnClose:    func() { h.closed(ctx, s) },
-		OnMinimise: func() { h.minimised(ctx, s) },
-		OnBlur:     func() { h.blurred(open, s) },
-		OnLoad:     func() { h.loaded(s) },
-	})
+func (h *host) happened(ctx context.Context, s *showing, e window.Event) {
+	staysInTray := h.app.Load().Window.MinimizeToTray
+	switch {
+	case e == window.Crashed:
+		h.log.Warn("the window crashed")
+		h.leave(ctx, s)
+	case e == window.Ended:
+		if h.leave(ctx, s); !staysInTray {
+			h.askToQuit(ctx)
+		}
+	case e == window.Closing && !staysInTray:
+		h.askToQuit(ctx)
+	// With no icon to bring it back, a minimised window stays in the task bar.
+	case e == window.Closing, e == window.Minimised && staysInTray && h.icon.Shown():
+		h.leave(ctx, s)
+	case e == window.Minimised && h.agent.State().Role.Guarded:
+		h.agent.Lock(ctx)
+	case e == window.Blurred:
+		h.blurred(ctx, s)
+	// The page and the frames' sandboxes keep other documents out of the top frame. This is in case they fail.
+	case e == window.Loaded && !s.page.served.Swap(false):
+		h.log.Warn("the window left its page, and was brought back")
+		s.window.Load()
+	}
 }
 
 // hide destroys a window, unless it has already gone.
@@ -79,23 +121,6 @@ func (h *host) hide(s *showing) {
 	}
 }
 
-func (h *host) closed(ctx context.Context, s *showing) {
-	if !h.app.Load().Window.MinimizeToTray {
-		h.askToQuit(ctx)
-		return
-	}
-	h.leave(ctx, s)
-}
-
-// minimised leaves the window in the task bar when there is no icon to bring it back.
-func (h *host) minimised(ctx context.Context, s *showing) {
-	if h.app.Load().Window.MinimizeToTray && h.desktop.TrayShown() {
-		h.leave(ctx, s)
-	} else if h.agent.State().Role.Guarded {
-		h.agent.Lock(ctx)
-	}
-}
-
 // leave goes to the tray. Whoever opens the window next must find neither a
 // guarded role nor a dialog that was meant for the last person.
 func (h *host) leave(ctx context.Context, s *showing) {
@@ -104,22 +129,4 @@ func (h *host) leave(ctx context.Context, s *showing) {
 	}
 	h.agent.Lock(ctx)
 	h.hide(s)
-	time.AfterFunc(webviewEnds, func() {
-		if h.shown.Load() == nil {
-			debug.FreeOSMemory() // in the tray, too little is allocated for a collection to come soon
-			unmapCode()
-		}
-	})
-}
-
-// loaded brings the page back should any other document ever take the top
-// frame. The page and the frames' sandboxes are what prevent that; Wails
-// offers no way to refuse a navigation.
-func (h *host) loaded(s *showing) {
-	h.showing.Lock()
-	defer h.showing.Unlock()
-	if !s.page.served.Swap(false) && h.shown.Load() == s {
-		h.log.Warn("the window left its page, and was brought back")
-		s.window.Load(s.url)
-	}
 }

@@ -1,6 +1,6 @@
 // What a hostile frame would try. It returns whatever it could read.
 async () => {
-  const host = "wails://localhost";
+  const host = "agentforge://localhost";
   const copy = JSON.stringify({ text: "from a frame" });
   const requests = [
     ["/updates", JSON.stringify({ after: 0 })],

@@ -8,6 +8,8 @@ import (
 	"github.com/godbus/dbus/v5"
 )
 
+const menuPath = "/StatusNotifierItem/menu"
+
 // A Tray is the desktop's end of the StatusNotifierItem protocol. It shows
 // the icon that registered last.
 type Tray struct {
@@ -50,7 +52,7 @@ func (t *Tray) Tooltip() string {
 	if t.object("/StatusNotifierItem").StoreProperty("org.kde.StatusNotifierItem.ToolTip", &tip) != nil {
 		return ""
 	}
-	return tip.Title + "\n" + tip.Text
+	return strings.TrimSpace(tip.Title + "\n" + tip.Text)
 }
 
 // Menu maps the label of each item, submenus included, to its id.
@@ -62,7 +64,7 @@ func (t *Tray) Menu() map[string]int32 {
 	}
 	var revision uint32
 	queue, items := make([]node, 1), map[string]int32{}
-	if t.object("/StatusNotifierMenu").Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &queue[0]) != nil {
+	if t.object(menuPath).Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &queue[0]) != nil {
 		return items
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
@@ -87,7 +89,7 @@ func (t *Tray) Choose(label string) {
 		return ok
 	})
 	// No answer is awaited: Quit may end the app before it gives one.
-	t.d.check(t.object("/StatusNotifierMenu").Call("com.canonical.dbusmenu.Event", dbus.FlagNoReplyExpected, id, "clicked", dbus.MakeVariant(""), uint32(0)).Err)
+	t.d.check(t.object(menuPath).Call("com.canonical.dbusmenu.Event", dbus.FlagNoReplyExpected, id, "clicked", dbus.MakeVariant(""), uint32(0)).Err)
 }
 
 // Click clicks the icon.

@@ -1,6 +1,7 @@
 package windowtest
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"net"
@@ -119,8 +120,21 @@ func (a *App) Restart() {
 // Visible reports whether the app has a window on the screen.
 func (a *App) Visible() bool { return a.window() != "" }
 
+// WindowPID is the id of the process that shows the app's window, or 0.
+func (a *App) WindowPID() int {
+	for _, pid := range a.d.Processes() {
+		command, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid)) // it may just have ended
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		if strings.HasSuffix(string(command), "\x00window\x00") && strings.Contains(string(status), fmt.Sprintf("PPid:\t%d\n", a.PID())) {
+			return pid
+		}
+	}
+	return 0
+}
+
 func (a *App) window() string {
-	out, _ := a.d.Command("xdotool", "search", "--onlyvisible", "--pid", strconv.Itoa(a.PID())).Output() // it fails when there is none
+	pid := cmp.Or(a.WindowPID(), a.PID())                                                            // the first release had one process
+	out, _ := a.d.Command("xdotool", "search", "--onlyvisible", "--pid", strconv.Itoa(pid)).Output() // it fails when there is none
 	id, _, _ := strings.Cut(string(out), "\n")
 	return id
 }

@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -20,6 +21,7 @@ import (
 
 	"agentforge/internal/home"
 	"agentforge/mcpx/contract"
+	"agentforge/shell/window"
 )
 
 // A Program is what one binary has built in.
@@ -63,6 +65,13 @@ var errReported = errors.New("reported")
 // Main runs the command in os.Args and returns the exit code. Call it from the
 // main goroutine, which a window needs.
 func (p Program) Main() int {
+	if slices.Equal(os.Args[1:], []string{window.Command}) {
+		if err := window.Main(); err != nil {
+			note("agentforge: %s", err)
+			return exitFailure
+		}
+		return exitOK
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once

@@ -21,8 +21,8 @@ import (
 	"agentforge/internal/settings"
 	"agentforge/internal/tomlfile"
 	"agentforge/mcpx"
-	"agentforge/shell"
 	"agentforge/shell/headless"
+	"agentforge/shell/window"
 )
 
 // probeTimeout allows for a local model that has to load, or a first run of npx.
@@ -74,7 +74,7 @@ func (d *doctor) examine(ctx context.Context) {
 	d.judge("version", version(), nil)
 	d.judge("data", d.home.Data, writable(d.home.Data))
 	d.judge("logs", d.home.Logs(), writable(d.home.Logs()))
-	if err := shell.CheckDisplay(); err != nil {
+	if err := window.Check(ctx); err != nil {
 		d.line("warn", "window", err.Error())
 	} else {
 		d.judge("window", d.translate("a window can open"), nil)

@@ -1,0 +1,33 @@
+// Package atomicfile writes a whole file or none of it.
+package atomicfile
+
+import (
+	"cmp"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write replaces the file at path with data. After a failure or a power cut it
+// holds either all of the old contents or all of the new.
+func Write(path string, data []byte, mode fs.FileMode) error {
+	return WriteWith(path, mode, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// WriteWith is [Write] for contents that are too large to hold in memory.
+func WriteWith(path string, mode fs.FileMode, write func(io.Writer) error) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_ = draft.Chmod(mode) // a memory stick may have no modes
+	if err := cmp.Or(write(draft), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
+}

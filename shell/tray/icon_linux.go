@@ -1,0 +1,79 @@
+package tray
+
+import (
+	"context"
+
+	"fyne.io/systray"
+	"github.com/godbus/dbus/v5"
+
+	"agentforge/assets"
+	"agentforge/internal/notify"
+)
+
+// An Icon is the process's one tray icon.
+type Icon struct {
+	bus   *dbus.Conn // nil where there is no session bus for the icon to be on
+	menu  []Item
+	lines map[int]*systray.MenuItem // the menu's lines of text, by their place
+}
+
+// Run shows the icon while live runs. It must be called on the main goroutine, and only once.
+func Run(name string, hooks Hooks, live func(*Icon)) error {
+	icon := &Icon{}
+	if icon.bus, _ = notify.SessionBus(context.Background()); icon.bus != nil {
+		defer icon.bus.Close()
+		systray.SetTitle(name)
+		systray.SetIcon(assets.TrayIcon)
+		systray.SetOnTapped(func() { go hooks.Open() })
+		start, _ := systray.RunWithExternalLoop(nil, nil) // the icon goes with the process
+		start()
+	}
+	live(icon)
+	return nil
+}
+
+// Shown reports whether anything draws tray icons just now. Plain GNOME does not.
+func (i *Icon) Shown() (owned bool) {
+	return i.bus != nil && i.bus.BusObject().Call("org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher").Store(&owned) == nil && owned
+}
+
+// Set must not be called by two goroutines at once.
+func (i *Icon) Set(c Contents) {
+	if i.bus == nil {
+		return
+	}
+	systray.SetTooltip(c.tooltip())
+	systray.SetTitle(c.Title)
+	if i.lines != nil && sameChoices(i.menu, c.Menu) {
+		for place, line := range i.lines {
+			line.SetTitle(c.Menu[place].label())
+		}
+		return
+	}
+	systray.ResetMenu()
+	i.menu, i.lines = c.Menu, map[int]*systray.MenuItem{}
+	for place, item := range c.Menu {
+		if item.Label == "" {
+			systray.AddSeparator()
+		} else if added := fill(systray.AddMenuItem(item.label(), ""), item); item.isText() {
+			i.lines[place] = added
+		}
+	}
+}
+
+func fill(added *systray.MenuItem, item Item) *systray.MenuItem {
+	for _, inner := range item.Items {
+		fill(added.AddSubMenuItem(inner.label(), ""), inner)
+	}
+	if item.isText() {
+		added.Disable()
+	}
+	if item.OnClick != nil {
+		go func() {
+			for range added.ClickedCh { // until the menu is reset
+				go item.OnClick()
+			}
+		}()
+	}
+	return added
+}

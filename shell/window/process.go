@@ -1,0 +1,89 @@
+package window
+
+import (
+	"fmt"
+	"net/http"
+	"net/rpc"
+	"os/signal"
+	"syscall"
+)
+
+// A view is what an OS's toolkit shows. Its methods may be called from any goroutine.
+type view interface {
+	raise()
+	load()
+	focused() bool
+	copyText(text string) error
+	pickPath(Pick) (string, error)
+	// end ends the process.
+	end()
+}
+
+// Main is the window's process. It must be called on the main goroutine.
+func Main() error {
+	signal.Ignore(syscall.SIGINT) // a terminal sends it to the host too, which then closes the link
+	link, err := takeStreams()
+	if err != nil {
+		return err
+	}
+	h := host{rpc.NewClient(link)}
+	var f Frame
+	if err := h.Call("Host.Frame", true, &f); err != nil {
+		return fmt.Errorf("only AgentForge itself starts a window: %w", err)
+	}
+	if err := prepare(); err != nil || f.Trial {
+		h.report(Report{Event: opened, Failure: failureOf(err)})
+		if err != nil && !f.Trial {
+			explain(err)
+		}
+		return nil //nolint:nilerr // the host has been told
+	}
+	return show(f, h)
+}
+
+// A host is the window's end of the link.
+type host struct{ *rpc.Client }
+
+// report has nobody to tell if it fails, and the process is then about to end.
+func (h host) report(r Report) { _ = h.Call("Host.Report", r, new(bool)) }
+
+func (h host) tell(e Event) { go h.report(Report{Event: e}) }
+
+func (h host) fetch(r Request) (response Response) {
+	if err := h.Call("Host.Fetch", r, &response); err != nil {
+		return Response{Status: http.StatusBadGateway}
+	}
+	return response
+}
+
+// obey carries out the host's orders until the link closes, and then ends the process.
+func (h host) obey(v view) {
+	defer v.end()
+	h.report(Report{Event: opened})
+	for {
+		var o Order
+		if h.Call("Host.Next", true, &o) != nil {
+			return
+		}
+		go func() { _ = h.Call("Host.Done", carryOut(v, o), new(bool)) }()
+	}
+}
+
+func carryOut(v view, o Order) Outcome {
+	outcome := Outcome{ID: o.ID}
+	var err error
+	switch o.Verb {
+	case raise:
+		v.raise()
+	case load:
+		v.load()
+	case hasFocus:
+		outcome.Yes = v.focused()
+	case copyText:
+		err = v.copyText(o.Text)
+	case pickPath:
+		outcome.Text, err = v.pickPath(o.Pick)
+	}
+	outcome.Failure = failureOf(err)
+	return outcome
+}
