@@ -3,6 +3,7 @@
 package gametime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -144,7 +145,7 @@ func serve(ctx context.Context, listener net.Listener, config guard.Config) erro
 	var accepting sync.WaitGroup
 	defer accepting.Wait()
 	defer listener.Close()
-	config.Scope, config.Read, config.Computer = os.Getenv(games.ScopeVar), clock.Reader(), guard.ThisComputer
+	config.Scope, config.Read, config.Computer = cmp.Or(config.Scope, os.Getenv(games.ScopeVar)), clock.Reader(), guard.ThisComputer
 	config.SeesShutdown = config.Service || runtime.GOOS == "linux"
 	g, err := guard.Open(ctx, config)
 	if err != nil {

@@ -31,3 +31,16 @@ func WriteWith(path string, mode fs.FileMode, write func(io.Writer) error) error
 	}
 	return os.Rename(draft.Name(), path)
 }
+
+// Copy is [Write] with the contents of another file.
+func Copy(from, to string, mode fs.FileMode) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	return WriteWith(to, mode, func(w io.Writer) error {
+		_, err := io.Copy(w, source)
+		return err
+	})
+}

@@ -31,6 +31,8 @@ type Program struct {
 	Servers    map[string]contract.Builtin
 	Guard      Guard
 	Keeper     func(home.Home) (app, role string) // see [agent.Config]
+	// SelfTest tries the built-in servers on this computer, from an empty home, and reports on each step.
+	SelfTest func(ctx context.Context, scratch home.Home, report func(step string, err error)) error
 	// ScratchVars keep the built-in servers away from the real machine during an
 	// eval, which sets each of these variables to a path of its own.
 	ScratchVars []string
@@ -39,8 +41,8 @@ type Program struct {
 }
 
 // Guard is what the guard command does: by itself, when the OS starts it with
-// --service, and in its two sub-commands.
-type Guard struct{ Run, Service, Install, Uninstall Job }
+// --service, and in its sub-commands.
+type Guard struct{ Run, Service, Install, Uninstall, StandIn Job }
 
 // A Job is a command's work in one user's home.
 type Job func(context.Context, home.Home, *slog.Logger) error

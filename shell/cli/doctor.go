@@ -29,7 +29,7 @@ import (
 const probeTimeout = 2 * time.Minute
 
 func (p Program) doctorCommand() *cobra.Command {
-	var connect bool
+	var connect, selfTest bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Say what works on this machine and what to do about the rest",
@@ -38,7 +38,11 @@ func (p Program) doctorCommand() *cobra.Command {
 		Args: takes(),
 		RunE: p.action(func(ctx context.Context, h *host, _ []string) error {
 			d := doctor{host: h, connect: connect}
-			d.examine(ctx)
+			if selfTest {
+				d.selfTest(ctx)
+			} else {
+				d.examine(ctx)
+			}
 			if d.failed {
 				return errReported
 			}
@@ -46,6 +50,7 @@ func (p Program) doctorCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&connect, "connect", false, "also send each model a short request, and start each app's servers")
+	cmd.Flags().BoolVar(&selfTest, "self-test", false, "instead, try a stand-in game, the window, the tray, sound and a login entry")
 	return cmd
 }
 

@@ -96,7 +96,10 @@ func (p Program) guardCommand() *cobra.Command {
 		return p.Guard.Run(ctx, h, log)
 	})
 	cmd.Flags().BoolVar(&asService, "service", false, "run as the system service; the OS passes this")
+	standIn := command("stand-in", "", "", p.Guard.StandIn) // the self-test's game
+	standIn.Hidden = true
 	cmd.AddCommand(
+		standIn,
 		command("install", "Install the guard as a system service (needs an administrator)", "The guard is installed as a system service.", p.Guard.Install),
 		command("uninstall", "Remove the system service (needs an administrator)", "The guard's system service is removed.", p.Guard.Uninstall),
 	)

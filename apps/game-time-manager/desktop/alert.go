@@ -36,16 +36,20 @@ func (a *alerts) deliver(ctx context.Context, notices ...link.Notice) error {
 	heard := make(chan error, 1)
 	go func() { heard <- a.sound(ctx, urgent) }()
 	var errs []error
-	for _, n := range notices {
-		note := notify.Note{From: appName, Title: n.Title, Body: n.Body, Urgent: n.Urgent}
-		if err := note.Show(ctx); err != nil {
-			errs = append(errs, fmt.Errorf("no notification: %w", err))
-		}
+	if err := a.show(ctx, notices); err != nil {
+		errs = append(errs, fmt.Errorf("no notification: %w", err))
 	}
 	if err := <-heard; err != nil {
 		errs = append(errs, fmt.Errorf("no sound: %w", err))
 	}
 	return errors.Join(errs...)
+}
+
+func (*alerts) show(ctx context.Context, notices []link.Notice) (err error) {
+	for _, n := range notices {
+		err = errors.Join(err, notify.Note{From: appName, Title: n.Title, Body: n.Body, Urgent: n.Urgent}.Show(ctx))
+	}
+	return err
 }
 
 func (a *alerts) sound(ctx context.Context, urgent bool) error {

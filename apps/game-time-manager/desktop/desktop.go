@@ -47,7 +47,8 @@ type desktop struct {
 	browser *browser
 	screen  *screen
 	alerts  *alerts
-	web     atomic.Pointer[[]games.Game] // the browser games, as the guard last listed them
+	deliver func(context.Context, ...link.Notice) error // the guard's notices, through alerts
+	web     atomic.Pointer[[]games.Game]                // the browser games, as the guard last listed them
 }
 
 func (d *desktop) webGames() []games.Game {
@@ -63,12 +64,13 @@ func open(env contract.Env, h home.Home, dial func(context.Context) (net.Conn, e
 		return nil, err
 	}
 	program, _ := chrome.Find() // with none, the parent's view says so
+	alerts := &alerts{dir: env.DataDir}
 	return &desktop{
 		env: env, home: h, deck: words,
 		guard:   &guard{dial: dial, news: make(chan struct{}, 1)},
 		browser: &browser{program: program, profile: filepath.Join(env.DataDir, "browser")},
 		screen:  &screen{},
-		alerts:  &alerts{dir: env.DataDir},
+		alerts:  alerts, deliver: alerts.deliver,
 	}, nil
 }
 

@@ -21,8 +21,9 @@ const guardTimeout = 10 * time.Second
 
 // guard is an MCP client of the guard that connects again after a failure.
 type guard struct {
-	dial func(context.Context) (net.Conn, error)
-	news chan struct{} // holds a value when the next report should not wait
+	dial  func(context.Context) (net.Conn, error)
+	news  chan struct{} // holds a value when the next report should not wait
+	token string        // the parent's, in the self-test alone
 
 	mu     sync.Mutex
 	client *client.Client
@@ -32,7 +33,7 @@ type guard struct {
 func (g *guard) call(ctx context.Context, language, tool string, args, result any) error {
 	req := mcp.CallToolRequest{Params: mcp.CallToolParams{
 		Name: tool, Arguments: args,
-		Meta: &mcp.Meta{AdditionalFields: map[string]any{contract.LanguageKey: language}},
+		Meta: &mcp.Meta{AdditionalFields: map[string]any{contract.LanguageKey: language, contract.TokenKey: g.token}},
 	}}
 	g.mu.Lock()
 	defer g.mu.Unlock()

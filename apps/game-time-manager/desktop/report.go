@@ -101,7 +101,7 @@ func (r *reporter) obey(ctx context.Context, orders link.Orders) {
 	}
 	if len(orders.Notices) > 0 {
 		// A slow notification daemon or speaker must not delay the next report.
-		r.alerting.Go(func() { note("cannot deliver a warning", r.alerts.deliver(ctx, orders.Notices...)) })
+		r.alerting.Go(func() { note("cannot deliver a warning", r.deliver(ctx, orders.Notices...)) })
 	}
 	for _, p := range orders.Ask {
 		if err := games.Ask(p); !errors.Is(err, games.ErrNoWindow) { // most games have helpers with none
