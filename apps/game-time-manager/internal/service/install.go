@@ -1,14 +1,19 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"runtime"
+	"time"
 
 	system "github.com/kardianos/service"
+
+	"agentforge/internal/atomicfile"
 )
 
 // Flag is the argument after "guard" with which the OS starts the service.
@@ -90,19 +95,56 @@ func supervise(verb string) (Place, supervisor, error) {
 	if err != nil {
 		return p, nil, fmt.Errorf("this system has no service manager that the guard can use: %w", err)
 	}
-	return p, s, nil
+	return p, awaited{s, p.Socket}, nil
+}
+
+// awaited is a service that has started only once it answers. A service manager
+// is content with a process that ends a moment later.
+type awaited struct {
+	system.Service
+	socket string
+}
+
+func (s awaited) Start() (err error) {
+	if err := s.Service.Start(); err != nil {
+		return err
+	}
+	for deadline := time.Now().Add(startLimit); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
+		if err = ping(s.socket, deadline); err == nil {
+			return nil
+		}
+	}
+	return fmt.Errorf("it does not answer: %w", err)
+}
+
+// startLimit allows for migrating years of records on a slow disk.
+const startLimit = time.Minute
+
+func ping(socket string, deadline time.Time) error {
+	conn, err := net.Dial("unix", socket)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	_ = conn.SetDeadline(deadline) // it fails only once the connection is closed
+	fmt.Fprintln(conn, `{"jsonrpc":"2.0","id":1,"method":"ping"}`)
+	_, err = conn.Read(make([]byte, 1))
+	return err
 }
 
 func (p Place) install(ctx context.Context, s supervisor, binary, from string) error {
 	if err := p.prepare(); err != nil {
 		return fmt.Errorf("making the service's folders: %w", err)
 	}
+	if registered(s) && p.Installed() {
+		return p.upgrade(s, binary)
+	}
 	if err := unregister(s); err != nil {
 		return err
 	}
 	copied, err := p.takeOver(ctx, from)
 	if err == nil {
-		err = p.copyProgram(binary)
+		err = copyProgram(binary, p.Program)
 	}
 	if err == nil {
 		err = s.Install()
@@ -122,14 +164,59 @@ func (p Place) install(ctx context.Context, s supervisor, binary, from string) e
 }
 
 // copyProgram gives the service a binary that no standard account can replace.
-func (p Place) copyProgram(binary string) error {
-	if err := makeDir(filepath.Dir(p.Program), everyoneReads); err != nil {
+func copyProgram(binary, to string) error {
+	if err := makeDir(filepath.Dir(to), everyoneReads); err != nil {
 		return err
 	}
-	if err := copyFile(binary, p.Program); err != nil {
+	if err := atomicfile.Copy(binary, to, 0o755); err != nil {
 		return err
 	}
-	return restrict(p.Program, everyoneReads)
+	return restrict(to, everyoneReads)
+}
+
+// upgrade stops the service, replaces its program and starts it. If the new
+// program does not run, the old one is put back.
+func (p Place) upgrade(s supervisor, binary string) error {
+	next, last := p.Program+".next", p.Program+".last"
+	defer os.Remove(next)
+	if err := copyProgram(binary, next); err != nil {
+		return fmt.Errorf("the guard service was not updated, and runs as before: %w", err)
+	}
+	_ = s.Stop() // fails when it is stopped already
+	// Windows may not have let go of the program yet. It can then be moved, but not replaced.
+	err := os.Rename(p.Program, last)
+	if err == nil {
+		if err = os.Rename(next, p.Program); err == nil {
+			err = restart(s)
+		}
+		if err == nil {
+			_ = os.Remove(last) // otherwise the next upgrade replaces it
+			return nil
+		}
+		_ = s.Stop()
+		_ = os.Rename(p.Program, next)
+		err = errors.Join(err, os.Rename(last, p.Program))
+	}
+	if again := restart(s); again != nil {
+		return fmt.Errorf("the guard service was not updated (%w), and did not start again: %w", err, again)
+	}
+	return fmt.Errorf("the guard service was not updated, and runs as before: %w", err)
+}
+
+// restart first registers the service afresh, in case it was disabled. On Windows it
+// does not: a service that any program holds open can be deleted, but not made again.
+func restart(s supervisor) error {
+	if runtime.GOOS != "windows" {
+		if err := cmp.Or(unregister(s), s.Install()); err != nil {
+			return err
+		}
+	}
+	return s.Start()
+}
+
+func registered(s supervisor) bool {
+	_, err := s.Status()
+	return !errors.Is(err, system.ErrNotInstalled)
 }
 
 func (p Place) uninstall(s supervisor) error {
@@ -137,7 +224,7 @@ func (p Place) uninstall(s supervisor) error {
 }
 
 func unregister(s supervisor) error {
-	if _, err := s.Status(); errors.Is(err, system.ErrNotInstalled) {
+	if !registered(s) {
 		return nil
 	}
 	_ = s.Stop() // fails when it is stopped already
@@ -145,41 +232,4 @@ func unregister(s supervisor) error {
 		return fmt.Errorf("removing the guard service: %w", err)
 	}
 	return nil
-}
-
-// Run runs guard under the OS's service manager, and cancels it when the
-// manager stops the service. If guard fails the process exits, so that the
-// manager starts it again.
-func Run(ctx context.Context, guard func(context.Context) error) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	s, err := system.New(&program{ctx: ctx, cancel: cancel, guard: guard, done: make(chan error, 1)}, config(runtime.GOOS, Machine()))
-	if err != nil {
-		return err
-	}
-	return s.Run()
-}
-
-type program struct {
-	ctx    context.Context
-	cancel func()
-	guard  func(context.Context) error
-	done   chan error
-}
-
-func (p *program) Start(system.Service) error {
-	go func() {
-		err := p.guard(p.ctx)
-		if p.ctx.Err() == nil {
-			fmt.Fprintln(os.Stderr, "the guard stopped:", err)
-			os.Exit(1)
-		}
-		p.done <- err
-	}()
-	return nil
-}
-
-func (p *program) Stop(system.Service) error {
-	p.cancel()
-	return <-p.done
 }

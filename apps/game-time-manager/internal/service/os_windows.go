@@ -40,11 +40,15 @@ func peer(fd uintptr) (string, error) {
 	return "", fmt.Errorf("process %d cannot be inspected", pid)
 }
 
-// restrict replaces the inherited permissions. The system and administrators
-// keep full control.
-func restrict(path string, a access) error {
-	sd, err := windows.SecurityDescriptorFromString("D:P(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)" +
+// descriptor gives the system and administrators full control. To connect to a socket is to write to its file.
+func (a access) descriptor() (*windows.SECURITY_DESCRIPTOR, error) {
+	return windows.SecurityDescriptorFromString("D:P(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)" +
 		map[access]string{everyoneReads: "(A;OICI;FRFX;;;AU)", everyoneConnects: "(A;;FRFW;;;AU)"}[a])
+}
+
+// restrict replaces the inherited permissions.
+func restrict(path string, a access) error {
+	sd, err := a.descriptor()
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,3 @@
-//go:build unix
-
 package service
 
 import (
@@ -8,8 +6,8 @@ import (
 	"io/fs"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +19,8 @@ import (
 type manager struct {
 	installed, running bool
 	startErr           error
+	broken             func() bool // whether the installed program fails
+	deleted            int
 }
 
 func (m *manager) Install() error {
@@ -36,10 +36,14 @@ func (m *manager) Uninstall() error {
 		return errors.New("not installed, or still running")
 	}
 	m.installed = false
+	m.deleted++
 	return nil
 }
 
 func (m *manager) Start() error {
+	if m.broken != nil && m.broken() {
+		return errors.New("it does not answer")
+	}
 	m.running = m.installed && m.startErr == nil
 	return m.startErr
 }
@@ -72,10 +76,18 @@ func setUp(t *testing.T, child string) string {
 	db := must(sql.Open("sqlite", filepath.Join(dir, "ledger.db")+"?_pragma=journal_mode(WAL)"))
 	t.Cleanup(func() { db.Close() })
 	must(db.Exec("CREATE TABLE child AS SELECT ? AS name", child))
-	if err := os.Symlink("/bin/sh", filepath.Join(dir, "link")); err != nil {
+	if err := os.Symlink("/bin/sh", filepath.Join(dir, "link")); err != nil && runtime.GOOS != "windows" { // where that takes a privilege
 		t.Fatal(err)
 	}
 	return dir
+}
+
+func release(t *testing.T, version string) string {
+	path := filepath.Join(t.TempDir(), "agentforge")
+	if err := os.WriteFile(path, []byte(version), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
 
 func filesIn(root string) (names []string) {
@@ -90,11 +102,11 @@ func TestInstallTakesOverTheSetUpAndUninstallLeavesOnlyTheData(t *testing.T) {
 	root, m := t.TempDir(), &manager{}
 	p := At(root)
 	for _, child := range []string{"Mia", "a second install must not replace her"} {
-		if err := p.install(t.Context(), m, "/bin/sh", setUp(t, child)); err != nil || !m.running || !p.Installed() {
+		if err := p.install(t.Context(), m, release(t, "1"), setUp(t, child)); err != nil || !m.running || !p.Installed() {
 			t.Fatal(err, m)
 		}
 	}
-	if mode := must(os.Stat(p.Store)).Mode().Perm(); mode != 0o700 {
+	if mode := must(os.Stat(p.Store)).Mode().Perm(); mode != 0o700 && runtime.GOOS != "windows" {
 		t.Errorf("the store's mode is %o", mode)
 	}
 	if err := p.uninstall(m); err != nil || m.installed || p.Installed() {
@@ -113,7 +125,7 @@ func TestInstallTakesOverTheSetUpAndUninstallLeavesOnlyTheData(t *testing.T) {
 
 func TestAFailedInstallLeavesTheAccountsOwnGuardInCharge(t *testing.T) {
 	p, m := At(t.TempDir()), &manager{startErr: errors.New("no init system")}
-	err := p.install(t.Context(), m, "/bin/sh", setUp(t, "Mia"))
+	err := p.install(t.Context(), m, release(t, "1"), setUp(t, "Mia"))
 	if err == nil || !strings.Contains(err.Error(), "no init system") || p.Installed() || m.installed {
 		t.Error(err, m)
 	}
@@ -152,14 +164,6 @@ func TestEveryOSRestartsTheServiceAtOnce(t *testing.T) {
 	}
 }
 
-func TestAPathStaysOneWordWhenElevated(t *testing.T) {
-	odd := `/Users/o'Neil/My "Games" $(id) ; x`
-	command := elevation("darwin", "printf", []string{"%s", odd})
-	if got := must(exec.Command("/bin/sh", "-c", command[len(command)-1]).Output()); string(got) != odd {
-		t.Errorf("the shell read %q", got)
-	}
-}
-
 func TestPresence(t *testing.T) {
 	for want, cases := range map[Presence][][]session{
 		Unknown: {nil},
@@ -174,33 +178,25 @@ func TestPresence(t *testing.T) {
 	}
 }
 
-func TestAccounts(t *testing.T) {
-	passwd := "root:x:0:0::/root:/bin/bash\nmia:x:1001:1001::/home/mia:/bin/bash\nbuild:x:1002:1002::/:/usr/sbin/nologin\nnobody:x:65534:65534::/:/bin/sh\n"
-	if got := peopleInPasswd(passwd); !slices.Equal(got, []string{"1001"}) {
-		t.Errorf("got %v", got)
+func TestAFailedUpgradeLeavesTheOldServiceRunning(t *testing.T) {
+	p := At(t.TempDir())
+	installed := func() string { return string(must(os.ReadFile(p.Program))) }
+	m := &manager{broken: func() bool { return installed() == "broken" }}
+	for _, step := range []struct{ binary, complaint, want string }{
+		{release(t, "1"), "", "1"},
+		{release(t, "broken"), "runs as before", "1"},
+		{filepath.Join(t.TempDir(), "missing"), "runs as before", "1"},
+		{release(t, "2"), "", "2"},
+	} {
+		err := p.install(t.Context(), m, step.binary, "")
+		if (err == nil) != (step.complaint == "") || err != nil && !strings.Contains(err.Error(), step.complaint) || !m.running || installed() != step.want {
+			t.Errorf("%s: %v; %+v runs release %s", step.binary, err, m, installed())
+		}
+		if left := filesIn(filepath.Dir(p.Program)); len(left) != 2 {
+			t.Errorf("left beside the program: %v", left)
+		}
 	}
-	if !IsAdministrator(must(FindAccount("root"))) || IsAdministrator(must(FindAccount("nobody"))) {
-		t.Error("root is an administrator, and nobody is not")
-	}
-}
-
-func TestACallersPathIsWrittenWithTheCallersRights(t *testing.T) {
-	if !elevated() {
-		t.Skip("acting for another account needs root")
-	}
-	dir, child := must(os.MkdirTemp("", "as")), must(FindAccount("nobody"))
-	defer os.RemoveAll(dir)
-	ledger, planted := filepath.Join(dir, "ledger"), filepath.Join(dir, "report.csv")
-	if err := errors.Join(os.Chmod(dir, 0o777), os.WriteFile(ledger, []byte("kept"), 0o660), os.Symlink(ledger, planted)); err != nil {
-		t.Fatal(err)
-	}
-	if err := As(child, func() error { return os.WriteFile(planted, nil, 0o600) }); !errors.Is(err, fs.ErrPermission) {
-		t.Errorf("root's file was open to the caller: %v", err)
-	}
-	if err := As(child, func() error { return os.WriteFile(filepath.Join(dir, "own"), nil, 0o600) }); err != nil {
-		t.Error(err)
-	}
-	if got := must(os.ReadFile(ledger)); string(got) != "kept" {
-		t.Errorf("the ledger holds %q", got)
+	if runtime.GOOS == "windows" && m.deleted > 0 {
+		t.Error("an upgrade deleted the service, which cannot be made again while a program holds it open")
 	}
 }

@@ -19,13 +19,6 @@ const (
 // A session is one graphical sign-in.
 type session struct{ active, locked bool }
 
-// windowsSession reads a WTS_CONNECTSTATE_CLASS and the SessionFlags of a WTSINFOEX.
-// Flags of -1 mean that Windows does not know, which is taken for unlocked.
-func windowsSession(state uint32, flags int32) session {
-	const active, locked = 0, 0
-	return session{active: state == active, locked: flags == locked}
-}
-
 func presence(sessions []session) Presence {
 	switch {
 	case len(sessions) == 0:

@@ -61,6 +61,13 @@ func PresenceOf(_ context.Context, account string) Presence {
 	return presence(sessions)
 }
 
+// windowsSession reads a WTS_CONNECTSTATE_CLASS and the SessionFlags of a WTSINFOEX.
+// Flags of -1 mean that Windows does not know, which is taken for unlocked.
+func windowsSession(state uint32, flags int32) session {
+	const active, locked = 0, 0
+	return session{active: state == active, locked: flags == locked}
+}
+
 // tokenOf returns the rights with which an account signed in. Only the system may have them.
 func tokenOf(account string) (token windows.Token, err error) {
 	sessions := sessionsOf(account)

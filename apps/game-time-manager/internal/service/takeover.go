@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 	"strings"
 
 	_ "modernc.org/sqlite" // the driver
+
+	"agentforge/internal/atomicfile"
 )
 
 // takeOver copies an account's set-up into the store, unless the store has one.
@@ -36,7 +37,7 @@ func (p Place) takeOver(ctx context.Context, from string) (copied []string, err 
 		case isDatabase(f):
 			err = errors.Join(err, copyDatabase(ctx, src, dst))
 		default:
-			err = errors.Join(err, copyFile(src, dst))
+			err = errors.Join(err, atomicfile.Copy(src, dst, 0o600))
 		}
 		copied = append(copied, dst)
 	}
@@ -57,22 +58,4 @@ func copyDatabase(ctx context.Context, src, dst string) error {
 	defer db.Close()
 	_, err = db.ExecContext(ctx, "VACUUM INTO ?", dst)
 	return err
-}
-
-func copyFile(src, dst string) error {
-	in, err := os.Open(src)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	out, err := os.CreateTemp(filepath.Dir(dst), ".copy")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(out.Name())
-	_, err = io.Copy(out, in)
-	if err := errors.Join(err, out.Sync(), out.Close()); err != nil {
-		return err
-	}
-	return os.Rename(out.Name(), dst)
 }
