@@ -86,7 +86,7 @@ func turnFunctions(a *agent.Agent) map[string]function {
 		"stop":          act(func(context.Context) error { a.Stop(); return nil }),
 		"resume":        act(a.Resume),
 		"answer":        do(func(_ context.Context, in reply) error { return a.Answer(in.ID, in.Answer) }),
-		"undo":          get(a.Undo),
+		"undo":          bind(func(ctx context.Context, in struct{ Task int64 }) (string, error) { return a.UndoTask(ctx, in.Task) }),
 		"unlock":        do(func(ctx context.Context, in struct{ Role string }) error { return a.Unlock(ctx, in.Role) }),
 		"lock":          act(func(ctx context.Context) error { a.Lock(ctx); return nil }),
 		"prompts":       get(a.Prompts),

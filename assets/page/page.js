@@ -361,6 +361,8 @@ var en_default = {
   "model.test": "Test",
   "model.use": "Use this model",
   "model.works": "The model answered.",
+  "model.worksButForced": "The model answered. It is not in use, because AGENTFORGE_MODEL names another.",
+  "model.worksButUnused": "The model answered. It is not in use yet: choose “Use this model” to chat with it.",
   "panel.card": "Overview",
   "panel.close": "Close panel",
   "panel.compact": "Compact",
@@ -569,6 +571,8 @@ var zh_default = {
   "model.test": "测试",
   "model.use": "使用此模型",
   "model.works": "模型已正常回答。",
+  "model.worksButForced": "模型已回应，但没有启用，因为 AGENTFORGE_MODEL 指定了另一个模型。",
+  "model.worksButUnused": "模型已回应，但尚未启用：请选择“使用此模型”，聊天才会用它。",
   "panel.card": "概览",
   "panel.close": "关闭面板",
   "panel.compact": "紧凑",
@@ -2347,8 +2351,8 @@ async function chooseWorkspace() {
   const path = await attempt("pickPath", { mode: "folder", title: t("workspace.choose") });
   if (path) await attempt("setWorkspace", { path });
 }
-async function undo() {
-  const outcome = await attempt("undo", {});
+async function undo(task) {
+  const outcome = await attempt("undo", { task });
   if (outcome) toast(outcome);
 }
 
@@ -2516,7 +2520,7 @@ function EntryList({ entries, state }) {
     }
   });
 }
-function Ending({ entry: { end, text: text2, reply }, resumable, undoable }) {
+function Ending({ entry: { end, text: text2, reply, task }, resumable, undoable }) {
   const failed = end.reason === "error";
   const spent = end.usage.input + end.usage.output > 0;
   return /* @__PURE__ */ jsxs18(Fragment8, { children: [
@@ -2526,7 +2530,7 @@ function Ending({ entry: { end, text: text2, reply }, resumable, undoable }) {
     ] }),
     (reply || spent || undoable) && /* @__PURE__ */ jsxs18("div", { class: "turn-foot", children: [
       reply && /* @__PURE__ */ jsx24(CopyButton, { text: reply }),
-      undoable && /* @__PURE__ */ jsx24(Button, { icon: "undo-2", onClick: undo, children: t("undo.these") }),
+      undoable && /* @__PURE__ */ jsx24(Button, { icon: "undo-2", onClick: () => undo(task), children: t("undo.these") }),
       spent && /* @__PURE__ */ jsx24("span", { class: "spent", children: spending(end.usage) })
     ] })
   ] });
@@ -2910,6 +2914,7 @@ function ProviderForm({
   provider,
   chosen,
   settings,
+  forced_model,
   save,
   reload
 }) {
@@ -2937,8 +2942,9 @@ function ProviderForm({
         setForm((now) => ({ ...now, key: "" }));
         reload();
       }
-      const text2 = await action();
-      setOutcome(text2 ? { tone: "good", text: text2 } : void 0);
+      const said = await action();
+      if (typeof said === "object") setOutcome(said);
+      else setOutcome(said ? { tone: "good", text: said } : void 0);
     } catch (error) {
       setOutcome(messageOf(error) ? { tone: "attention", text: messageOf(error) } : void 0);
     }
@@ -2950,7 +2956,8 @@ function ProviderForm({
   }
   async function test() {
     await call("testModel", { model });
-    return t("model.works");
+    if (model === (forced_model || settings.models?.[mainRole]?.[0])) return t("model.works");
+    return { tone: "warning", text: t(forced_model ? "model.worksButForced" : "model.worksButUnused") };
   }
   async function use() {
     const fallbacks = settings.models?.[mainRole]?.slice(1).filter((other) => other !== model) ?? [];
@@ -3885,7 +3892,7 @@ function TopBar({ state }) {
 }
 function menuItems(state) {
   const items = [
-    Boolean(state.undoable) && { icon: "undo-2", label: t("undo.last"), choose: undo },
+    Boolean(state.undoable) && { icon: "undo-2", label: t("undo.last"), choose: () => undo(state.undoable) },
     { icon: "brain", label: t("memory.title"), choose: () => show("memory") },
     { icon: "server", label: t("servers.title"), choose: () => show("servers") },
     Boolean(state.app.dev) && { icon: "bug", label: t("inspector.title"), choose: () => show("inspector") },

@@ -66,7 +66,7 @@ interface EndingProps {
   undoable: boolean;
 }
 
-function Ending({ entry: { end, text, reply }, resumable, undoable }: EndingProps) {
+function Ending({ entry: { end, text, reply, task }, resumable, undoable }: EndingProps) {
   const failed = end.reason === "error";
   const spent = end.usage.input + end.usage.output > 0;
   return (
@@ -85,7 +85,7 @@ function Ending({ entry: { end, text, reply }, resumable, undoable }: EndingProp
         <div class="turn-foot">
           {reply && <CopyButton text={reply} />}
           {undoable && (
-            <Button icon="undo-2" onClick={undo}>
+            <Button icon="undo-2" onClick={() => undo(task)}>
               {t("undo.these")}
             </Button>
           )}

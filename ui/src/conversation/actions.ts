@@ -8,7 +8,8 @@ export async function chooseWorkspace() {
   if (path) await attempt("setWorkspace", { path });
 }
 
-export async function undo() {
-  const outcome = await attempt("undo", {});
+/** It names the task that was on the screen, so a second click cannot reach the one before. */
+export async function undo(task?: number) {
+  const outcome = await attempt("undo", { task });
   if (outcome) toast(outcome);
 }

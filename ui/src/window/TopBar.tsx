@@ -40,7 +40,7 @@ export function TopBar({ state }: { state: State }) {
 
 function menuItems(state: State): MenuItem[] {
   const items: (MenuItem | false)[] = [
-    Boolean(state.undoable) && { icon: "undo-2", label: t("undo.last"), choose: undo },
+    Boolean(state.undoable) && { icon: "undo-2", label: t("undo.last"), choose: () => undo(state.undoable) },
     { icon: "brain", label: t("memory.title"), choose: () => show("memory") },
     { icon: "server", label: t("servers.title"), choose: () => show("servers") },
     Boolean(state.app.dev) && { icon: "bug", label: t("inspector.title"), choose: () => show("inspector") },

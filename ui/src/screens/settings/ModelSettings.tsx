@@ -43,12 +43,13 @@ export function ModelSettings(props: SectionProps) {
   );
 }
 
-type Outcome = { tone: "good" | "attention"; text: string } | "working";
+type Outcome = { tone: "good" | "warning" | "attention"; text: string };
 
 function ProviderForm({
   provider,
   chosen,
   settings,
+  forced_model,
   save,
   reload,
 }: SectionProps & { provider: Provider; chosen: string }) {
@@ -59,7 +60,7 @@ function ProviderForm({
     model: chosen,
   });
   const [models, setModels] = useState<string[]>([]);
-  const [outcome, setOutcome] = useState<Outcome>();
+  const [outcome, setOutcome] = useState<Outcome | "working">();
   const bind = (part: keyof typeof form) => ({
     value: form[part],
     spellcheck: false,
@@ -71,7 +72,7 @@ function ProviderForm({
   const model = `${name}/${form.model.trim()}`;
 
   /** Saves the address and the key first, as every action here needs them. */
-  async function run(action: () => Promise<string>, key = form.key.trim() || undefined) {
+  async function run(action: () => Promise<string | Outcome>, key = form.key.trim() || undefined) {
     setOutcome("working");
     try {
       if (key !== undefined || address !== provider.base_url) {
@@ -79,8 +80,9 @@ function ProviderForm({
         setForm((now) => ({ ...now, key: "" }));
         reload();
       }
-      const text = await action();
-      setOutcome(text ? { tone: "good", text } : undefined);
+      const said = await action();
+      if (typeof said === "object") setOutcome(said);
+      else setOutcome(said ? { tone: "good", text: said } : undefined);
     } catch (error) {
       setOutcome(messageOf(error) ? { tone: "attention", text: messageOf(error) } : undefined);
     }
@@ -90,9 +92,10 @@ function ProviderForm({
     setModels(found);
     return t("model.found", { n: found.length });
   }
-  async function test() {
+  async function test(): Promise<string | Outcome> {
     await call("testModel", { model });
-    return t("model.works");
+    if (model === (forced_model || settings.models?.[mainRole]?.[0])) return t("model.works");
+    return { tone: "warning", text: t(forced_model ? "model.worksButForced" : "model.worksButUnused") };
   }
   async function use() {
     const fallbacks = settings.models?.[mainRole]?.slice(1).filter((other) => other !== model) ?? [];
