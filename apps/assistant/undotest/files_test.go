@@ -1,6 +1,6 @@
 //go:build unix
 
-package agent
+package undotest
 
 import (
 	"crypto/sha256"
@@ -17,29 +17,19 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"agentforge/agent"
 	"agentforge/agent/event"
-	fileserver "agentforge/apps/assistant/files"
 	"agentforge/internal/llmtest"
 	"agentforge/mcpx/contract"
 )
 
 const (
 	askingFiles  = "name = \"Files\"\n[agent]\nworkspace = true\nmax_steps = 40\n"
-	allowedFiles = askingFiles + "[tools]\nallow = [\"files/*\", \"books/*\"]\n"
+	allowedFiles = askingFiles + "[tools]\nallow = [\"files/*\", \"plain/*\"]\n"
 	videoSize    = 130 << 20 // more than is ever copied
 )
 
 var longAgo = time.Date(2019, 7, 14, 9, 30, 0, 0, time.UTC)
-
-// withFiles adds the assistant's file server, which declares its operations. It
-// shares its folder with books, which only names its paths.
-func withFiles(b *bench) {
-	dir, err := filepath.EvalSymlinks(b.books.dir)
-	b.must(err)
-	b.books.dir, b.config.Workspace = dir, dir
-	b.config.Builtins["files"] = contract.Builtin{New: fileserver.New}
-	b.files["mcp.json"].Data = []byte(`{"books":{"builtin":"books"},"files":{"builtin":"files"}}`)
-}
 
 func useFiles(tool string, args map[string]string) llmtest.Step {
 	return llmtest.Use("mcp_files_"+tool, string(encode(args)))
@@ -61,7 +51,7 @@ func deleting(path string) llmtest.Step {
 	return useFiles("delete_file", map[string]string{"path": path})
 }
 
-func (b *bench) inFolder(name string) string { return filepath.Join(b.books.dir, name) }
+func (b *bench) inFolder(name string) string { return filepath.Join(b.dir, name) }
 
 // plant makes an old file. What its size adds to its text takes no room.
 func (b *bench) plant(name, text string, size int64) {
@@ -82,7 +72,7 @@ func (b *bench) textOf(name string) string {
 func (b *bench) tree() map[string]string {
 	b.Helper()
 	tree := map[string]string{}
-	b.must(filepath.Walk(b.books.dir, func(path string, info fs.FileInfo, err error) error {
+	b.must(filepath.Walk(b.dir, func(path string, info fs.FileInfo, err error) error {
 		if err != nil {
 			return err
 		}
@@ -99,7 +89,7 @@ func (b *bench) tree() map[string]string {
 		if info.Name() == contract.Attic { // its date is the journal's own; what it holds is compared
 			return nil
 		}
-		name, err := filepath.Rel(b.books.dir, path)
+		name, err := filepath.Rel(b.dir, path)
 		tree[name] = fmt.Sprint(info.Mode(), " ", info.ModTime().UnixNano(), " ", content)
 		return err
 	}))
@@ -116,9 +106,13 @@ func (b *bench) treeIs(when string, want map[string]string) {
 // change runs a task whose every step must succeed.
 func (b *bench) change(steps ...llmtest.Step) {
 	b.Helper()
-	earlier := len(b.logged(event.KindResult))
-	b.say("tidy up", append(steps, done)...)
-	for _, e := range b.logged(event.KindResult)[earlier:] {
+	earlier := len(b.results())
+	b.begin("tidy up", append(steps, done)...)
+	b.ended()
+	if len(b.results()) != earlier+len(steps) {
+		b.Fatal("the task ended early")
+	}
+	for _, e := range b.results()[earlier:] {
 		if e.Result.Outcome != event.OK || e.Result.Change != event.Undoable {
 			b.Fatalf("a step was not made so that it can be undone: %s", encode(e))
 		}
@@ -133,7 +127,7 @@ func (b *bench) undo() string {
 }
 
 func TestLargeFilesThatWereSwappedOrDeletedComeBack(t *testing.T) {
-	b := newBench(t, allowedFiles, withFiles)
+	b := newBench(t, allowedFiles)
 	b.plant("final.mp4", "first cut", 0)
 	b.plant("new.mp4", "second cut", videoSize)
 	b.plant("raw/take.mp4", "take one", 4<<30)
@@ -148,11 +142,11 @@ func TestUndoTakesBackOneTaskAndNoOther(t *testing.T) {
 	for name, second := range map[string][]llmtest.Step{
 		"a large file is renamed":     {moving("video.mp4", "holiday.mp4")},
 		"a file is made and deleted":  {writing("draft", "x"), deleting("draft")},
-		"a server that names paths":   {use("write", `{"name":"draft","text":"x"}`), use("write", `{"name":"draft"}`)},
+		"a server that names paths":   {plainly(`{"name":"draft","text":"x"}`), plainly(`{"name":"draft"}`)},
 		"a file goes and comes again": {moving("notes", "away"), moving("away", "notes")},
 	} {
 		t.Run(name, func(t *testing.T) {
-			b := newBench(t, allowedFiles, withFiles)
+			b := newBench(t, allowedFiles)
 			b.plant("video.mp4", "film", videoSize)
 			b.change(writing("notes", "keep this"))
 			first := b.tree()
@@ -164,23 +158,25 @@ func TestUndoTakesBackOneTaskAndNoOther(t *testing.T) {
 }
 
 func TestADoubleClickOnUndoCountsOnce(t *testing.T) {
-	b := newBench(t, allowedFiles, withFiles)
+	b := newBench(t, allowedFiles)
 	b.change(writing("first", "1"))
 	first := b.tree()
 	b.change(writing("second", "2"))
 	task := b.State().Undoable
-	click := func() error { _, err := b.UndoTask(t.Context(), task); return err }
-	one, other := async(click), async(click)
-	equal(t, "what the two clicks failed with", fmt.Sprint(errors.Join(one(), other())), "There is nothing to undo.")
+	clicks := make(chan error)
+	for range 2 {
+		go func() { _, err := b.UndoTask(t.Context(), task); clicks <- err }()
+	}
+	equal(t, "what the two clicks failed with", fmt.Sprint(errors.Join(<-clicks, <-clicks)), "There is nothing to undo.")
 	b.treeIs("after both", first)
 }
 
 func TestAChangeThatCannotBeUndoneSaysSoAndShieldsTheTaskBefore(t *testing.T) {
-	b := newBench(t, allowedFiles, withFiles)
+	b := newBench(t, allowedFiles)
 	b.plant("video.mp4", "film", videoSize)
 	b.change(writing("notes", "keep this"))
-	b.begin("delete it", use("write", `{"name":"video.mp4"}`), done)
-	q := b.answer(AskApproval, yes)
+	b.begin("delete it", plainly(`{"name":"video.mp4"}`), done)
+	q := b.approve()
 	if !q.Permanent || q.Always {
 		t.Errorf("the question is %+v, want one that is permanent and asked each time", q)
 	}
@@ -202,7 +198,7 @@ func TestOnlyWhatWasShownIsApplied(t *testing.T) {
 		"a write":                   {writing("docs/list", "new\n"), userEdits},
 		"an edit":                   {editing("docs/list", "one", "1"), userEdits},
 		"a deletion":                {deleting("docs/list"), userEdits},
-		"a server that names paths": {use("write", `{"name":"docs/list","text":"new"}`), userEdits},
+		"a server that names paths": {plainly(`{"name":"docs/list","text":"new"}`), userEdits},
 		"a file appears":            {writing("docs/more", "new\n"), func(b *bench) { b.plant("docs/more", "mine", 0) }},
 		"a folder gains a file":     {deleting("docs"), func(b *bench) { b.plant("docs/more", "mine", 0) }},
 		"another folder is chosen": {writing("more", "new\n"), func(b *bench) {
@@ -210,13 +206,13 @@ func TestOnlyWhatWasShownIsApplied(t *testing.T) {
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			b := newBench(t, askingFiles, withFiles)
+			b := newBench(t, askingFiles)
 			b.plant("docs/list", text, 0)
 			b.begin("change it", tc.step, done)
-			b.until("the approval", func(s State) bool { return len(s.Questions) > 0 })
+			b.until("the approval", func(s agent.State) bool { return len(s.Questions) > 0 })
 			tc.meanwhile(b)
 			want := b.tree()
-			b.answer(AskApproval, yes)
+			b.approve()
 			b.ended()
 			holds(t, strings.ToLower(b.lastResult().Text), "nothing was done")
 			b.treeIs("after the approval", want)
@@ -225,14 +221,14 @@ func TestOnlyWhatWasShownIsApplied(t *testing.T) {
 }
 
 func TestEditsByEightCommandsAtOnceAreAllKept(t *testing.T) {
-	b := newBench(t, askingFiles, withFiles, noModel)
+	b := newBench(t, askingFiles)
 	b.plant("list", "0 1 2 3 4 5 6 7", 0)
 	before := b.tree()
 	var commands sync.WaitGroup
 	for i := range 8 {
 		config := b.config
 		config.Interactive = false
-		command, err := Open(t.Context(), config) // with a server of its own, as in another process
+		command, err := agent.Open(t.Context(), config) // with a server of its own, as in another process
 		b.must(err)
 		commands.Go(func() {
 			defer command.Close()
@@ -251,13 +247,13 @@ func TestEditsByEightCommandsAtOnceAreAllKept(t *testing.T) {
 }
 
 func TestTheApprovalSaysWhatGoesWithAFolder(t *testing.T) {
-	b := newBench(t, askingFiles, withFiles)
+	b := newBench(t, askingFiles)
 	for _, name := range []string{"site/index.html", "site/.git/HEAD", "site/.git/objects/ab/cd", "site/lib/.cache"} {
 		b.plant(name, "x", 0)
 	}
 	before := b.tree()
 	b.begin("delete it", deleting("site"), done)
-	q := b.answer(AskApproval, yes)
+	q := b.approve()
 	holds(t, q.Text, "Git history in site/.git", "Files: 4", "site/lib/.cache")
 	holds(t, q.Diff, "-site/.git/\n", "-site/index.html\n")
 	equal(t, "permanent", q.Permanent, false)
@@ -268,7 +264,7 @@ func TestTheApprovalSaysWhatGoesWithAFolder(t *testing.T) {
 }
 
 func TestUndoLosesNothingThatTheUserHasMadeSince(t *testing.T) {
-	b := newBench(t, allowedFiles, withFiles)
+	b := newBench(t, allowedFiles)
 	b.plant("album/old.jpg", "old", 0)
 	b.plant("letter", "Dear Ann", 0)
 	b.change(deleting("album"), moving("letter", "sent/letter"))

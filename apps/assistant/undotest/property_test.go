@@ -1,6 +1,6 @@
 //go:build unix
 
-package agent
+package undotest
 
 import (
 	"bufio"
@@ -19,6 +19,7 @@ import (
 	"testing"
 	"time"
 
+	"agentforge/agent"
 	"agentforge/agent/event"
 	"agentforge/internal/home"
 	"agentforge/internal/llmtest"
@@ -45,7 +46,7 @@ func (b *bench) plantEveryKind() {
 // randomChange picks from what is in the folder now. Some of its picks cannot be done, as a model's cannot.
 func (b *bench) randomChange(r *rand.Rand) []llmtest.Step {
 	names := []string{"a"}
-	_ = fs.WalkDir(os.DirFS(b.books.dir), ".", func(name string, _ fs.DirEntry, _ error) error {
+	_ = fs.WalkDir(os.DirFS(b.dir), ".", func(name string, _ fs.DirEntry, _ error) error {
 		if path.Base(name) == contract.Attic {
 			return fs.SkipDir
 		}
@@ -59,7 +60,7 @@ func (b *bench) randomChange(r *rand.Rand) []llmtest.Step {
 	}
 	either, text := []func() string{old, fresh}[r.IntN(2)], fmt.Sprint("text ", r.Int())
 	byPaths := func(name, text string) llmtest.Step {
-		return use("write", string(encode(map[string]string{"name": name, "text": text})))
+		return plainly(string(encode(map[string]string{"name": name, "text": text})))
 	}
 	one, other, spare := old(), old(), fmt.Sprint("spare", r.Int())
 	choices := [][]llmtest.Step{
@@ -98,12 +99,12 @@ func (b *bench) beginRandomTask(r *rand.Rand, calls int, tell func()) {
 func (b *bench) answerUntilTheEnd(allow func() bool) {
 	b.Helper()
 	for answered := ""; ; {
-		s := b.until("a question or the end", func(s State) bool { return !s.Busy || len(s.Questions) > 0 && s.Questions[0].ID != answered })
+		s := b.until("a question or the end", func(s agent.State) bool { return !s.Busy || len(s.Questions) > 0 && s.Questions[0].ID != answered })
 		if !s.Busy {
 			return
 		}
 		answered = s.Questions[0].ID
-		b.must(b.Answer(answered, Answer{Yes: !s.Questions[0].Permanent && allow()}))
+		b.must(b.Answer(answered, agent.Answer{Yes: !s.Questions[0].Permanent && allow()}))
 	}
 }
 
@@ -137,12 +138,12 @@ func (b *bench) calls() (text string) {
 func onAnotherVolume(b *bench) {
 	if dir, err := os.MkdirTemp("/dev/shm", "undo"); err == nil {
 		b.Cleanup(func() { b.must(os.RemoveAll(dir)) })
-		b.books.dir = dir
+		b.dir = dir
 	}
 }
 
 func randomBench(t *testing.T, seed uint64, manifest string) *bench {
-	options := []func(*bench){onAnotherVolume, withFiles}
+	options := []func(*bench){onAnotherVolume}
 	b := newBench(t, manifest, options[seed%2:]...)
 	b.plantEveryKind()
 	t.Cleanup(func() {
@@ -170,7 +171,7 @@ func TestUndoPutsTheFolderBackAfterRandomTasks(t *testing.T) {
 					b.treeIs("after a task with nothing to undo", tree)
 				}
 			}
-			for _, e := range b.logged(event.KindResult) {
+			for _, e := range b.results() {
 				if e.Result.Change == event.Undoable {
 					made++
 				}
@@ -191,7 +192,7 @@ const killedTaskVar = "AGENTFORGE_TEST_KILLED_TASK"
 
 func TestUndoPutsTheFolderBackAfterAKill(t *testing.T) {
 	if fields := filepath.SplitList(os.Getenv(killedTaskVar)); len(fields) > 0 { // this is the process to be killed
-		b := newBench(t, allowedFiles, func(b *bench) { b.config.Home, b.books.dir = home.At(fields[0]), fields[1] }, withFiles)
+		b := newBench(t, allowedFiles, func(b *bench) { b.config.Home, b.dir = home.At(fields[0]), fields[1] })
 		b.beginRandomTask(rand.New(rand.NewPCG(uint64(len(fields[2])), 3)), 30, func() { fmt.Println("call") })
 		b.answerUntilTheEnd(func() bool { return true })
 		return
@@ -201,7 +202,7 @@ func TestUndoPutsTheFolderBackAfterAKill(t *testing.T) {
 			b, dir := randomBench(t, seed, allowedFiles), t.TempDir()
 			before := b.tree()
 			victim := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestUndoPutsTheFolderBackAfterAKill$")
-			victim.Env = []string{"TMPDIR=" + t.TempDir(), "HOME=" + dir, killedTaskVar + "=" + dir + ":" + b.books.dir + ":" + strings.Repeat("s", int(seed))}
+			victim.Env = []string{"TMPDIR=" + t.TempDir(), "HOME=" + dir, killedTaskVar + "=" + dir + ":" + b.dir + ":" + strings.Repeat("s", int(seed))}
 			out, err := victim.StdoutPipe()
 			b.must(errors.Join(err, victim.Start()))
 			lines := bufio.NewScanner(out)
