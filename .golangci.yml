@@ -1,8 +1,5 @@
 version: "2"
 
-run:
-  build-tags: [purego, gtk3]
-
 linters:
   default: standard
   enable: [bodyclose, depguard, errorlint, gocritic, misspell, modernize, nilerr, nolintlint, revive, rowserrcheck, unconvert, usestdlibvars]
@@ -16,9 +13,9 @@ linters:
     depguard:
       rules:
         wails:
-          files: ["!**/shell/*.go"]
+          files: ["!**/shell/window/*.go", "!**/shell/tray/*.go"]
           deny:
-            - { pkg: github.com/wailsapp, desc: only package shell knows the window library }
+            - { pkg: github.com/wailsapp, desc: only the window and the tray know the window library }
         agent:
           files: ["**/agent/**"]
           deny:

@@ -5,7 +5,6 @@ package main
 import (
 	"embed"
 	"io/fs"
-	"os"
 
 	assistantfiles "agentforge/apps/assistant/files"
 	"agentforge/apps/assistant/web"
@@ -24,7 +23,7 @@ var files embed.FS
 
 func main() {
 	apps, _ := fs.Sub(files, "apps") // the name is valid
-	os.Exit(cli.Program{
+	cli.Program{
 		Apps:       apps,
 		DefaultApp: "game-time-manager",
 		Servers: map[string]contract.Builtin{
@@ -39,5 +38,5 @@ func main() {
 		SelfTest:    gametime.SelfTest,
 		Keeper:      gametime.Keeper,
 		ScratchVars: gametime.ScratchVars(),
-	}.Main())
+	}.Main()
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -68,7 +69,7 @@ func TestReinstallReplacesTheAppAndKeepsItsData(t *testing.T) {
 	first["run.sh"] = &fstest.MapFile{Mode: 0o755}
 	app, err := c.Install(t.Context(), onDisk(t, first))
 	must(t, err)
-	if info, err := os.Stat(filepath.Join(app.Dir, "run.sh")); err != nil || info.Mode()&0o100 == 0 {
+	if info, err := os.Stat(filepath.Join(app.Dir, "run.sh")); err != nil || info.Mode()&0o100 == 0 && runtime.GOOS != "windows" {
 		t.Errorf("a server's script is not executable: %v", err)
 	}
 	must(t, os.MkdirAll(c.Home.AppData(app.ID), 0o700))
@@ -118,7 +119,11 @@ func TestRefusedInstallChangesNothing(t *testing.T) {
 	link := zip.FileHeader{Name: "link"}
 	link.SetMode(fs.ModeSymlink | 0o777)
 	linked := onDisk(t, fstest.MapFS{"app.toml": {Data: []byte(`name = "Reading Log"`)}})
-	must(t, os.Symlink(filepath.Join(onDisk(t, folder("", "private")), "prompt.md"), filepath.Join(linked, "prompt.md")))
+	_ = os.Symlink(filepath.Join(onDisk(t, folder("", "private")), "prompt.md"), filepath.Join(linked, "prompt.md"))
+	linkRefusal := "prompt.md is a link"
+	if _, err := os.Readlink(filepath.Join(linked, "prompt.md")); err != nil && runtime.GOOS == "windows" { // where making one takes a privilege
+		linkRefusal = "is missing"
+	}
 
 	c := newCatalog(t)
 	_, err := c.Install(t.Context(), onDisk(t, folder(`name = "Reading Log"`, "kept")))
@@ -131,7 +136,7 @@ func TestRefusedInstallChangesNothing(t *testing.T) {
 		{zipped(t, "", withEntry(zip.FileHeader{Name: "bomb", UncompressedSize64: 1 << 40}, "")), "over the limit of 256 MiB"},
 		{zipped(t, "", withEntry(zip.FileHeader{Name: "liar", UncompressedSize64: 1, CompressedSize64: 4}, "more")), "liar: zip: not a valid"},
 		{zipped(t, "", withEntry(zip.FileHeader{Name: strings.Repeat("a/", 30000) + "deep"}, "")), "longer than the limit"},
-		{linked, "prompt.md is a link"},
+		{linked, linkRefusal},
 		{onDisk(t, folder("name = \"Reading Log\"\nwidht = 1", "")), "app.toml:2: unknown key"},
 		{onDisk(t, folder(`name = "CLOCK"`, "")), "is a built-in app"},
 		{t.TempDir(), "no app.toml"},

@@ -7,11 +7,10 @@ set -euo pipefail
 # shellcheck source=build/needs.sh
 . "$(dirname "$0")/needs.sh"
 
-tags=purego,gtk3
 parts=(size start memory cpu button token leaks game-time chess long-tasks studio)
 
 # measure PACKAGE BENCHMARKS [TIMES]
-measure() { go test -tags $tags -run '^$' -bench "^Benchmark($2)\$" -benchtime "${3:-1}x" -timeout 30m "./$1"; }
+measure() { go test -run '^$' -bench "^Benchmark($2)\$" -benchtime "${3:-1}x" -timeout 30m "./$1"; }
 
 bench_size() { stat -c %s "$AGENTFORGE_TEST_BINARY" | awk '{ printf "BenchmarkSize 1 %.1f MB\n", $1 / 1e6 }'; }
 bench_start() { measure build/bench Start; }
@@ -46,7 +45,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 say "Building the program as build/release.sh does"
 export AGENTFORGE_TEST_BINARY=$scratch/agentforge
-go build -trimpath -tags $tags,production,devtools -ldflags '-s -w' -o "$AGENTFORGE_TEST_BINARY" .
+go build -trimpath -ldflags '-s -w' -o "$AGENTFORGE_TEST_BINARY" .
 
 failed=()
 for part; do

@@ -110,7 +110,7 @@ offline() {
   local script=$PWD/build/eval.sh
   need_packages iproute2
   need_go
-  go build -tags purego,gtk3 -o "$scratch/agentforge" .
+  go build -o "$scratch/agentforge" .
   kill "$server"
   server=
   cd "$caller"

@@ -41,7 +41,7 @@ fill() { sed "s/@VERSION@/$version/g; s/@COMMAS@/${version//./,}/g; s/@ARCH@/$GO
 pack() { tar --owner=0 --group=0 --sort=name -C "$stage" -czf "$dist/$name.tar.gz" "$@"; }
 
 release_linux() {
-  local tags=purego,gtk3,production,devtools root=$stage/deb kib
+  local tags="" root=$stage/deb kib
   compile "$root/usr/bin/agentforge"
   install -D -m 644 $package/linux/agentforge.desktop -t "$root/usr/share/applications"
   install -D -m 644 assets/icons/app.png "$root/usr/share/icons/hicolor/256x256/apps/agentforge.png"

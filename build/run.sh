@@ -12,7 +12,7 @@ command -v paplay pw-play aplay >/dev/null || need_packages alsa-utils
 need_go
 
 say "Building ./agentforge (the first time takes a few minutes)"
-go build -tags purego,gtk3,production,devtools -o agentforge .
+go build -o agentforge .
 
 binary=$PWD/agentforge
 cd "$caller"

@@ -1,16 +1,14 @@
 #!/usr/bin/env bash
 # Installs what is missing, then runs every check, or only those named:
-#   build/test.sh [lint] [page] [fresh] [go] [window] [conformance] [cross]
+#   build/test.sh [lint] [page] [fresh] [go] [window] [conformance] [cross] [windows] [systemd]
 # A failed check does not stop the later ones.
 set -euo pipefail
 # shellcheck source=build/needs.sh
 . "$(dirname "$0")/needs.sh"
 
-tags=purego,gtk3
-
 set_up() {
   need_packages ca-certificates git gcc libc6-dev shellcheck \
-    libwebkit2gtk-4.1-0 xvfb openbox dbus xdotool wmctrl xclip imagemagick gnome-keyring \
+    libwebkit2gtk-4.1-0 xvfb openbox weston dbus xdotool wmctrl xclip imagemagick gnome-keyring \
     fonts-inter fonts-noto-cjk stockfish
   command -v chromium >/dev/null || need_packages chromium
   need_go
@@ -23,7 +21,7 @@ set_up() {
 }
 
 check_lint() {
-  go vet -tags $tags ./...
+  go vet ./...
   golangci-lint run --allow-serial-runners
   shellcheck -x build/*.sh .ci/run
 }
@@ -48,13 +46,13 @@ checksums() {
 # The race detector needs cgo, though the product does not.
 # The chess engine is arithmetic on one goroutine, which the detector would only make ten times slower.
 check_go() {
-  go list -tags $tags ./... | grep -vx agentforge/e2e | CGO_ENABLED=1 xargs go test -tags $tags -race \
+  go list ./... | grep -v ^agentforge/e2e | CGO_ENABLED=1 xargs go test -race \
     -gcflags=agentforge/apps/chess-game/internal/engine=-race=false
 }
 
 # These mostly wait for the real clock, so more run at once than there are cores.
 check_window() {
-  go test -tags $tags -count=1 -parallel 4 ./e2e/
+  go test -count=1 -parallel 4 ./e2e/
 }
 
 check_conformance() {
@@ -66,13 +64,17 @@ check_conformance() {
 }
 
 check_cross() {
-  GOOS=windows GOARCH=amd64 go build -o /dev/null .
+  GOOS=windows GOARCH=amd64 go vet . ./agent/... ./apps/... ./internal/... ./mcpx/... ./shell/...
   GOOS=darwin GOARCH=arm64 go build -tags purego -o /dev/null .
 }
 
-[ $# -gt 0 ] || set -- lint page fresh go window conformance cross
+check_windows() { build/windows.sh; }
+
+check_systemd() { build/systemd.sh; }
+
+[ $# -gt 0 ] || set -- lint page fresh go window conformance cross windows systemd
 for check; do
-  declare -F "check_$check" >/dev/null || die "no check is called '$check'; there are lint, page, fresh, go, window, conformance and cross"
+  declare -F "check_$check" >/dev/null || die "no check is called '$check'; there are lint, page, fresh, go, window, conformance, cross, windows and systemd"
 done
 set_up
 

@@ -19,6 +19,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"agentforge/internal/atomicfile"
 	"agentforge/mcpx"
 	"agentforge/mcpx/contract"
 )
@@ -179,7 +180,7 @@ func TestM5OddCharactersArriveIntact(t *testing.T) {
 	dir = filepath.Join(dir, "小明 & Co's $HOME")
 	args := []string{"two words", "a&b|c;d", "你好", `"quoted" \`, "$HOME %PATH% `id`", ""}
 	c := process(t, "fx", "plain", append(args, "${workspaceFolder}")...)
-	if err := errors.Join(os.MkdirAll(filepath.Join(dir, "工作 区"), 0o700), os.Symlink(c.Command, filepath.Join(dir, "my server.exe"))); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Join(dir, "工作 区"), 0o700), atomicfile.Copy(c.Command, filepath.Join(dir, "my server.exe"), 0o755)); err != nil {
 		t.Fatal(err)
 	}
 	c.Command, c.Cwd = "./my server.exe", "工作 区"

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -18,6 +19,9 @@ import (
 func published(t *testing.T, name string, args ...string) mcpx.ServerConfig {
 	t.Helper()
 	command, _ := filepath.Abs(filepath.Join("testdata", "servers", "node_modules", ".bin", "mcp-server-"+name))
+	if runtime.GOOS == "windows" {
+		command += ".cmd" // which only Windows' own npm installs
+	}
 	if _, err := os.Stat(command); err != nil {
 		t.Skip("run npm ci in mcpx/testdata/servers, as build/test.sh does")
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -234,7 +235,7 @@ func TestTwoServersShareOneGameAndOnlyOneMoveWins(t *testing.T) {
 }
 
 func TestTheGameGoesOnAndSaysSoWhenTheEngineFails(t *testing.T) {
-	if _, err := os.Stat("/bin/sh"); err != nil {
+	if runtime.GOOS == "windows" {
 		t.Skip("the failing engines are shell scripts")
 	}
 	const script = "#!/bin/sh\nwhile read word rest; do case $word in uci) echo id name Flaky; echo uciok;; go) ON_GO;; esac; done\n"

@@ -69,6 +69,7 @@ func TestAnOldProgramsFileKeepsItsNamesAndComments(t *testing.T) {
 	p := newPlayer(t)
 	path := writeFile(t, "old.pgn", "[White \"M\xfcller\"]\r[Black \"Bo\"]\r{First.} 1. e4 {[%clk 0:03:00] Tr\xe8s bien} *\r")
 	t.Setenv("HOME", filepath.Dir(path))
+	t.Setenv("USERPROFILE", filepath.Dir(path))
 	p.expect(p.do("import_pgn", args{"path": `"~/old.pgn"`}).Message, "read as Latin-1")
 	b := p.do("open_game", args{"game": 1}).Board
 	if b.Title != "Müller – Bo" || b.Steps[0].Comment != "First." || b.Steps[1].Comment != "Très bien" || !b.PlayOn {

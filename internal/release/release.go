@@ -25,6 +25,9 @@ func Version() string {
 	return version
 }
 
+// Packaged reports whether build/release.sh made this program.
+func Packaged() bool { return version != "" }
+
 // ErrReplaced is the cause with which a process ends its work for an upgrade.
 var ErrReplaced = errors.New("another release was installed")
 
@@ -58,13 +61,13 @@ func replaced(ctx context.Context, path string, look <-chan time.Time) bool {
 	return false
 }
 
-// identify opens the file, because on Windows what os.Stat returns finds the
-// file's identity later, by a path that may by then be another's.
+// identify compares the file with itself, because on Windows that is when its
+// identity is read, by a path that may later be another's. To open it instead
+// would keep an installer from moving it just then.
 func identify(path string) (os.FileInfo, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+	file, err := os.Stat(path)
+	if err == nil && !os.SameFile(file, file) {
+		err = os.ErrNotExist
 	}
-	defer file.Close()
-	return file.Stat()
+	return file, err
 }

@@ -1,5 +1,3 @@
-//go:build unix
-
 package release
 
 import (
@@ -7,24 +5,32 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"agentforge/internal/atomicfile"
 )
 
-func TestOnlyAnotherFileThatRunsIsAReplacement(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "agentforge")
-	install := func(script string) {
-		if err := os.WriteFile(path+".new", []byte("#!/bin/sh\n"+script), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.Rename(path+".new", path); err != nil {
-			t.Fatal(err)
-		}
+func TestMain(m *testing.M) {
+	if len(os.Args) != 2 || os.Args[1] != "version" { // otherwise it stands for a release that runs
+		m.Run()
 	}
-	install("echo 1")
-	running, err := os.Open(path) // as a process does, which keeps the next file from getting its inode
+}
+
+func TestOnlyAnotherFileThatRunsIsAReplacement(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "agentforge.exe")
+	whole, err := os.ReadFile(os.Args[0])
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer running.Close()
+	install := func(program []byte) {
+		if err := atomicfile.Write(path, program, 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	install(whole)
+	// A process holds its file, which keeps the next from getting its identity.
+	if err := os.Link(path, path+".running"); err != nil {
+		t.Fatal(err)
+	}
 	look, done := make(chan time.Time), make(chan bool)
 	go func() { done <- replaced(t.Context(), path, look) }()
 	// The second look is taken only once the first has found nothing.
@@ -48,10 +54,10 @@ func TestOnlyAnotherFileThatRunsIsAReplacement(t *testing.T) {
 	if err := os.Remove(path); err != nil || handsOver() {
 		t.Fatal("it handed over to a missing file", err)
 	}
-	if install("echo 'half writ"); handsOver() {
+	if install(whole[:30]); handsOver() {
 		t.Fatal("it handed over to a file that does not run")
 	}
-	if install("echo 2.0"); !handsOver() {
+	if install(whole); !handsOver() {
 		t.Fatal("it did not hand over")
 	}
 }

@@ -5,12 +5,17 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"testing/fstest"
 )
 
 func TestADatabaseFromANewerReleaseIsRefusedUntouched(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "我的 home?#%", "a.db")
+	folder := "我的 home#%"
+	if runtime.GOOS != "windows" { // which has no such names
+		folder += "?"
+	}
+	path := filepath.Join(t.TempDir(), folder, "a.db")
 	migrations := fstest.MapFS{
 		"001_a.sql": {Data: []byte("-- +goose Up\nCREATE TABLE a (x);")},
 		"002_b.sql": {Data: []byte("-- +goose Up\nCREATE TABLE b (x);")},

@@ -20,8 +20,7 @@ func Root() string {
 }
 
 // build keeps the binary in the user's cache, where go build leaves it alone
-// while it is current, so that every test package shares one link. It has no
-// production tag, which is what lets the inspector in.
+// while it is current, so that every test package shares one link.
 var build = sync.OnceValues(func() (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
@@ -37,7 +36,7 @@ var build = sync.OnceValues(func() (string, error) {
 	}
 	defer lock.Close()
 	path := filepath.Join(dir, "agentforge")
-	cmd := exec.Command("go", "build", "-tags", "purego,gtk3", "-ldflags", "-w", "-o", path, ".")
+	cmd := exec.Command("go", "build", "-ldflags", "-w", "-o", path, ".")
 	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, out)

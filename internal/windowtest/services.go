@@ -11,22 +11,22 @@ import (
 const menuPath = "/StatusNotifierItem/menu"
 
 // A Tray is the desktop's end of the StatusNotifierItem protocol. It shows
-// the icon that registered last.
+// the newest icon whose app is still there.
 type Tray struct {
-	d    *Desktop
-	mu   sync.Mutex
-	name string
+	d     *Desktop
+	mu    sync.Mutex
+	names []string
 }
 
 // Tray gives the desktop a tray, which it otherwise lacks, like plain GNOME.
 func (d *Desktop) Tray() *Tray {
 	d.t.Helper()
-	t := &Tray{d: d, name: "no.icon.Yet"} // the bus hangs up on a call to ""
+	t := &Tray{d: d, names: []string{"no.icon.Yet"}} // the bus hangs up on a call to ""
 	d.offer("org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher", "org.kde.StatusNotifierWatcher", map[string]any{
 		"RegisterStatusNotifierItem": func(sender dbus.Sender, _ string) *dbus.Error {
 			t.mu.Lock()
 			defer t.mu.Unlock()
-			t.name = string(sender)
+			t.names = append(t.names, string(sender))
 			return nil
 		},
 	})
@@ -36,7 +36,10 @@ func (d *Desktop) Tray() *Tray {
 func (t *Tray) object(path dbus.ObjectPath) dbus.BusObject {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.d.bus.Object(t.name, path)
+	for len(t.names) > 1 && t.d.bus.BusObject().Call("org.freedesktop.DBus.GetNameOwner", 0, t.names[len(t.names)-1]).Err != nil {
+		t.names = t.names[:len(t.names)-1]
+	}
+	return t.d.bus.Object(t.names[len(t.names)-1], path)
 }
 
 // Tooltip is the icon's title and text, or "" while there is no icon.

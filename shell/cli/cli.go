@@ -64,9 +64,11 @@ type misuse struct{ error }
 // errReported fails a command that has already said why.
 var errReported = errors.New("reported")
 
-// Main runs the command in os.Args and returns the exit code. Call it from the
+// Main runs the command in os.Args and ends the process. Call it from the
 // main goroutine, which a window needs.
-func (p Program) Main() int {
+func (p Program) Main() { exit(p.execute()) }
+
+func (p Program) execute() (code int) {
 	if slices.Equal(os.Args[1:], []string{window.Command}) {
 		if err := window.Main(); err != nil {
 			note("agentforge: %s", err)

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"agentforge/assets"
+	"agentforge/internal/release"
 )
 
 // Constants of GTK 3 and WebKitGTK.
@@ -62,8 +63,8 @@ func newWebview(f Frame) object {
 	webview := c.NewView()
 	c.SetLeastSize(webview, int32(min(f.Width, minWidth)), int32(min(f.Height, minHeight)))
 	c.SetAcceleration(c.ViewSettings(webview), neverAccelerated)
-	// WebKit's remote inspector needs this too, and listens only where its own variable says.
-	c.AllowInspector(c.ViewSettings(webview), f.Devtools || os.Getenv("WEBKIT_INSPECTOR_HTTP_SERVER") != "")
+	// A build from the source also lets WebKit's remote inspector in, if its variable asks for that.
+	c.AllowInspector(c.ViewSettings(webview), f.Devtools || !release.Packaged() && os.Getenv("WEBKIT_INSPECTOR_HTTP_SERVER") != "")
 	on(webview, "permission-request", func(request object) bool {
 		c.Deny(request)
 		return true

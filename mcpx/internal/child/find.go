@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -65,6 +66,10 @@ func lookIn(dirs []string, name string) (string, error) {
 			continue
 		}
 		path, err := exec.LookPath(filepath.Join(dir, name))
+		// Windows finds any file that is named in full, but starts only these.
+		if err == nil && runtime.GOOS == "windows" && !slices.Contains([]string{".exe", ".com", ".cmd", ".bat"}, strings.ToLower(filepath.Ext(path))) {
+			err = fs.ErrPermission
+		}
 		if err == nil {
 			return path, nil
 		}

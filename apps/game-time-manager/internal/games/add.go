@@ -64,14 +64,14 @@ func checkProgram(path string, info fs.FileInfo) error {
 	switch {
 	case ext == ".lnk" || ext == ".url" || ext == ".desktop":
 		return rules.Refuse("${path} is a shortcut. Start the game, then pick it from what is running.", rules.Vars{"path": path})
-	case !info.Mode().IsRegular() || !runnable:
-		return rules.Refuse("${path} is not a program. Start the game, then pick it from what is running.", rules.Vars{"path": path})
 	case slices.Contains(c.Launchers, name):
 		return rules.Refuse("${path} is a launcher, which is not play. Add the games it starts instead.", rules.Vars{"path": path})
 	case slices.Contains(c.Browsers, name):
 		return rules.Refuse("${path} is a web browser, and closing it would close homework too. Add the game's web address instead.", rules.Vars{"path": path})
 	case slices.Contains(c.Everyday, name) || isInterpreter(name) || isWine(name):
 		return rules.Refuse("${path} is used for much else than games. Start the game, then pick it from what is running.", rules.Vars{"path": path})
+	case !info.Mode().IsRegular() || !runnable:
+		return rules.Refuse("${path} is not a program. Start the game, then pick it from what is running.", rules.Vars{"path": path})
 	}
 	return nil
 }

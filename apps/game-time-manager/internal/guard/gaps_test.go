@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -106,6 +107,9 @@ func TestG22ASpoiltStoreIsReportedAndRefillsNothing(t *testing.T) {
 }
 
 func TestG22AStoreDeletedUnderTheGuardIsWrittenAgainWhole(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows lets nobody delete a store that is open")
+	}
 	h := newHousehold(t)
 	h.play("roblox", time.Minute)
 	h.check(os.RemoveAll(filepath.Dir(h.config.Spare)))

@@ -114,7 +114,9 @@ func TestSetUpDuringAGameEndsLocked(t *testing.T) {
 
 func TestChoosingAPlayerEndsParentMode(t *testing.T) {
 	h := newHouse(t, wednesday()).ofTwo()
-	parent := h.unlock(parentPIN)
+	var r struct{ Token string }
+	h.send("unlock", vars{"secret": parentPIN}, vars{contract.CallerKey: contract.Host}).into(&r)
+	parent := vars{contract.TokenKey: r.Token}
 	h.visit(service.Self()).must("choose_player", vars{"child": "Leo"})
 	h.send("overview", nil, parent).refused("Only a parent")
 }

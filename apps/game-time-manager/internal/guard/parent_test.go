@@ -2,6 +2,7 @@ package guard
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -57,7 +58,7 @@ func TestBadInputIsRefusedWithItsCauseAndChangesNothing(t *testing.T) {
 		{"add_exception", `{"kind": "grounding", "from": "2027-02-30"}`, "not a date"},
 		{"add_exception", `{"kind": "holiday", "from": "2027-02-07", "minutes": 5}`, "overlap"},
 		{"add_exception", `{"kind": "holiday"}`, "how many minutes"},
-		{"add_game", `{"name": "Gone", "path": "/no/such/game"}`, "does not exist"},
+		{"add_game", fmt.Sprintf(`{"name": "Gone", "path": %q}`, filepath.Join(t.TempDir(), "game")), "does not exist"},
 		{"add_game", `{"name": "Nothing"}`, "program"},
 		{"add_game", `{"url": "javascript:alert(1)"}`, "not a web address"},
 		{"add_child", `{"name": " mia "}`, "already a child"},
@@ -81,7 +82,7 @@ func TestAFailedSetUpLeavesNothingBehind(t *testing.T) {
 	h.call("status", nil).refused("not set up yet")
 	h.call("setup", vars{"pin": "12", "child": "Mia"}).refused("from 4 to 64")
 	h.call("setup", vars{"pin": parentPIN, "child": " "}).refused("a name")
-	h.call("setup", vars{"pin": parentPIN, "child": "Mia", "path": "/no/such/game"}).refused("does not exist")
+	h.call("setup", vars{"pin": parentPIN, "child": "Mia", "path": filepath.Join(t.TempDir(), "game")}).refused("does not exist")
 	equal(t, "unguarded", h.tray().Unguarded, true)
 	h.start()
 	h.must("home", nil).shows("Welcome to Game Time")
@@ -142,7 +143,7 @@ func TestNewGamesAndUnknownProgramsGoToTheInbox(t *testing.T) {
 	h.call(link.PermitTool, vars{"game": "Roblox"}).refused("not allowed")
 
 	dir := t.TempDir()
-	for _, name := range []string{"spaceblast", "typing-tutor"} {
+	for _, name := range []string{"spaceblast.exe", "typing-tutor.exe"} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(name), 0o755); err != nil {
 			t.Fatal(err)
 		}
@@ -153,11 +154,11 @@ func TestNewGamesAndUnknownProgramsGoToTheInbox(t *testing.T) {
 	h.wait(2 * time.Minute)
 	h.pc.running = h.pc.running[1:]
 	for _, it := range h.inbox() {
-		h.parent("answer", vars{"item": it.ID, "answer": map[bool]string{true: "yes", false: "no"}[strings.HasSuffix(it.Detail, "spaceblast")]})
+		h.parent("answer", vars{"item": it.ID, "answer": map[bool]string{true: "yes", false: "no"}[strings.HasSuffix(it.Detail, "spaceblast.exe")]})
 	}
 	h.wait(time.Minute)
 	equal(t, "inbox", len(h.inbox()), 0)
-	h.must(link.PermitTool, vars{"game": "spaceblast"}).shows(filepath.Join(dir, "spaceblast"))
+	h.must(link.PermitTool, vars{"game": "spaceblast"}).shows(strings.ReplaceAll(filepath.Join(dir, "spaceblast.exe"), `\`, `\\`)) // as JSON has it
 }
 
 func TestEndingAHolidayDoesNotChargeItToTheWeek(t *testing.T) {

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"encoding/csv"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -97,10 +98,11 @@ func TestANameStaysTextInTheSpreadsheetAndOnThePrintedPage(t *testing.T) {
 func TestOnlyAParentSavesFilesAndABadPathSaysWhy(t *testing.T) {
 	h, dir := newHousehold(t), t.TempDir()
 	h.parent("report_files", vars{"open": "backup"}).shows("game-time-backup-2027-01-13.json")
+	_, missing := os.Open(filepath.Join(dir, "gone", "file"))
 	for _, tool := range []string{"export_csv", "print_week", "backup", "restore"} {
 		h.call(tool, vars{"path": filepath.Join(dir, "file")}).refused("Only a parent")
 		h.asParent(tool, vars{"path": "file"}).refused("not a full path")
-		h.asParent(tool, vars{"path": filepath.Join(dir, "gone", "file")}).refused("no such file")
+		h.asParent(tool, vars{"path": filepath.Join(dir, "gone", "file")}).refused(errors.Unwrap(missing).Error())
 	}
 	left, _ := os.ReadDir(dir)
 	equal(t, "files left behind", len(left), 0)
