@@ -40,7 +40,7 @@ func (h *host) open(ctx context.Context) (err error) {
 	h.showing.Lock()
 	defer h.showing.Unlock()
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // the app is ending, and needs no window
+		return nil
 	}
 	if s := h.shown.Load(); s != nil {
 		s.window.Raise()

@@ -36,7 +36,7 @@ func Main() error {
 		if err != nil && !f.Trial {
 			explain(err)
 		}
-		return nil //nolint:nilerr // the host has been told
+		return nil
 	}
 	return show(f, h)
 }

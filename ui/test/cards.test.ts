@@ -17,7 +17,7 @@ const save = {
 };
 
 test("every sample card renders", { skip: !existsSync(samples) && `${samples} is absent` }, async (t) => {
-  const { page, host, outside } = await open(t);
+  const { page, host, outside } = await open(t, { functions: { readField: () => ({ error: "" }) } });
   const files = readdirSync(samples, { recursive: true, encoding: "utf8" }).filter((file) =>
     /^v.*\.json$/.test(file),
   );

@@ -169,6 +169,7 @@ export const screens = {
       log: ["no route to the post office"],
     },
   ],
+  allowances: () => [{ subject: "books/add", place: "/home/ann/books", title: "Adding a book" }],
   settings: () => ({
     settings: {
       theme: "system",

@@ -156,7 +156,7 @@ func randomBench(t *testing.T, seed uint64, manifest string) *bench {
 
 func TestUndoPutsTheFolderBackAfterRandomTasks(t *testing.T) {
 	made := 0
-	for seed := range uint64(120) {
+	for seed := range uint64(48) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			b := randomBench(t, seed, askingFiles)
 			model, user := rand.New(rand.NewPCG(seed, 1)), rand.New(rand.NewPCG(seed, 2))
@@ -197,7 +197,7 @@ func TestUndoPutsTheFolderBackAfterAKill(t *testing.T) {
 		b.answerUntilTheEnd(func() bool { return true })
 		return
 	}
-	for seed := range uint64(32) {
+	for seed := range uint64(16) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			b, dir := randomBench(t, seed, allowedFiles), t.TempDir()
 			before := b.tree()

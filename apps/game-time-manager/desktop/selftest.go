@@ -46,7 +46,7 @@ func SelfTest(ctx context.Context, env contract.Env, dial func(context.Context) 
 
 	polite, err := r.play(ctx, parent)
 	if report("a game is seen", err); err != nil {
-		return nil //nolint:nilerr // it has been reported
+		return nil
 	}
 	defer polite.Quit()
 	failures, err := await(ctx, r.warned, "the guard gave no warning")
