@@ -9,13 +9,15 @@ import (
 	"agentforge/internal/card"
 )
 
+// typing is the text in a field, and how the field reads it.
+type typing struct {
+	card.Typed
+	Text   string `json:"text"`
+	Stored bool   `json:"stored"`
+}
+
 // fieldFunctions serve someone who is filling in a card.
 func fieldFunctions(a *agent.Agent) map[string]function {
-	type typing struct {
-		card.Typed
-		Text   string
-		Stored bool
-	}
 	type editing struct {
 		Card  string
 		Slot  event.Slot

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"maps"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -145,20 +143,6 @@ func TestFailuresReachThePageAsItsProtocolSays(t *testing.T) {
 			t.Errorf("%s: %d %q, want a failure matching %s", c.name, w.Code, got, c.want)
 		}
 	}
-}
-
-func TestBoundFunctionsAreThoseOfTheProtocol(t *testing.T) {
-	source, err := os.ReadFile("../ui/src/protocol.ts")
-	if err != nil {
-		t.Fatal(err)
-	}
-	calls := regexp.MustCompile(`(?s)interface Calls \{.*?\n\}`).Find(source)
-	var want []string
-	for _, m := range regexp.MustCompile(`(?m)^  (\w+): \[`).FindAllSubmatch(calls, -1) {
-		want = append(want, string(m[1]))
-	}
-	slices.Sort(want)
-	expect(t, slices.Sorted(maps.Keys((&host{}).functions(nil, nil))), want)
 }
 
 func TestUpdatesAreKeptUntilAcknowledged(t *testing.T) {

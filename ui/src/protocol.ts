@@ -1,5 +1,5 @@
-// What the page and the host say to each other. The first half mirrors the JSON of
-// agent/state.go and agent/event; Calls lists the functions that shell binds.
+// What the page and the host say to each other. shell/protocol_test.go holds each
+// interface to its Go type, field by field, and Calls to the functions that shell binds.
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -269,8 +269,6 @@ export interface Settings extends Appearance {
   /** 0 is no cap. */
   daily_tokens: number;
   daily_cost: number;
-  /** By "provider/model": US dollars for a million tokens. */
-  prices?: Record<string, { input?: number; output?: number }>;
   /** With app "", nothing is locked. open and chat are the apps that need no role for that; "*" is all. */
   lock: { app: string; role: string; open: string[]; chat: string[] };
 }
@@ -297,10 +295,6 @@ export interface SettingsPage {
   today: Usage;
   /** AGENTFORGE_MODEL, when it overrides every role. */
   forced_model?: string;
-  /** The model that answers in this app now. */
-  in_use?: string;
-  /** The models in use whose cost is not known. */
-  unpriced?: string[];
 }
 
 /** A provider's address and key, as the form holds them. */
@@ -376,9 +370,9 @@ export interface Calls {
   withdraw: [Allowance, null];
   /** A new name adds a provider. An absent key is left as it is; "" removes it. */
   saveProvider: [ProviderDraft, null];
-  listModels: [{ provider: string; draft?: ProviderDraft }, List<string>];
+  listModels: [{ provider: string }, List<string>];
   /** model is "provider/model". */
-  testModel: [{ model: string; draft?: ProviderDraft }, null];
+  testModel: [{ model: string }, null];
 
   apps: [None, List<AppEntry>];
   openApp: [{ id: string }, null];
