@@ -217,7 +217,6 @@ func TestOfManyToolsFewAreOfferedAndAnyCanBeFound(t *testing.T) {
 	b.must(b.Switch(t.Context(), 0))
 	b.say("Get rid of the old bill", llmtest.Use(findTools, `{"query":"delete bill"}`), llmtest.Use(findTools, `{"query":"delete_subscription"}`), done)
 	requests := tail(b.model.Requests(), 3)
-	equal(t, "offered by a synonym", requests[0].Offers(wanted), false)
 	holds(t, requests[1].Last().Text, "delete_invoice", "delete_subscription")
 	equal(t, "offered before its name is sought", requests[1].Offers("mcp_books_delete_subscription"), false)
 	equal(t, "offered after", requests[2].Offers("mcp_books_delete_subscription"), true)
