@@ -3,6 +3,7 @@ package atomicfile
 
 import (
 	"cmp"
+	"encoding/json"
 	"io"
 	"io/fs"
 	"os"
@@ -43,4 +44,13 @@ func Copy(from, to string, mode fs.FileMode) error {
 		_, err := io.Copy(w, source)
 		return err
 	})
+}
+
+// WriteJSON is [Write] for a value that only its owner may read. It makes the folder too.
+func WriteJSON(path string, v any) error {
+	data, err := json.Marshal(v)
+	if err := cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+		return err
+	}
+	return Write(path, data, 0o600)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/BurntSushi/toml"
 	"github.com/gofrs/flock"
 
+	"agentforge/internal/atomicfile"
 	"agentforge/internal/home"
 	"agentforge/internal/textfile"
 	"agentforge/internal/tomlfile"
@@ -83,24 +84,11 @@ func Update(h home.Home, change func(*Settings)) error {
 		return fmt.Errorf("nothing was saved: %w", err)
 	}
 	if bytes.ContainsRune(old, '#') {
-		if err := replace(h.Settings()+".bak", old); err != nil {
+		if err := atomicfile.Write(h.Settings()+".bak", old, 0o600); err != nil {
 			return err
 		}
 	}
-	return replace(h.Settings(), text.Bytes())
-}
-
-// replace never leaves half a file at path.
-func replace(path string, data []byte) error {
-	f, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
+	return atomicfile.Write(h.Settings(), text.Bytes(), 0o600)
 }
 
 // A checker collects the faults of values that have the right type.

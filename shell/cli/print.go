@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"text/tabwriter"
 	"unicode"
 
 	"golang.org/x/term"
+	"golang.org/x/text/width"
 )
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
@@ -30,15 +30,19 @@ func inert(text string) string {
 	}, text)
 }
 
-// pad fills text to a width in a terminal's columns, of which a Chinese character takes two.
-func pad(text string, width int) string {
+// columns is how much of a terminal's line text takes. A Chinese character takes two.
+func columns(text string) (n int) {
 	for _, r := range text {
-		if width--; unicode.Is(unicode.Han, r) {
-			width--
+		n++
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			n++
 		}
 	}
-	return text + strings.Repeat(" ", max(width, 1))
+	return n
 }
+
+// pad fills text to a number of columns, with at least one space.
+func pad(text string, to int) string { return text + strings.Repeat(" ", max(to-columns(text), 1)) }
 
 // printJSON prints one value on one line.
 func printJSON(value any) error {
@@ -49,7 +53,8 @@ func printJSON(value any) error {
 
 // printList prints items as JSON, one to a line, or else as a table.
 func printList[T any](items []T, asJSON bool, row func(T) []string) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	var rows [][]string
+	widths := map[int]int{}
 	for _, item := range items {
 		if asJSON {
 			if err := printJSON(item); err != nil {
@@ -60,8 +65,17 @@ func printList[T any](items []T, asJSON bool, row func(T) []string) error {
 		cells := row(item)
 		for i, cell := range cells {
 			cells[i] = strings.Join(strings.Fields(inert(cell)), " ")
+			widths[i] = max(widths[i], columns(cells[i]))
 		}
-		fmt.Fprintln(table, strings.TrimRight(strings.Join(cells, "\t"), "\t"))
+		rows = append(rows, cells)
 	}
-	return table.Flush()
+	for _, cells := range rows {
+		for i, cell := range cells {
+			cells[i] = pad(cell, widths[i]+2)
+		}
+		if _, err := fmt.Println(strings.TrimRight(strings.Join(cells, ""), " ")); err != nil {
+			return err
+		}
+	}
+	return nil
 }

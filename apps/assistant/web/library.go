@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"agentforge/internal/atomicfile"
 )
 
 // A page is what was really read at an address.
@@ -32,7 +34,7 @@ func (l library) file(address string) string {
 	return filepath.Join(string(l), fmt.Sprintf("%x.json", sha256.Sum256([]byte(address))))
 }
 
-func (l library) keep(address string, p page) error { return writeJSON(l.file(address), p) }
+func (l library) keep(address string, p page) error { return atomicfile.WriteJSON(l.file(address), p) }
 
 func (l library) find(address string) (p page, ok bool) {
 	data, err := os.ReadFile(l.file(address))

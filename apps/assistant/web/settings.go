@@ -17,6 +17,7 @@ import (
 
 	"github.com/zalando/go-keyring"
 
+	"agentforge/internal/atomicfile"
 	"agentforge/internal/deck"
 	"agentforge/internal/textfile"
 	"agentforge/internal/toolset"
@@ -112,7 +113,7 @@ func (w *web) configure(c toolset.Call, change func(*settings)) (toolset.Reply, 
 		return toolset.Reply{}, err
 	}
 	change(&s)
-	if err := writeJSON(w.settingsFile(), s); err != nil {
+	if err := atomicfile.WriteJSON(w.settingsFile(), s); err != nil {
 		return toolset.Reply{}, err
 	}
 	screen, err := w.settingsScreen(c)
@@ -159,20 +160,4 @@ func (w *web) allowPrivate(_ context.Context, c toolset.Call, args struct{ Place
 		return toolset.Reply{}, say("${address} is not a name, an address or a range, such as nas.local:8080 or 192.168.1.0/24.", "address", places[i])
 	}
 	return w.configure(c, func(s *settings) { s.AllowPrivate = append(reach{}, places...) })
-}
-
-// writeJSON replaces a file whole, so that a reader never sees half of it.
-func writeJSON(name string, v any) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(name), "draft-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	if err := errors.Join(json.NewEncoder(draft).Encode(v), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), name)
 }

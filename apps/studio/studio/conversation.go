@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentforge/internal/atomicfile"
 	"agentforge/internal/toolset"
 )
 
@@ -38,7 +39,7 @@ func (s *studio) arrange(c toolset.Call, change func(*desk)) error {
 		return err
 	}
 	change(&d)
-	return writeJSON(s.deskFile(c.Conversation), d)
+	return atomicfile.WriteJSON(s.deskFile(c.Conversation), d)
 }
 
 // A finder picks the project that a call is about.

@@ -14,6 +14,7 @@ import (
 
 	"agentforge/apps/studio/internal/blueprint"
 	"agentforge/apps/studio/internal/site"
+	"agentforge/internal/atomicfile"
 )
 
 // A project is kept in two files, each replaced whole. build.json is the version
@@ -106,7 +107,7 @@ func (p *project) load() error {
 // save stores the work, and makes this the project last used.
 func (p *project) save() error {
 	p.Format, p.Base, p.Opened = format, digest(p.built), time.Now()
-	return writeJSON(filepath.Join(p.dir, workFile), p.work)
+	return atomicfile.WriteJSON(filepath.Join(p.dir, workFile), p.work)
 }
 
 // kept is the version that Overview, Preview and Export all show. Until the first build it has no files.

@@ -12,6 +12,7 @@ import (
 
 	"agentforge/apps/studio/internal/blueprint"
 	"agentforge/apps/studio/internal/site"
+	"agentforge/internal/atomicfile"
 	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
 )
@@ -125,7 +126,7 @@ func (s *studio) keep(ctx context.Context, c toolset.Call, p *project, v version
 	if err != nil {
 		return toolset.Reply{}, fmt.Errorf("the last good build is kept, because the whole fails a check: %w", err)
 	}
-	if err := writeJSON(filepath.Join(p.dir, buildFile), v); err != nil {
+	if err := atomicfile.WriteJSON(filepath.Join(p.dir, buildFile), v); err != nil {
 		return toolset.Reply{}, err
 	}
 	p.built = &v

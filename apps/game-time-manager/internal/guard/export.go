@@ -17,6 +17,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/service"
+	"agentforge/internal/atomicfile"
 	"agentforge/mcpx/contract"
 )
 
@@ -171,7 +172,7 @@ func (c *call) saveFile(path, extension string, data []byte) (savedReply, error)
 	if err != nil {
 		return savedReply{}, err
 	}
-	c.unlocked(func() { err = service.As(c.from.account, func() error { return replaceFile(path, data) }) })
+	c.unlocked(func() { err = service.As(c.from.account, func() error { return atomicfile.Write(path, data, 0o600) }) })
 	if err != nil {
 		return savedReply{}, refuse("${path} could not be saved (${why}). Choose another folder.", vars{"path": path, "why": causeOf(err)})
 	}
@@ -187,16 +188,3 @@ func fullPath(path string) (string, error) {
 
 // causeOf leaves out the name of the temporary file.
 func causeOf(err error) string { return cmp.Or(errors.Unwrap(err), err).Error() }
-
-func replaceFile(path string, data []byte) error {
-	f, err := os.CreateTemp(filepath.Dir(path), ".game-time")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(data)
-	if err := cmp.Or(err, f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
-}
