@@ -38,7 +38,7 @@ for part; do
   declare -F "bench_$part" >/dev/null || die "no part is called '$part'; there are ${parts[*]}"
 done
 
-need_packages libwebkit2gtk-4.1-0 xvfb openbox dbus xdotool wmctrl imagemagick fonts-inter stockfish
+need_packages libwebkit2gtk-4.1-0 xvfb openbox dbus xdotool wmctrl procps imagemagick fonts-inter stockfish
 command -v chromium >/dev/null || need_packages chromium
 need_go
 scratch=$(mktemp -d)

@@ -8,7 +8,7 @@ set -euo pipefail
 
 set_up() {
   need_packages ca-certificates git gcc libc6-dev shellcheck \
-    libwebkit2gtk-4.1-0 xvfb openbox weston dbus xdotool wmctrl xclip imagemagick gnome-keyring \
+    libwebkit2gtk-4.1-0 xvfb openbox weston dbus xdotool wmctrl procps xclip imagemagick gnome-keyring \
     fonts-inter fonts-noto-cjk stockfish
   command -v chromium >/dev/null || need_packages chromium
   need_go

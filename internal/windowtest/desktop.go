@@ -49,7 +49,7 @@ func New(t testing.TB) *Desktop {
 	if runtime.GOOS != "linux" || testing.Short() {
 		t.Skip("the real window is tested on Linux, without -short")
 	}
-	for _, program := range []string{"Xvfb", "openbox", "dbus-daemon", "xdotool", "wmctrl"} {
+	for _, program := range []string{"Xvfb", "openbox", "dbus-daemon", "xdotool", "wmctrl", "pgrep"} {
 		if _, err := exec.LookPath(program); err != nil {
 			t.Skipf("%s is missing; build/test.sh installs it", program)
 		}

@@ -122,14 +122,9 @@ func (a *App) Visible() bool { return a.window() != "" }
 
 // WindowPID is the id of the process that shows the app's window, or 0.
 func (a *App) WindowPID() int {
-	for _, pid := range a.d.Processes() {
-		command, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid)) // it may just have ended
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-		if strings.HasSuffix(string(command), "\x00window\x00") && strings.Contains(string(status), fmt.Sprintf("PPid:\t%d\n", a.PID())) {
-			return pid
-		}
-	}
-	return 0
+	found, _ := exec.Command("pgrep", "--newest", "--parent", strconv.Itoa(a.PID()), "--full", " window$").Output() // it fails when there is none
+	pid, _ := strconv.Atoi(strings.TrimSpace(string(found)))
+	return pid
 }
 
 func (a *App) window() string {
