@@ -11,7 +11,7 @@ type Allowance struct {
 	Subject string `json:"subject"` // "server/tool", or "server/sampling"
 	// Place is the folder or site where it holds. It is empty for a tool that names none, in an app with no folder.
 	Place string `json:"place,omitempty"`
-	Title string `json:"title,omitempty"`
+	Title string `json:"title"`
 }
 
 const (

@@ -49,9 +49,9 @@ boot() {
 
 test_program() { go test -count=1 ./e2e/wine "$@"; }
 
-# The window's tests and the benchmarks need X11 and /proc. -short leaves out what is only long arithmetic.
+# The window's tests and the benchmarks need X11 and /proc.
 test_packages() {
-  GOOS=windows go list ./... | grep -Ev '^agentforge/(e2e|build/bench)' | GOOS=windows xargs go test -short -vet=off -ldflags "-s -w" -exec wine "$@"
+  GOOS=windows go list ./... | grep -Ev '^agentforge/(e2e|build/bench)' | GOOS=windows xargs go test -vet=off -ldflags "-s -w" -exec wine "$@"
 }
 
 parts=(program packages)
