@@ -12,6 +12,7 @@ import (
 
 	"agentforge/agent/event"
 	"agentforge/agent/undo"
+	"agentforge/internal/atomicfile"
 	"agentforge/internal/deck"
 )
 
@@ -175,7 +176,7 @@ func (a *Agent) explainUndo(err error) error {
 func (a *Agent) reason(err error) string {
 	errno, ok := errors.AsType[syscall.Errno](err)
 	switch {
-	case errno == syscall.ENOSPC:
+	case atomicfile.DiskFull(err):
 		return a.say("the disk is full", nil)
 	case errors.Is(err, fs.ErrPermission):
 		return a.say("it is in use, or this account has no permission", nil)

@@ -4,10 +4,13 @@ package atomicfile
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"syscall"
 )
 
 // Write replaces the file at path with data. After a failure or a power cut it
@@ -53,4 +56,10 @@ func WriteJSON(path string, v any) error {
 		return err
 	}
 	return Write(path, data, 0o600)
+}
+
+// DiskFull reports whether a write failed for lack of room. Go gives Windows' two codes for that no name.
+func DiskFull(err error) bool {
+	const handleDiskFull, diskFull = syscall.Errno(39), syscall.Errno(112)
+	return errors.Is(err, syscall.ENOSPC) || runtime.GOOS == "windows" && (errors.Is(err, handleDiskFull) || errors.Is(err, diskFull))
 }

@@ -12,8 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
+
+	"agentforge/internal/atomicfile"
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
@@ -66,7 +67,7 @@ func explain(err error, path string) error {
 	probe := path + ".part"
 	defer os.Remove(probe)
 	switch cause := errors.Unwrap(os.WriteFile(probe, make([]byte, 64<<10), 0o600)); {
-	case errors.Is(cause, syscall.ENOSPC):
+	case atomicfile.DiskFull(cause):
 		return errors.New("the disk is full; free some space and try again")
 	case cause != nil:
 		return fmt.Errorf("its folder cannot be written to: %w", cause)
