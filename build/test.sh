@@ -44,10 +44,10 @@ checksums() {
 }
 
 # The race detector needs cgo, though the product does not.
-# The chess engine and SQLite each work on one goroutine, and the detector would only make them ten times slower.
+# The chess engine is arithmetic on one goroutine, which the detector would only make ten times slower.
 check_go() {
   go list ./... | grep -v ^agentforge/e2e | CGO_ENABLED=1 xargs go test -race \
-    -gcflags=agentforge/apps/chess-game/internal/engine=-race=false -gcflags=modernc.org/...=-race=false
+    -gcflags=agentforge/apps/chess-game/internal/engine=-race=false
 }
 
 # These mostly wait for the real clock, so more run at once than there are cores.
