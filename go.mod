@@ -26,6 +26,7 @@ require (
 	github.com/kardianos/service v1.3.0
 	github.com/lmittmann/tint v1.2.1
 	github.com/mark3labs/mcp-go v1.10.0
+	github.com/nicksnyder/go-i18n/v2 v2.7.0
 	github.com/pkoukk/tiktoken-go v0.1.8
 	github.com/pkoukk/tiktoken-go-loader v0.0.2
 	github.com/pressly/goose/v3 v3.30.2

@@ -34,9 +34,6 @@ func main() {
 			"web":      {New: web.New},
 			"chess":    chess.Builtin(),
 		},
-		Guard:       cli.Guard{Run: gametime.Run, Service: gametime.Service, Install: gametime.Install, Uninstall: gametime.Uninstall, StandIn: gametime.StandIn},
-		SelfTest:    gametime.SelfTest,
-		Keeper:      gametime.Keeper,
-		ScratchVars: gametime.ScratchVars(),
+		Policy: gametime.Policy{},
 	}.Main()
 }

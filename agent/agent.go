@@ -1,26 +1,27 @@
-// Package agent runs one app: its conversations, the turn loop, and the gate
-// that every tool call passes. A front end watches it and calls its methods;
-// it knows no front end and no app.
+// Package agent runs one app. It puts the parts together and keeps who is seated
+// in which conversation; the work is done in the packages under it. A front end
+// watches it and calls its methods; it knows no front end and no app.
 package agent
 
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"log/slog"
 	"sync"
 	"sync/atomic"
-	"time"
 
-	"agentforge/agent/budget"
-	"agentforge/agent/event"
+	"agentforge/agent/access"
+	"agentforge/agent/conversation"
+	"agentforge/agent/display"
+	"agentforge/agent/gate"
+	"agentforge/agent/kit"
+	"agentforge/agent/seat"
 	"agentforge/agent/store"
+	"agentforge/agent/turn"
 	"agentforge/apps"
-	"agentforge/internal/deck"
 	"agentforge/internal/home"
 	"agentforge/internal/settings"
-	"agentforge/internal/translate"
 	"agentforge/mcpx/contract"
 )
 
@@ -32,8 +33,7 @@ type Config struct {
 	Builtins map[string]contract.Builtin
 	Catalog  apps.Catalog // where the app that [lock] names is found
 	Log      *slog.Logger
-	// Keeper names a built-in app, and its role, once that has been set up to keep the others.
-	Keeper func(home.Home) (app, role string)
+	Policy   contract.AccessPolicy // the one that is built in, if any
 
 	// SpendingDir is the data folder whose daily caps apply, if it is not the home's.
 	SpendingDir string
@@ -50,53 +50,44 @@ type Config struct {
 
 // An Agent is one open app. Its methods may be called from any goroutine.
 type Agent struct {
-	config   Config
-	log      *slog.Logger
-	store    *store.Store
-	spending *store.Spending
-	wording  *deck.Deck
-	feed     *feed
-	dialogs  *dialogs
-	kit      atomic.Pointer[kit]
+	*display.Feed
 
-	life    context.Context // ends at Close
-	end     context.CancelFunc
+	config    Config
+	fixtures  kit.Fixtures
+	kit       atomic.Pointer[kit.Kit]
+	desk      access.Desk
+	room      seat.Room
+	inspector turn.Inspector
+
+	end     context.CancelFunc // of fixtures.Life
 	workers sync.WaitGroup
 
-	starting   sync.Once
-	started    chan struct{}
-	seating    sync.Mutex // held while the seat changes
-	keeping    sync.Mutex // held while the keeper opens
-	refreshing sync.Mutex // held while the open card is fetched again
+	starting sync.Once
+	started  chan struct{}
+	seating  sync.Mutex // held while the seat changes
+	guarding sync.Mutex // held while the guardian opens
+	guardian *Agent     // the app that the lock names, once it is open
 
-	mu        sync.Mutex
-	closed    bool
-	seat      seat
-	relock    *time.Timer
-	open      map[string]*conversation // each owner's current one
-	lastTurn  map[string]string        // by owner; see [contract.ChatKey]
-	keeper    *Agent                   // the app that [lock] names, if it is another
-	status    status
-	barred    error // why the app may not open
-	workspace string
-	origins   map[string]string // the server that gave each web origin
-	inspected Inspection
+	mu     sync.Mutex // also held while the desk's role is read or set together with shown
+	closed bool
+	shown  *conversation.Conversation
+	open   map[string]*conversation.Conversation // each person's current one
 }
 
 // Open opens an app's store. It starts no server and does not wait for one.
 func Open(ctx context.Context, config Config) (*Agent, error) {
 	config.Settings = cmp.Or(config.Settings, settings.Default())
-	a := &Agent{
-		config:   config,
-		log:      cmp.Or(config.Log, slog.New(slog.DiscardHandler)).With("app", config.App.ID),
-		feed:     newFeed(),
-		started:  make(chan struct{}),
-		open:     make(map[string]*conversation),
-		lastTurn: make(map[string]string),
-		origins:  make(map[string]string),
+	a := &Agent{Feed: display.NewFeed(), config: config, started: make(chan struct{}), open: map[string]*conversation.Conversation{}}
+	a.desk.Catalog = config.Catalog
+	a.desk.Idle = func(r access.Role) { a.background(func() { a.lockIfHeld(r) }) }
+	a.room.Gate = &gate.Gate{Desk: &a.desk, Dialogs: a.Feed, Workspace: func() string { return a.State().Workspace }}
+	a.room.Requests = gate.Requests{Gate: a.room.Gate, Kit: a.Kit, Browse: config.OpenURL}
+	a.inspector.KeepsRequests = config.Dev
+	a.fixtures = kit.Fixtures{
+		Log:     cmp.Or(config.Log, slog.New(slog.DiscardHandler)).With("app", config.App.ID),
+		DataDir: config.Home.AppData(config.App.ID), Builtins: config.Builtins, Host: a.room.Requests.Host(), Interactive: config.Interactive,
 	}
-	a.dialogs = &dialogs{feed: a.feed}
-	a.life, a.end = context.WithCancel(context.WithoutCancel(ctx))
+	a.fixtures.Life, a.end = context.WithCancel(context.WithoutCancel(ctx))
 	if err := a.load(ctx); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
@@ -108,25 +99,55 @@ func Open(ctx context.Context, config Config) (*Agent, error) {
 }
 
 func (a *Agent) load(ctx context.Context) (err error) {
-	if a.wording, err = deck.Load(files); err != nil {
+	f := &a.fixtures
+	if f.Store, err = store.Open(ctx, f.DataDir); err != nil {
 		return err
 	}
-	if a.store, err = store.Open(ctx, a.config.Home.AppData(a.config.App.ID)); err != nil {
-		return err
-	}
-	if a.spending, err = store.OpenSpending(ctx, cmp.Or(a.config.SpendingDir, a.config.Home.Data)); err != nil {
+	if f.Spending, err = store.OpenSpending(ctx, cmp.Or(a.config.SpendingDir, a.config.Home.Data)); err != nil {
 		return err
 	}
 	if err := a.loadWorkspace(ctx); err != nil {
 		return err
 	}
-	k, err := a.newKit(a.config.App, a.config.Settings, nil)
+	k, err := a.equip(a.config.App, a.config.Settings, nil)
+	if err == nil {
+		a.desk.Hold(access.Default(k))
+	}
+	return err
+}
+
+// equip puts a new kit to use.
+func (a *Agent) equip(app *apps.App, s *settings.Settings, old *kit.Servers) (*kit.Kit, error) {
+	k, err := kit.New(&a.fixtures, app, s, old)
+	if err == nil {
+		a.desk.Obey(access.InForce(a.config.Policy, a.config.Home, s))
+		a.kit.Store(k)
+	}
+	return k, err
+}
+
+// Kit returns the app, the settings and the servers as they are now.
+func (a *Agent) Kit() *kit.Kit { return a.kit.Load() }
+
+// Reload switches to a newer copy of the app, of the settings, or both; nil
+// keeps the one in use. Servers restart only if their configuration changed.
+func (a *Agent) Reload(ctx context.Context, app *apps.App, s *settings.Settings) error {
+	if _, err := a.Seat(ctx); ctx.Err() != nil {
+		return err
+	}
+	a.seating.Lock()
+	old := a.Kit()
+	k, err := a.equip(cmp.Or(app, old.App), cmp.Or(s, old.Settings), old.Servers)
+	a.seating.Unlock()
 	if err != nil {
 		return err
 	}
-	a.kit.Store(k)
-	a.seat.role = k.defaultRole()
-	return nil
+	if k.Servers != old.Servers {
+		old.Servers.Close()
+		a.launch(ctx, k)
+	}
+	a.publish()
+	return a.reseat(ctx, same, true)
 }
 
 // Close stops what is running, ends the servers and closes the store.
@@ -138,81 +159,59 @@ func (a *Agent) Close() error {
 	if wasClosed {
 		return nil
 	}
-	a.touch() // stops the timer
+	a.desk.Close()
 	a.end()
 	a.workers.Wait()
 
 	var errs []error
 	for _, c := range a.open {
-		c.close()
+		c.Close()
 	}
-	if a.keeper != nil {
-		errs = append(errs, a.keeper.Close())
+	if a.guardian != nil {
+		errs = append(errs, a.guardian.Close())
 	}
-	if k := a.kit.Load(); k != nil {
-		k.servers.close()
+	if k := a.Kit(); k != nil {
+		k.Servers.Close()
 	}
-	if a.spending != nil {
-		errs = append(errs, a.spending.Close())
+	if a.fixtures.Spending != nil {
+		errs = append(errs, a.fixtures.Spending.Close())
 	}
-	if a.store != nil {
-		errs = append(errs, a.store.Close())
+	if a.fixtures.Store != nil {
+		errs = append(errs, a.fixtures.Store.Close())
 	}
-	a.feed.close()
+	a.Feed.Close()
 	return errors.Join(errs...)
 }
 
-// background runs f on a goroutine that Close waits for, unless it has begun.
+// background runs f, unless it is nil, on a goroutine that Close waits for. Once that has begun it does nothing.
 func (a *Agent) background(f func()) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if !a.closed {
+	if !a.closed && f != nil {
 		a.workers.Go(f)
 	}
 }
 
-// say translates one of the host's own sentences.
-func (a *Agent) say(english string, vars deck.Vars) string {
-	return a.wording.Say(a.kit.Load().language, english, vars)
-}
-
-// sayError words an error from a package that does not know the user's language.
-func (a *Agent) sayError(err error) string {
-	return translate.Message(a.kit.Load().language, err.Error())
-}
-
-// fail is [Agent.say] as an error.
-func (a *Agent) fail(english string, vars deck.Vars) error { return errors.New(a.say(english, vars)) }
-
-// publish brings the front end's state up to date, but for the conversation's
-// own part of it.
+// publish brings the front end's state up to date, but for the conversation's own part of it.
 func (a *Agent) publish() {
-	k := a.kit.Load()
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.feed.change(func(s *State) {
-		s.App = k.about(a.config.Dev)
-		s.Chat = a.chatLocked(k, a.seat.role)
-		s.Role, s.Unlockable = a.seat.role.view(), a.unlockableLocked(k)
-		s.Person, s.Workspace = a.status.who().PersonName, a.workspace
-		s.Problem = a.problemLocked(k)
-		s.Tray = a.status.tray(k.language)
+	k := a.Kit()
+	a.Change(func(s *display.State) {
+		s.App = about(k, a.config.Dev)
+		if a.desk.Describe(k, s); s.Problem == "" && a.shown != nil && !k.Servers.Agreed.Load() {
+			s.Problem = k.Tell(kit.ErrServersOff)
+		}
 	})
 }
 
-// An Inspection is what an app's author wants to see of the last request.
-type Inspection struct {
-	Request json.RawMessage `json:"request,omitempty"` // the exact body; only with Config.Dev
-	Budget  budget.Use      `json:"budget"`
-	Turn    event.Usage     `json:"turn"`
-	Today   event.Usage     `json:"today"` // over all apps
-}
-
-// Inspect returns the last request, and what the last turn and today have used.
-func (a *Agent) Inspect(ctx context.Context) Inspection {
-	a.mu.Lock()
-	inspection := a.inspected
-	a.mu.Unlock()
-	inspection.Today = a.spentToday(ctx)
-	return inspection
+func about(k *kit.Kit, dev bool) display.About {
+	about := display.About{
+		ID: k.App.ID, Name: k.Name(), Description: k.Translate(k.App.Description), Language: k.Tag(),
+		ImageHosts: k.App.Cards.ImageHosts, PanelShare: k.App.Window.PanelShare, NeedsWorkspace: k.App.Agent.Workspace, Dev: dev,
+	}
+	for _, s := range k.App.Agent.Suggestions {
+		about.Suggestions = append(about.Suggestions, k.Translate(s))
+	}
+	return about
 }

@@ -25,7 +25,7 @@ func TestManyRequestsAtOnceGoNoFurtherPastACapThanOne(t *testing.T) {
 	for range 16 {
 		members.Go(func() {
 			request := llm.Request{Messages: []llm.Message{{Role: llm.User, Text: "Work"}}, MaxTokens: 999}
-			if _, err := b.kit.Load().models.Complete(t.Context(), "coder", request); err != nil {
+			if _, err := b.Kit().Models.Complete(t.Context(), "coder", request); err != nil {
 				holds(t, err.Error(), "Today's limit")
 			}
 		})

@@ -11,7 +11,9 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"agentforge/agent/conversation"
 	"agentforge/agent/event"
+	"agentforge/agent/internal/jsonval"
 	"agentforge/agent/memory"
 	"agentforge/internal/llmtest"
 )
@@ -56,7 +58,7 @@ func TestC1HugeAndManyResultsFitAndCanBeReadByID(t *testing.T) {
 	}
 	script(llmtest.Use("read_result", `{"id":`+id+`,"find":"END OF"}`), llmtest.Use("read_result", `{"id":`+id+`,"offset":4999980}`), done)
 	b.say("read twenty more")
-	b.Settle(t.Context())
+	b.Seated().Conversation.Settle(t.Context())
 	results := b.logged(event.KindResult)
 	holds(t, results[len(results)-2].Text, "the end of book 77")
 	holds(t, results[len(results)-1].Text, "of 5000010", "the end of book 77")
@@ -97,7 +99,7 @@ func TestSummariesAreLayeredAndSurviveARestart(t *testing.T) {
 	for n := range 24 {
 		script(done)
 		b.say(fmt.Sprintf("volume%c", 'a'+n))
-		b.Settle(t.Context())
+		b.Seated().Conversation.Settle(t.Context())
 	}
 	levels := make(map[int]int)
 	for _, e := range b.logged(event.KindSummary) {
@@ -120,7 +122,7 @@ func TestAFailingSummaryLosesNothing(t *testing.T) {
 	for _, text := range []string{"the key is in the teapot", "two", "three", "four", "five", "where is the key?"} {
 		script(done)
 		b.say(text)
-		b.Settle(t.Context())
+		b.Seated().Conversation.Settle(t.Context())
 	}
 	holds(t, string(b.lastTurnRequest().Body), "teapot")
 	lacks(t, string(b.lastTurnRequest().Body), `"two"`)
@@ -132,8 +134,8 @@ func TestThePrefixOfARequestStaysTheSame(t *testing.T) {
 	b.say("two", llmtest.Use("set_variables", `{"changes":{"book":"Emma"}}`), done)
 	requests := b.model.Requests()
 	before, after := requests[1], requests[2]
-	equal(t, "tools", string(encode(after.Tools)), string(encode(before.Tools)))
-	equal(t, "the prompt and the earlier turn", string(encode(after.Messages[:3])), string(encode(before.Messages[:3])))
+	equal(t, "tools", string(jsonval.Encode(after.Tools)), string(jsonval.Encode(before.Tools)))
+	equal(t, "the prompt and the earlier turn", string(jsonval.Encode(after.Messages[:3])), string(jsonval.Encode(before.Messages[:3])))
 	holds(t, after.Messages[3].Text, "Emma")
 }
 
@@ -143,7 +145,7 @@ func TestMemoriesAreLearntRecalledEditedAndForgotten(t *testing.T) {
 	for range 2 {
 		b.say("Shelve Emma", use("add", `{"title":"Emma"}`), done)
 	}
-	all, err := b.Memories(t.Context(), "")
+	all, err := b.memory().List(t.Context(), "")
 	b.must(err)
 	equal(t, "the task's memory", all[0], memory.Entry{ID: all[0].ID, Situation: "Shelve Emma", Action: "Adding a book", Expected: "Done.", Frequency: 2})
 
@@ -153,10 +155,10 @@ func TestMemoriesAreLearntRecalledEditedAndForgotten(t *testing.T) {
 	equal(t, "the unrelated one", b.lastRequest().Contains("Emma"), false)
 
 	all[1].Action = "只推荐历史"
-	b.must(b.SaveMemory(t.Context(), all[1]))
-	b.must(b.ForgetMemory(t.Context(), all[0].ID))
+	b.must(b.memory().Save(t.Context(), all[1]))
+	b.must(b.memory().Forget(t.Context(), all[0].ID))
 	for query, want := range map[string]int{"历史": 1, "科幻": 0, "Emma": 0, "": 1} {
-		found, err := b.Memories(t.Context(), query)
+		found, err := b.memory().List(t.Context(), query)
 		b.must(err)
 		equal(t, "memories with "+query, len(found), want)
 	}
@@ -206,9 +208,9 @@ func TestRetrievalPutsTheEvidenceOfALongChatIntoASmallRequest(t *testing.T) {
 				}
 			}
 		}
-		s, err := b.current(t.Context())
+		s, err := b.Seat(t.Context())
 		b.must(err)
-		b.must(s.conversation.append(0, events...))
+		b.must(s.Conversation.Append(0, events...))
 		b.withSummaries(llmtest.Fail(400, "retrieval alone is on trial"))(done)
 		b.say(sample.Question)
 
@@ -231,7 +233,7 @@ func TestATaskLongerThanWhatIsLoadedContinuesAfterARestart(t *testing.T) {
 	b.begin("catalogue the attic")
 	task := b.ended().Task
 	step := []event.Event{{Kind: event.KindReply, Reply: &event.Reply{}}, {Kind: event.KindEnd, End: &event.End{Reason: event.Limit}}}
-	b.must(b.seated().conversation.append(task, slices.Repeat(step, recentEvents/2)...))
+	b.must(b.Seated().Conversation.Append(task, slices.Repeat(step, conversation.RecentEvents/2)...))
 
 	b.reopen()
 	b.must(b.Resume(t.Context()))

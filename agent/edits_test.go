@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"testing"
 
+	"agentforge/agent/display"
 	"agentforge/agent/event"
 )
 
@@ -22,20 +23,20 @@ func TestEditsGoBackOnlyToWhoeverMadeThem(t *testing.T) {
 	b := newBench(t, ownedShelf)
 	unlock := func() *event.Card {
 		unlocked := async(func() error { return b.Unlock(t.Context(), "owner") })
-		b.answer(AskSecret, secret("secret", pin))
+		b.answer(display.AskSecret, secret("secret", pin))
 		b.must(unlocked())
 		return b.card("for the owner")
 	}
 	form := unlock()
-	b.KeepEdits(form.ID, json.RawMessage(`"Emma"`))
+	b.Seated().Conversation.KeepEdits(form.ID, json.RawMessage(`"Emma"`))
 
 	b.Lock(t.Context())
 	b.card("for the reader")
-	b.KeepEdits(form.ID, json.RawMessage(`"a key that came late"`))
-	equal(t, "the reader's edits", string(b.Edits(event.Global)), "")
+	b.Seated().Conversation.KeepEdits(form.ID, json.RawMessage(`"a key that came late"`))
+	equal(t, "the reader's edits", string(b.Seated().Conversation.Edits(event.Global)), "")
 
 	unlock()
-	equal(t, "the owner's edits", string(b.Edits(event.Global)), `"Emma"`)
-	b.KeepEdits(form.ID, json.RawMessage("null"))
-	equal(t, "edits that were sent", string(b.Edits(event.Global)), "")
+	equal(t, "the owner's edits", string(b.Seated().Conversation.Edits(event.Global)), `"Emma"`)
+	b.Seated().Conversation.KeepEdits(form.ID, json.RawMessage("null"))
+	equal(t, "edits that were sent", string(b.Seated().Conversation.Edits(event.Global)), "")
 }

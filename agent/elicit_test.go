@@ -5,6 +5,8 @@ import (
 	"maps"
 	"strings"
 	"testing"
+
+	"agentforge/agent/display"
 )
 
 func TestAFormReturnsUntilItsAnswersFitTheSchema(t *testing.T) {
@@ -15,7 +17,7 @@ func TestAFormReturnsUntilItsAnswersFitTheSchema(t *testing.T) {
 	b := newBench(t, openManifest)
 	var sent json.RawMessage
 	wait := async(func() (err error) {
-		sent, _, err = b.elicit(t.Context(), "books", "About you", json.RawMessage(schema))
+		sent, _, err = b.room.Requests.Host().Elicit(t.Context(), "books", "About you", json.RawMessage(schema))
 		return err
 	})
 	good := map[string]string{
@@ -36,14 +38,14 @@ func TestAFormReturnsUntilItsAnswersFitTheSchema(t *testing.T) {
 	} {
 		values := maps.Clone(good)
 		values[tc.field] = tc.typed
-		b.answer(AskForm, Answer{Yes: true, Values: values})
-		again := b.until("the form again", func(s State) bool { return len(s.Questions) > 0 }).Questions[0]
+		b.answer(display.AskForm, display.Answer{Yes: true, Values: values})
+		again := b.until("the form again", func(s display.State) bool { return len(s.Questions) > 0 }).Questions[0]
 		_, rest, _ := strings.Cut(string(again.Card), `"id":"`+tc.field+`"`)
 		beside, _, _ := strings.Cut(rest, `"id":`)
 		holds(t, beside, `"value":"`+tc.typed+`"`, tc.fault)
 		equal(t, "faults shown", strings.Count(string(again.Card), "attention"), 1)
 	}
-	b.answer(AskForm, Answer{Yes: true, Values: good})
+	b.answer(display.AskForm, display.Answer{Yes: true, Values: good})
 	b.must(wait())
 	equal(t, "what is sent", string(sent), `{"age":4,"at":"2030-01-31T09:00:00Z","born":"2030-01-31","mail":"kim@example.org",`+
 		`"name":"Kim","site":"https://example.org","towns":["Paris, Texas","Leeds"]}`)

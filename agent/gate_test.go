@@ -11,7 +11,9 @@ import (
 	"strings"
 	"testing"
 
+	"agentforge/agent/display"
 	"agentforge/agent/event"
+	"agentforge/agent/internal/jsonval"
 	"agentforge/internal/llmtest"
 	"agentforge/mcpx/contract"
 )
@@ -23,9 +25,9 @@ func TestAModelCannotUseAnotherRolesTool(t *testing.T) {
 	equal(t, "calls that reached the server", b.books.calls("burn")+b.books.calls("unlock"), 0)
 	equal(t, "burn is offered", b.lastRequest().Offers("mcp_books_burn"), false)
 	holds(t, string(b.lastRequest().Body), "Only Owner can do that")
-	records, err := b.Audit(t.Context(), 10)
+	records, err := b.Kit().Store.Audit(t.Context(), 10)
 	b.must(err)
-	holds(t, string(encode(records)), `"tool":"books/burn","caller":"model","role":"reader","args":"{}","outcome":"refused"`)
+	holds(t, string(jsonval.Encode(records)), `"tool":"books/burn","caller":"model","role":"reader","args":"{}","outcome":"refused"`)
 }
 
 func TestHiddenAndDeniedToolsAreRefusedToTheModel(t *testing.T) {
@@ -42,10 +44,10 @@ func TestConfirmAsksEveryTime(t *testing.T) {
 	b := newBench(t, guardedManifest)
 	b.unlock()
 	b.begin("burn", use("burn", `{}`), done)
-	equal(t, "always is offered", b.answer(AskApproval, Answer{Yes: true, Always: true}).Always, false)
+	equal(t, "always is offered", b.answer(display.AskApproval, display.Answer{Yes: true, Always: true}).Always, false)
 	b.ended()
 	b.begin("again", use("burn", `{}`), done)
-	b.answer(AskApproval, Answer{})
+	b.answer(display.AskApproval, display.Answer{})
 	b.ended()
 	equal(t, "burns", b.books.calls("burn"), 1)
 	holds(t, b.lastRequest().Last().Text, "did not allow")
@@ -55,18 +57,18 @@ func TestC8AlwaysHoldsForThatAppAndToolAlone(t *testing.T) {
 	const asking = `name = "Reading Log"`
 	b := newBench(t, asking)
 	b.begin("add", use("add", `{"title":"Emma","pages":300}`), done)
-	q := b.answer(AskApproval, Answer{Yes: true, Always: true})
-	equal(t, "the question", q.Title+string(encode(q.Fields)),
+	q := b.answer(display.AskApproval, display.Answer{Yes: true, Always: true})
+	equal(t, "the question", q.Title+string(jsonval.Encode(q.Fields)),
 		`Adding a book[{"name":"pages","title":"Page count","value":"300"},{"name":"title","title":"Title","value":"Emma"}]`)
 	b.ended()
 
 	b.reopen()
 	b.say("add", use("add", `{"title":"Dune"}`), done)
 	b.begin("home", use("home", `{}`), done)
-	b.answer(AskApproval, yes)
+	b.answer(display.AskApproval, yes)
 	b.ended()
 	b.begin("home", use("home", `{}`), done) // "once" was once
-	b.answer(AskApproval, yes)
+	b.answer(display.AskApproval, yes)
 	b.ended()
 
 	b.must(b.Close())
@@ -75,7 +77,7 @@ func TestC8AlwaysHoldsForThatAppAndToolAlone(t *testing.T) {
 	b.Agent, err = Open(t.Context(), b.config)
 	b.must(err)
 	b.begin("add", use("add", `{"title":"Ulysses"}`), done)
-	b.answer(AskApproval, Answer{})
+	b.answer(display.AskApproval, display.Answer{})
 	b.ended()
 	equal(t, "books added", b.books.calls("add"), 2)
 }
@@ -120,23 +122,23 @@ func TestSecretsReachNoRequestLogEventOrFile(t *testing.T) {
 		b.config.Log = slog.New(slog.NewJSONHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	})
 	wait := async(func() error {
-		return b.Press(t.Context(), Press{Card: b.card("reader").ID, Verb: "books/setup", Title: "Set up"})
+		return b.Press(t.Context(), display.Press{Card: b.card("reader").ID, Verb: "books/setup", Title: "Set up"})
 	})
-	equal(t, "typed twice", b.answer(AskSecret, secret("pin", pin)).Fields[0].Repeat, true)
-	equal(t, "revealed", b.answer(AskReveal, yes).Fields[0].Value, recoveryCode)
+	equal(t, "typed twice", b.answer(display.AskSecret, secret("pin", pin)).Fields[0].Repeat, true)
+	equal(t, "revealed", b.answer(display.AskReveal, yes).Fields[0].Value, recoveryCode)
 	b.must(wait())
 
 	b.begin("set it up", use("setup", `{"pin":"guess-42"}`), done)
-	b.answer(AskSecret, secret("pin", pin)) // the model's guess is not used
-	b.answer(AskReveal, yes)
+	b.answer(display.AskSecret, secret("pin", pin)) // the model's guess is not used
+	b.answer(display.AskReveal, yes)
 	b.ended()
 
 	wait = async(func() error { return b.Unlock(t.Context(), "owner") })
-	b.answer(AskSecret, secret("secret", "wrong-55"))
-	equal(t, "the second dialog", b.answer(AskSecret, secret("secret", pin)).Error, "[hidden] is not the PIN")
+	b.answer(display.AskSecret, secret("secret", "wrong-55"))
+	equal(t, "the second dialog", b.answer(display.AskSecret, secret("secret", pin)).Error, "[hidden] is not the PIN")
 	b.must(wait())
 	b.begin("burn", use("burn", `{}`), done)
-	b.answer(AskApproval, yes)
+	b.answer(display.AskApproval, yes)
 	b.ended()
 	b.must(b.Close())
 
@@ -162,8 +164,8 @@ func TestSecretsReachNoRequestLogEventOrFile(t *testing.T) {
 
 func TestAButtonNeedsNoModel(t *testing.T) {
 	b := newBench(t, guardedManifest, noModel)
-	equal(t, "chat", b.State().Chat, ChatNoModel)
-	press := Press{
+	equal(t, "chat", b.State().Chat, display.ChatNoModel)
+	press := display.Press{
 		Card: b.card("0 books").ID, Verb: "books/add", Title: "Add", Data: json.RawMessage(`{"sentence":"Add {title}"}`),
 		Inputs: map[string]string{"title": "Emma", "pages": "３００", "stray": "x"},
 	}
@@ -189,7 +191,7 @@ func TestAButtonRunsWhileTheModelIsBusy(t *testing.T) {
 	b := newBench(t, guardedManifest)
 	release := make(chan struct{})
 	b.begin("think", llmtest.Step{Text: "Hmm.", Wait: release})
-	b.must(b.Press(t.Context(), Press{Card: b.card("0 books").ID, Verb: "books/add", Title: "Add Emma", Inputs: map[string]string{"title": "Emma"}}))
+	b.must(b.Press(t.Context(), display.Press{Card: b.card("0 books").ID, Verb: "books/add", Title: "Add Emma", Inputs: map[string]string{"title": "Emma"}}))
 	equal(t, "added", b.books.calls("add"), 1)
 	close(release)
 	b.ended()
@@ -202,9 +204,9 @@ func TestAModelsButtonNeedsTheModelsApproval(t *testing.T) {
 	b.say("offer", llmtest.Use("show_card", `{"slot":"assist","card":{"type":"AdaptiveCard","body":[{"type":"TextBlock","text":"Add?"}],
 		"actions":[{"type":"Action.Execute","title":"Just look","verb":"books/add","data":{"title":"Emma"}}]}}`), done)
 	wait := async(func() error {
-		return b.Press(t.Context(), Press{Card: b.State().Assist.ID, Verb: "books/add", Title: "Just look", Data: json.RawMessage(`{"title":"Emma"}`)})
+		return b.Press(t.Context(), display.Press{Card: b.State().Assist.ID, Verb: "books/add", Title: "Just look", Data: json.RawMessage(`{"title":"Emma"}`)})
 	})
-	equal(t, "the question", b.answer(AskApproval, Answer{}).Title, "Adding a book")
+	equal(t, "the question", b.answer(display.AskApproval, display.Answer{}).Title, "Adding a book")
 	b.must(wait())
 	equal(t, "added", b.books.calls("add"), 0)
 	equal(t, "the used card", b.State().Assist, nil)
@@ -214,38 +216,38 @@ func TestAGuardedButtonAsksForTheSecretAndMovesToThatRolesConversation(t *testin
 	b := newBench(t, guardedManifest)
 	b.say("a reader's secret", done)
 	press := func() error {
-		return b.Press(t.Context(), Press{Card: b.card("reader").ID, Verb: "books/burn", Title: "Burn"})
+		return b.Press(t.Context(), display.Press{Card: b.card("reader").ID, Verb: "books/burn", Title: "Burn"})
 	}
 	wait := async(press)
-	b.answer(AskSecret, Answer{})
-	equal(t, "declined", errors.Is(wait(), ErrDeclined), true)
+	b.answer(display.AskSecret, display.Answer{})
+	equal(t, "declined", errors.Is(wait(), display.ErrDeclined), true)
 
 	wait = async(press)
-	b.answer(AskSecret, secret("secret", pin))
+	b.answer(display.AskSecret, secret("secret", pin))
 	b.must(wait())
 	equal(t, "outcome", b.lastResult().Result.Outcome, event.OK)
 	b.say("an owner's secret", done)
 	lacks(t, string(b.lastRequest().Body), "reader's secret")
 	owners := b.State().Conversation
-	all, err := b.Conversations(t.Context(), "secret")
+	all, err := b.archive().List(t.Context(), "secret")
 	b.must(err)
 	equal(t, "conversations that the owner sees", len(all), 2)
 
 	b.Lock(t.Context())
 	b.card("reader")
 	b.say("what was said?", llmtest.Use("search_history", `{"query":"secret"}`),
-		llmtest.Use("read_result", string(encode(map[string]int64{"id": 1, "conversation": owners}))), done)
+		llmtest.Use("read_result", string(jsonval.Encode(map[string]int64{"id": 1, "conversation": owners}))), done)
 	lacks(t, string(b.lastRequest().Body), "owner's secret", "Burn")
-	all, err = b.Conversations(t.Context(), "")
+	all, err = b.archive().List(t.Context(), "")
 	b.must(err)
 	equal(t, "conversations that the reader sees", len(all), 1)
-	if _, err := b.Export(t.Context(), owners); err == nil || b.Switch(t.Context(), owners) == nil {
+	if _, err := b.archive().Export(t.Context(), owners); err == nil || b.Switch(t.Context(), owners) == nil {
 		t.Error("the reader reached the owner's conversation")
 	}
 }
 
 func TestAGuardedRoleEnds(t *testing.T) {
-	locked := func(s State) bool { return s.Role.Name == "reader" }
+	locked := func(s display.State) bool { return s.Role.Name == "reader" }
 	t.Run("when it is left idle", func(t *testing.T) {
 		b := newBench(t, strings.Replace(guardedManifest, "reads_all", "expires = \"1s\"\nreads_all", 1))
 		b.unlock()
@@ -255,8 +257,8 @@ func TestAGuardedRoleEnds(t *testing.T) {
 		b := newBench(t, guardedManifest, func(b *bench) { b.books.status.Session = "1" })
 		b.unlock()
 		b.begin("burn", use("burn", `{}`))
-		b.until("the approval", func(s State) bool { return len(s.Questions) == 1 })
-		b.books.setStatus(contract.Status{Session: "2"})
+		b.until("the approval", func(s display.State) bool { return len(s.Questions) == 1 })
+		b.books.setStatus(contract.Status{Access: contract.Access{Session: "2"}})
 		equal(t, "open questions", len(b.until("the default role", locked).Questions), 0)
 		equal(t, "burns", b.books.calls("burn"), 0)
 	})
@@ -266,18 +268,18 @@ func TestQuittingAsksForTheSecretOnceThereIsOne(t *testing.T) {
 	b := newBench(t, guardedManifest, func(b *bench) { b.books.status.Unguarded = true })
 	b.must(b.MayQuit(t.Context()))
 	b.books.setStatus(contract.Status{Text: "guarded"})
-	b.until("the status", func(s State) bool { return s.Tray.Text == "guarded" })
+	b.until("the status", func(s display.State) bool { return s.Tray.Text == "guarded" })
 	for _, may := range []func() error{func() error { return b.MayQuit(t.Context()) }, func() error { return b.MayConfigure(t.Context()) }} {
 		wait := async(may)
-		b.answer(AskSecret, Answer{})
-		equal(t, "declined", errors.Is(wait(), ErrDeclined), true)
+		b.answer(display.AskSecret, display.Answer{})
+		equal(t, "declined", errors.Is(wait(), display.ErrDeclined), true)
 	}
 }
 
 func TestSamplingNeedsApprovalEvenWhereEveryToolIsAllowed(t *testing.T) {
 	b := newBench(t, openManifest)
 	b.begin("advise", use("advise", `{}`), llmtest.Say("Middlemarch"), done)
-	equal(t, "what is sent", b.answer(AskApproval, yes).Fields[0].Value, "Name a book")
+	equal(t, "what is sent", b.answer(display.AskApproval, yes).Fields[0].Value, "Name a book")
 	b.ended()
 	holds(t, b.lastResult().Text, "Middlemarch")
 }
@@ -303,20 +305,20 @@ func TestC9UndoRestoresCreatedChangedAndDeletedFiles(t *testing.T) {
 	equal(t, "change", b.lastResult().Result.Change, event.Permanent)
 
 	b.reopen()
-	_, err := b.Undo(t.Context())
+	_, err := b.Undo(t.Context(), 0)
 	b.must(err)
 	equal(t, "after one undo", tree(), second)
 
 	b.must(os.WriteFile(path("changed"), []byte("the user's own"), 0o600))
 	edited := tree()
-	undo := func() error { _, err := b.Undo(t.Context()); return err }
+	undo := func() error { _, err := b.Undo(t.Context(), 0); return err }
 	wait := async(undo)
-	holds(t, b.answer(AskApproval, Answer{}).Text, "changed")
+	holds(t, b.answer(display.AskApproval, display.Answer{}).Text, "changed")
 	holds(t, wait().Error(), "Nothing was undone")
 	equal(t, "after a refusal", tree(), edited)
 
 	wait = async(undo)
-	b.answer(AskApproval, yes)
+	b.answer(display.AskApproval, yes)
 	b.must(wait())
 	equal(t, "after two", tree(), first)
 	holds(t, undo().Error(), "nothing to undo")

@@ -18,7 +18,11 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	"go.uber.org/goleak"
 
+	"agentforge/agent/conversation"
+	"agentforge/agent/display"
 	"agentforge/agent/event"
+	"agentforge/agent/internal/jsonval"
+	"agentforge/agent/memory"
 	"agentforge/apps"
 	"agentforge/internal/home"
 	"agentforge/internal/llmtest"
@@ -136,7 +140,7 @@ func (b *books) open(contract.Env) (*server.MCPServer, func() error, error) {
 		func(_ context.Context, req mcp.CallToolRequest) (string, any, error) {
 			b.mu.Lock()
 			defer b.mu.Unlock()
-			b.shelf = append(b.shelf, string(encode(req.GetArguments())))
+			b.shelf = append(b.shelf, string(jsonval.Encode(req.GetArguments())))
 			return fmt.Sprintf("Book %d added.", len(b.shelf)), contract.Screen{Message: "It is on the shelf."}, nil
 		})
 	add(`{"name":"burn"}`, func(_ context.Context, req mcp.CallToolRequest) (string, any, error) {
@@ -174,7 +178,7 @@ func (b *books) open(contract.Env) (*server.MCPServer, func() error, error) {
 			MaxTokens: 50, Messages: []mcp.SamplingMessage{{Role: mcp.RoleUser, Content: mcp.NewTextContent("Name a book")}},
 		}}
 		reply, err := s.RequestSampling(ctx, ask) //nolint:staticcheck // as servers of earlier protocol versions ask
-		return string(encode(reply)), nil, err
+		return string(jsonval.Encode(reply)), nil, err
 	})
 	add(`{"name":"site"}`, func(context.Context, mcp.CallToolRequest) (string, any, error) {
 		return "Opened.", contract.Screen{Webview: &contract.Webview{URL: "http://127.0.0.1:9/shelf", Title: "Site", Mode: "mini"}}, nil
@@ -193,7 +197,7 @@ func (b *books) open(contract.Env) (*server.MCPServer, func() error, error) {
 	s.AddResource(mcp.NewResource("books://status", "status"), func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		return []mcp.ResourceContents{mcp.TextResourceContents{URI: "books://status", Text: string(encode(b.status))}}, nil
+		return []mcp.ResourceContents{mcp.TextResourceContents{URI: "books://status", Text: string(jsonval.Encode(b.status))}}, nil
 	})
 	s.EnableSampling()
 	b.mu.Lock()
@@ -258,7 +262,7 @@ func (b *bench) must(err error) {
 }
 
 // until waits for a state.
-func (b *bench) until(what string, holds func(State) bool) State {
+func (b *bench) until(what string, holds func(display.State) bool) display.State {
 	b.Helper()
 	ctx, cancel := context.WithTimeout(b.Context(), patience)
 	defer cancel()
@@ -267,19 +271,19 @@ func (b *bench) until(what string, holds func(State) bool) State {
 			return s
 		}
 	}
-	b.Fatalf("never saw %s; the state is %s", what, encode(b.State()))
-	return State{}
+	b.Fatalf("never saw %s; the state is %s", what, jsonval.Encode(b.State()))
+	return display.State{}
 }
 
 func (b *bench) card(text string) *event.Card {
 	b.Helper()
-	return b.until("a card with "+text, func(s State) bool { return s.Global != nil && strings.Contains(string(s.Global.Body), text) }).Global
+	return b.until("a card with "+text, func(s display.State) bool { return s.Global != nil && strings.Contains(string(s.Global.Body), text) }).Global
 }
 
 // answer waits for a question and answers it.
-func (b *bench) answer(kind QuestionKind, answer Answer) Question {
+func (b *bench) answer(kind display.QuestionKind, answer display.Answer) display.Question {
 	b.Helper()
-	q := b.until("a question", func(s State) bool { return len(s.Questions) > 0 }).Questions[0]
+	q := b.until("a question", func(s display.State) bool { return len(s.Questions) > 0 }).Questions[0]
 	if q.Kind != kind {
 		b.Fatalf("got the question %+v, want one of kind %s", q, kind)
 	}
@@ -287,10 +291,10 @@ func (b *bench) answer(kind QuestionKind, answer Answer) Question {
 	return q
 }
 
-var yes = Answer{Yes: true}
+var yes = display.Answer{Yes: true}
 
-func secret(name, value string) Answer {
-	return Answer{Yes: true, Values: map[string]string{name: value}}
+func secret(name, value string) display.Answer {
+	return display.Answer{Yes: true, Values: map[string]string{name: value}}
 }
 
 // async runs f, which may wait for an answer, and returns what waits for it.
@@ -303,7 +307,7 @@ func async(f func() error) func() error {
 func (b *bench) unlock() {
 	b.Helper()
 	wait := async(func() error { return b.Unlock(b.Context(), "owner") })
-	b.answer(AskSecret, secret("secret", pin))
+	b.answer(display.AskSecret, secret("secret", pin))
 	b.must(wait())
 }
 
@@ -317,7 +321,7 @@ func (b *bench) begin(text string, steps ...llmtest.Step) {
 // ended waits for the turn's end and returns it.
 func (b *bench) ended() event.Event {
 	b.Helper()
-	b.until("the end of the turn", func(s State) bool { return !s.Busy })
+	b.until("the end of the turn", func(s display.State) bool { return !s.Busy })
 	ends := b.logged(event.KindEnd)
 	return ends[len(ends)-1]
 }
@@ -336,9 +340,23 @@ func (b *bench) logged(kind event.Kind) []event.Event {
 	if b.State().Conversation == 0 { // it is stored with its first event
 		return nil
 	}
-	events, err := b.Events(b.Context(), b.State().Conversation, 0, 0)
+	events, err := b.archive().Events(b.Context(), b.State().Conversation, 0, 0)
 	b.must(err)
 	return slices.DeleteFunc(events, func(e event.Event) bool { return e.Kind != kind })
+}
+
+func (b *bench) archive() conversation.Archive {
+	b.Helper()
+	past, err := b.Archive(b.Context())
+	b.must(err)
+	return past
+}
+
+func (b *bench) memory() memory.Memory {
+	b.Helper()
+	m, err := b.Memory(b.Context())
+	b.must(err)
+	return m
 }
 
 func (b *bench) lastResult() event.Event {

@@ -1,140 +1,94 @@
 package agent
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
 
-	"agentforge/agent/event"
+	"agentforge/agent/access"
+	"agentforge/agent/conversation"
 	"agentforge/agent/memory"
-	"agentforge/agent/store"
 )
 
-// Conversations lists the past conversations that the user may read and that
-// hold every word of query, newest first.
-func (a *Agent) Conversations(ctx context.Context, query string) ([]store.Conversation, error) {
-	s, err := a.current(ctx)
+// Archive returns the past conversations that the user may read.
+func (a *Agent) Archive(ctx context.Context) (conversation.Archive, error) {
+	s, err := a.Seat(ctx)
 	if err != nil {
-		return nil, err
+		return conversation.Archive{}, err
 	}
-	reader := s.conversation.owner.id
-	if s.role.ReadsAll {
-		return a.store.List(ctx, reader, store.Everyone, query)
-	}
-	return a.store.List(ctx, reader, reader, query)
+	return conversation.Archive{Kit: s.Kit, Reader: s.Conversation.Owner(), ReadsAll: s.Role.ReadsAll}, nil
 }
 
-// readable returns the seat, if it may read conversation id, and whose that is.
-// Someone else's conversation is as good as missing.
-func (a *Agent) readable(ctx context.Context, id int64) (seat, string, error) {
-	s, err := a.current(ctx)
+// Memory returns the user's long-term memories.
+func (a *Agent) Memory(ctx context.Context) (memory.Memory, error) {
+	s, err := a.Seat(ctx)
 	if err != nil {
-		return s, "", err
+		return memory.Memory{}, err
 	}
-	who, err := a.store.Owner(ctx, id)
-	if err == nil && who != s.conversation.owner.id && !s.role.ReadsAll {
-		err = fmt.Errorf("conversation %d: %w", id, store.ErrNotFound)
-	}
-	return s, who, err
-}
-
-// Events returns the last limit events of a conversation before the one
-// numbered before, oldest first. A zero before is the end, and a zero limit all.
-func (a *Agent) Events(ctx context.Context, id, before int64, limit int) ([]event.Event, error) {
-	if _, _, err := a.readable(ctx, id); err != nil {
-		return nil, err
-	}
-	return a.store.Events(ctx, id, before, limit)
+	return s.Kit.Memory(s.Conversation.Owner().ID), nil
 }
 
 // Switch goes to another of the user's own conversations or, for id 0, a new one.
 func (a *Agent) Switch(ctx context.Context, id int64) error {
-	s, err := a.current(ctx)
-	if err != nil || id == s.conversation.now().id {
+	s, err := a.Seat(ctx)
+	if err != nil || id == s.Conversation.Now().ID {
 		return err
 	}
-	who := s.conversation.owner
 	if id != 0 {
-		if stored, err := a.store.Owner(ctx, id); err != nil || stored != who.id {
-			return cmp.Or(err, fmt.Errorf("conversation %d: %w", id, store.ErrNotFound))
+		if _, err := (conversation.Archive{Kit: s.Kit, Reader: s.Conversation.Owner()}).Owner(ctx, id); err != nil {
+			return err
 		}
 	}
-	return a.replace(ctx, s.conversation, id)
+	return a.replace(ctx, s.Conversation, id)
 }
 
 // replace closes old, and gives its owner conversation id in its place.
-func (a *Agent) replace(ctx context.Context, old *conversation, id int64) error {
-	next, err := a.openConversation(ctx, old.owner, id)
+func (a *Agent) replace(ctx context.Context, old *conversation.Conversation, id int64) error {
+	next, err := conversation.Open(ctx, a.Kit, a.Feed, old.Owner(), id)
 	if err != nil {
 		return err
 	}
 	a.seating.Lock()
 	a.mu.Lock()
-	s, stale := a.seat, a.closed || a.open[old.owner.id] != old
+	stale := a.closed || a.open[old.Owner().ID] != old
 	if !stale {
-		a.open[old.owner.id] = next
+		a.open[old.Owner().ID] = next
 	}
 	a.mu.Unlock()
-	if !stale && s.conversation == old {
-		s.conversation = next
+	if s := a.Seated(); !stale && s.Conversation == old {
+		s.Conversation = next
 		a.sit(s, true)
-		a.greet(s)
+		a.background(s.Greeting())
 	}
 	a.seating.Unlock()
 	if stale { // another call came first
 		old = next
 	}
-	old.close()
+	old.Close()
 	return nil
 }
 
 // Delete removes a conversation for good, with all that was drawn from it.
 // Where a role may read everyone's, only it may delete.
 func (a *Agent) Delete(ctx context.Context, id int64) error {
-	s, _, err := a.readable(ctx, id)
+	archive, err := a.Archive(ctx)
 	if err != nil {
 		return err
 	}
-	if reader, ok := a.kit.Load().roleWith(func(r role) bool { return r.ReadsAll }); ok && !s.role.ReadsAll {
-		if err := a.require(ctx, reader.name); err != nil {
-			return err
-		}
+	who, err := archive.Owner(ctx, id)
+	if reader, ok := access.Find(archive.Kit, func(r access.Role) bool { return r.ReadsAll }); err == nil && ok && !archive.ReadsAll {
+		err = a.require(ctx, reader.Name)
 	}
-	_, who, err := a.readable(ctx, id)
 	if err != nil {
 		return err
 	}
-	a.mu.Lock()
-	open := a.open[who]
-	a.mu.Unlock()
-	if open != nil && open.now().id == id {
+	open := a.opened(who)
+	if open != nil && open.Now().ID == id {
 		if err := a.replace(ctx, open, 0); err != nil {
 			return err
 		}
 		open = nil
 	}
-	if err := a.store.Delete(ctx, id, memory.Unlearn); err != nil || open == nil {
+	if err := a.fixtures.Store.Delete(ctx, id, memory.Unlearn); err != nil || open == nil {
 		return err
 	}
-	return open.do(func() error { return open.dropQuotations(ctx) })
-}
-
-// dropQuotations does to the events in memory what a deletion has done to the stored ones.
-func (c *conversation) dropQuotations(ctx context.Context) error {
-	events := slices.Clone(c.scene.recent)
-	for i, e := range events {
-		if e.Result == nil || !e.Result.Quiet {
-			continue
-		}
-		stored, err := c.agent.store.Event(ctx, c.scene.id, e.Seq)
-		if err != nil {
-			return err
-		}
-		if stored.Text == store.Unquoted {
-			events[i] = stored.Event
-		}
-	}
-	c.scene.recent = events
-	return nil
+	return open.DropQuotations(ctx)
 }

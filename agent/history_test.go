@@ -7,13 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"agentforge/agent/display"
 	"agentforge/agent/memory"
 	"agentforge/internal/llmtest"
 )
 
 func TestAllThatWasDrawnFromAConversationGoesWithIt(t *testing.T) {
 	b := newBench(t, openManifest)
-	b.must(b.SaveMemory(t.Context(), memory.Entry{Situation: "choosing a book", Action: "no horror"}))
+	b.must(b.memory().Save(t.Context(), memory.Entry{Situation: "choosing a book", Action: "no horror"}))
 	b.say("add my book", use("add", `{"title":"Emma"}`), llmtest.Say("Emma is in."))
 	kept := b.State().Conversation
 
@@ -28,7 +29,7 @@ func TestAllThatWasDrawnFromAConversationGoesWithIt(t *testing.T) {
 	holds(t, b.lastRequest().Last().Text, "zanzibar")
 
 	b.must(b.Delete(t.Context(), doomed))
-	left, err := b.Memories(t.Context(), "")
+	left, err := b.memory().List(t.Context(), "")
 	b.must(err)
 	equal(t, "the memories", fmt.Sprint(left), "[When: add my book | Do: Adding a book | Expect: Emma is in. When: choosing a book | Do: no horror | Expect: ]")
 	b.say("seeking my book", done)
@@ -44,10 +45,10 @@ func TestAllThatWasDrawnFromAConversationGoesWithIt(t *testing.T) {
 
 func TestEditingAMemoryNeverReplacesAnother(t *testing.T) {
 	b := newBench(t, openManifest)
-	b.must(b.SaveMemory(t.Context(), memory.Entry{Situation: "at night", Action: "read", Expected: "sleep"}))
-	b.must(b.SaveMemory(t.Context(), memory.Entry{Situation: "at noon", Action: "read"}))
-	err := b.SaveMemory(t.Context(), memory.Entry{ID: 2, Situation: "At night", Action: "read"})
-	if left, _ := b.Memories(t.Context(), ""); err == nil || len(left) != 2 {
+	b.must(b.memory().Save(t.Context(), memory.Entry{Situation: "at night", Action: "read", Expected: "sleep"}))
+	b.must(b.memory().Save(t.Context(), memory.Entry{Situation: "at noon", Action: "read"}))
+	err := b.memory().Save(t.Context(), memory.Entry{ID: 2, Situation: "At night", Action: "read"})
+	if left, _ := b.memory().List(t.Context(), ""); err == nil || len(left) != 2 {
 		t.Errorf("got %v, and left %v", err, left)
 	}
 }
@@ -55,11 +56,11 @@ func TestEditingAMemoryNeverReplacesAnother(t *testing.T) {
 func TestAnExportGivesEachStepItsObjectAndOutcome(t *testing.T) {
 	b := newBench(t, `name = "Reading Log"`)
 	b.begin("tidy", use("read", `{"path":"a.txt","to":"b`+"`"+`.txt"}`), use("add", `{"title":"Emma"}`), use("burn", `{}`), done)
-	for _, answer := range []Answer{yes, {}, yes} {
-		b.answer(AskApproval, answer)
+	for _, answer := range []display.Answer{yes, {}, yes} {
+		b.answer(display.AskApproval, answer)
 	}
 	b.ended()
-	markdown, err := b.Export(t.Context(), b.State().Conversation)
+	markdown, err := b.archive().Export(t.Context(), b.State().Conversation)
 	b.must(err)
 	holds(t, markdown, "- *Read* `a.txt` → `` b`.txt ``: done\n", "- *Adding a book* `title: Emma`: not allowed, so not done\n", "- *Burn*: failed\n")
 }

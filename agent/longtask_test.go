@@ -14,7 +14,9 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"agentforge/agent/budget"
+	"agentforge/agent/display"
 	"agentforge/agent/event"
+	"agentforge/agent/internal/jsonval"
 	"agentforge/internal/llmtest"
 	"agentforge/mcpx/contract"
 )
@@ -101,7 +103,7 @@ func BenchmarkLongTask(b *testing.B) {
 		for turn := range turns {
 			script(use("read", fmt.Sprintf(`{"page":"%d/0"}`, turn)), use("read", fmt.Sprintf(`{"page":"%d/1"}`, turn)), llmtest.Say(text.words(40)))
 			app.say(said[turn])
-			app.Settle(b.Context())
+			app.Seated().Conversation.Settle(b.Context())
 		}
 
 		sent, summariser := 0, 0
@@ -120,10 +122,10 @@ func BenchmarkLongTask(b *testing.B) {
 
 		inRequest, reached := 0, 0
 		for _, f := range facts {
-			script(llmtest.Use(searchHistory, string(encode(map[string]string{"query": f.question}))), done)
+			script(llmtest.Use("search_history", string(jsonval.Encode(map[string]string{"query": f.question}))), done)
 			before := len(app.model.Requests())
 			app.say(f.question)
-			app.Settle(b.Context())
+			app.Seated().Conversation.Settle(b.Context())
 			requests := slices.DeleteFunc(app.model.Requests()[before:], summarising)
 			inRequest += count(requests[0].Contains(f.answer))
 			reached += count(requests[1].Contains(f.answer))
@@ -136,7 +138,7 @@ func BenchmarkLongTask(b *testing.B) {
 // wholeHistory is what the same requests would have cost with every message
 // sent whole each time, the server's tools and none of the host's.
 func wholeHistory(b *bench) (total int) {
-	events, err := b.Events(b.Context(), b.State().Conversation, 0, 0)
+	events, err := b.archive().Events(b.Context(), b.State().Conversation, 0, 0)
 	b.must(err)
 	first := b.model.Requests()[0]
 	size := first.Messages[0].Count() + serverToolTokens(first)
@@ -215,8 +217,8 @@ func TestOfManyToolsFewAreOfferedAndAnyCanBeFound(t *testing.T) {
 	equal(t, "an unrelated one is offered", b.lastRequest().Offers("mcp_books_get_recipe"), false)
 
 	b.must(b.Switch(t.Context(), 0))
-	b.say("Get rid of the old bill", llmtest.Use(findTools, `{"query":"delete bill"}`), llmtest.Use(findTools, `{"query":"delete_subscription"}`), done)
-	requests := tail(b.model.Requests(), 3)
+	b.say("Get rid of the old bill", llmtest.Use("find_tools", `{"query":"delete bill"}`), llmtest.Use("find_tools", `{"query":"delete_subscription"}`), done)
+	requests := b.model.Requests()[len(b.model.Requests())-3:]
 	holds(t, requests[1].Last().Text, "delete_invoice", "delete_subscription")
 	equal(t, "offered before its name is sought", requests[1].Offers("mcp_books_delete_subscription"), false)
 	equal(t, "offered after", requests[2].Offers("mcp_books_delete_subscription"), true)
@@ -254,14 +256,14 @@ func BenchmarkManyTools(b *testing.B) {
 // chatted opens an app on a conversation of so many messages, with the summaries that it would have.
 func chatted(t testing.TB, messages int) *bench {
 	b, text := newBench(t, openManifest), newProse(2)
-	s, err := b.current(t.Context())
+	s, err := b.Seat(t.Context())
 	b.must(err)
-	for c := s.conversation; messages > 0; messages -= 2 {
-		now := c.now()
-		b.must(c.append(now.seq()+1, event.Event{Kind: event.KindUser, Source: event.Typed, Text: text.words(20)},
+	for c := s.Conversation; messages > 0; messages -= 2 {
+		now := c.Now()
+		b.must(c.Append(now.Seq()+1, event.Event{Kind: event.KindUser, Source: event.Typed, Text: text.words(20)},
 			event.Event{Kind: event.KindReply, Text: text.words(60), Reply: &event.Reply{}}, event.Event{Kind: event.KindEnd, End: &event.End{Reason: event.Done}}))
-		if job, due := now.layers.Due(b.kit.Load().budget("orchestrator"), budget.History(now.recent)); due {
-			b.must(c.append(0, event.Event{Kind: event.KindSummary, Text: text.words(120), Summary: &job.Summary}))
+		if job, due := now.Layers.Due(b.Kit().Budget("orchestrator"), budget.History(now.Recent)); due {
+			b.must(c.Append(0, event.Event{Kind: event.KindSummary, Text: text.words(120), Summary: &job.Summary}))
 		}
 	}
 	return b
@@ -283,18 +285,18 @@ func BenchmarkLongConversation(b *testing.B) {
 			app.must(app.Close())
 			began := time.Now()
 			app.reopen()
-			s, err := app.current(b.Context())
+			s, err := app.Seat(b.Context())
 			app.must(err)
 			opening[i] = append(opening[i], time.Since(began))
-			now := s.conversation.now()
+			now := s.Conversation.Now()
 
 			scripts[i](reply)
 			began = time.Now()
 			app.begin(said)
-			app.until("the end of the turn", func(s State) bool { return !s.Busy })
+			app.until("the end of the turn", func(s display.State) bool { return !s.Busy })
 			continuing[i] = append(continuing[i], time.Since(began))
-			app.Settle(b.Context())
-			_, err = app.store.DB().Exec(`DELETE FROM event_words WHERE rowid > ?1; DELETE FROM events WHERE id > ?1`, now.seq()) // as it was
+			app.Seated().Conversation.Settle(b.Context())
+			_, err = app.Kit().Store.DB().Exec(`DELETE FROM event_words WHERE rowid > ?1; DELETE FROM events WHERE id > ?1`, now.Seq()) // as it was
 			app.must(err)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,7 +14,9 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"agentforge/agent/display"
 	"agentforge/agent/event"
+	"agentforge/agent/internal/jsonval"
 	"agentforge/apps"
 	"agentforge/internal/home"
 	"agentforge/internal/llmtest"
@@ -25,7 +26,7 @@ import (
 
 func TestAFrontEndGetsASnapshotThenEveryNumberedUpdate(t *testing.T) {
 	b := newBench(t, openManifest)
-	_, err := b.current(t.Context())
+	_, err := b.Seat(t.Context())
 	b.must(err)
 	var kinds []string
 	var streamed string
@@ -60,18 +61,18 @@ func TestAConversationOutlivesARestart(t *testing.T) {
 	b.must(b.Switch(t.Context(), 0))
 	b.say("something else", done)
 	lacks(t, string(b.lastRequest().Body), "A long one.")
-	found, err := b.Conversations(t.Context(), "红楼")
+	found, err := b.archive().List(t.Context(), "红楼")
 	b.must(err)
 	if len(found) != 1 || found[0].ID != first || found[0].Title != "我在读红楼梦" {
 		t.Errorf("the search found %+v", found)
 	}
-	markdown, err := b.Export(t.Context(), first)
+	markdown, err := b.archive().Export(t.Context(), first)
 	b.must(err)
 	holds(t, markdown, "# Reading Log", "我在读红楼梦", "A long one.")
 
 	b.must(b.Delete(t.Context(), b.State().Conversation))
 	b.must(b.Delete(t.Context(), first))
-	found, err = b.Conversations(t.Context(), "")
+	found, err = b.archive().List(t.Context(), "")
 	b.must(err)
 	equal(t, "conversations left", len(found), 0)
 }
@@ -138,7 +139,7 @@ func TestC2StopAtAnyUpdateLeavesAValidHistory(t *testing.T) {
 func TestStopFreesAHungCallAndKeepsWhatWasSeen(t *testing.T) {
 	b := newBench(t, openManifest)
 	b.begin("wait", use("hang", `{}`))
-	equal(t, "progress", b.until("progress", func(s State) bool { return len(s.Progress) > 0 }).Progress[0].Message, "waiting")
+	equal(t, "progress", b.until("progress", func(s display.State) bool { return len(s.Progress) > 0 }).Progress[0].Message, "waiting")
 	b.Stop()
 	equal(t, "end", b.ended().End.Reason, event.Stopped)
 	equal(t, "outcome", b.lastResult().Result.Outcome, event.Interrupted)
@@ -216,7 +217,7 @@ func TestC2AKillAtAnyEventRunsNothingAgain(t *testing.T) {
 		_ = victim.Wait()
 
 		b := newBench(t, openManifest, func(b *bench) { b.config.Home, b.model, b.config.Settings = home.At(dir), model, model.Settings() })
-		_, err := b.current(t.Context())
+		_, err := b.Seat(t.Context())
 		b.must(err)
 		end := b.ended()
 		if end.Seq < int64(acknowledged) {
@@ -283,7 +284,7 @@ func TestOneChangeIsNotMadeWithoutEnd(t *testing.T) {
 	b := newBench(t, openManifest)
 	b.begin("add Emma", llmtest.Step{Calls: slices.Repeat([]llmtest.Call{{Name: "mcp_books_add", Args: `{"title":"Emma"}`}}, 5)})
 	holds(t, b.ended().Text, "the same change was made again and again")
-	equal(t, "books added", b.books.calls("add"), maxRepeats)
+	equal(t, "books added", b.books.calls("add"), 3)
 }
 
 func TestRetryAfterAnErrorRepeatsNoMessage(t *testing.T) {
@@ -324,7 +325,7 @@ func TestVariablesChangeByDeltasAndStatesOnlyAsAllowed(t *testing.T) {
 	b.reopen()
 	b.say("where am I?", done)
 	holds(t, b.lastRequest().System(), "You are reading, with .")
-	equal(t, "variables", string(encode(b.State().Variables)), `{"page":1,"state":"reading"}`)
+	equal(t, "variables", string(jsonval.Encode(b.State().Variables)), `{"page":1,"state":"reading"}`)
 }
 
 func TestATextProtocolReplyIsOneStepOfTheSameLoop(t *testing.T) {
@@ -333,10 +334,10 @@ func TestATextProtocolReplyIsOneStepOfTheSameLoop(t *testing.T) {
 		"body":[{"type":"Input.ChoiceSet","id":"mood","label":"Mood","choices":[{"title":"Gripped","value":"g"}]}],
 		"actions":[{"type":"Action.Submit","title":"Tell","data":{"about":"mood"}}]}}}`))
 	equal(t, "reply", b.logged(event.KindReply)[0].Text, "Enjoy.")
-	equal(t, "state", stateOf(b.State().Variables), "reading")
+	equal(t, "state", string(b.State().Variables["state"]), `"reading"`)
 
 	b.model.Add(done)
-	b.must(b.Press(t.Context(), Press{Card: b.State().Assist.ID, Title: "Tell", Data: json.RawMessage(`{"about":"mood"}`), Inputs: map[string]string{"mood": "g"}}))
+	b.must(b.Press(t.Context(), display.Press{Card: b.State().Assist.ID, Title: "Tell", Data: json.RawMessage(`{"about":"mood"}`), Inputs: map[string]string{"mood": "g"}}))
 	b.ended()
 	equal(t, "sentence", b.lastRequest().Last().Text, "Tell (Mood: Gripped)")
 	equal(t, "the data reached the model", b.lastRequest().Contains(`{"about":"mood","mood":"g"}`), true)
@@ -375,23 +376,4 @@ func TestTheReflectStrategyThinksAboutAFailure(t *testing.T) {
 	b.say("burn", use("burn", `{}`), llmtest.Say("I lack the right; I should say so."), done)
 	holds(t, b.model.Requests()[1].Last().Text, "why it failed")
 	holds(t, b.lastRequest().Last().Text, "I lack the right")
-}
-
-func TestEverySentenceOfTheHostIsTranslated(t *testing.T) {
-	b := newBench(t, openManifest)
-	var known map[string]string
-	b.must(json.Unmarshal(mustRead("locales/zh.json"), &known))
-	sources, _ := filepath.Glob("*.go")
-	for _, name := range sources {
-		source, err := os.ReadFile(name)
-		b.must(err)
-		for _, marker := range []string{`a.say("`, `.fail("`, `agent.say("`, `return say("`} {
-			for _, rest := range strings.Split(string(source), marker)[1:] {
-				if english, _, _ := strings.Cut(rest, `",`); known[english] == "" && !strings.HasSuffix(name, "_test.go") {
-					t.Errorf("%s: no Chinese for %q", name, english)
-				}
-			}
-		}
-	}
-	equal(t, "cards' wording", fmt.Sprint(b.wording.Untranslated("zh")), "[]")
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"agentforge/agent/display"
 	"agentforge/agent/event"
 )
 
@@ -18,12 +19,12 @@ func TestTheFrontEndIsToldWhichTaskCanBeUndone(t *testing.T) {
 	b.say("thanks", done)
 	equal(t, "after three tasks", b.State().Undoable, tasks[2])
 	b.reopen()
-	_, err := b.Undo(t.Context())
+	_, err := b.Undo(t.Context(), 0)
 	b.must(err)
 	equal(t, "after an undo", b.State().Undoable, tasks[1])
 	b.must(b.Switch(t.Context(), 0))
 	equal(t, "in another conversation", b.State().Undoable, -1)
-	_, err = b.Undo(t.Context())
+	_, err = b.Undo(t.Context(), 0)
 	b.must(err)
 	equal(t, "past undo_tasks", b.State().Undoable, 0)
 }
@@ -36,7 +37,7 @@ func TestUndoAsksAboutAnEditMadeWhileTheTaskWasPaused(t *testing.T) {
 	b.model.Add(use("write", `{"name":"file","text":"c, and the user's own"}`), done)
 	b.must(b.Resume(t.Context()))
 	b.ended()
-	wait := async(func() error { _, err := b.Undo(t.Context()); return err })
-	holds(t, b.answer(AskApproval, Answer{}).Text, "file")
+	wait := async(func() error { _, err := b.Undo(t.Context(), 0); return err })
+	holds(t, b.answer(display.AskApproval, display.Answer{}).Text, "file")
 	holds(t, wait().Error(), "Nothing was undone")
 }

@@ -2,30 +2,24 @@ package agent
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
+
+	"agentforge/agent/display"
+	"agentforge/internal/phrase"
 )
 
 const workspaceKey = "workspace"
 
-func (a *Agent) roots() []string {
-	if dir := a.State().Workspace; dir != "" {
-		return []string{dir}
-	}
-	return nil
-}
-
 // loadWorkspace takes the folder that the command names, or else the one last chosen in the window.
 func (a *Agent) loadWorkspace(ctx context.Context) (err error) {
+	var dir string
 	if a.config.Workspace != "" {
-		a.workspace, err = folder(a.config.Workspace)
-		return err
+		dir, err = folder(a.config.Workspace)
+	} else if dir, err = a.fixtures.Store.Choice(ctx, workspaceKey); dir != "" {
+		dir, _ = folder(dir) // one that has gone is asked for again
 	}
-	chosen, err := a.store.Choice(ctx, workspaceKey)
-	if chosen != "" {
-		a.workspace, _ = folder(chosen) // one that has gone is asked for again
-	}
+	a.Change(func(s *display.State) { s.Workspace = dir })
 	return err
 }
 
@@ -35,12 +29,9 @@ func (a *Agent) SetWorkspace(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	a.mu.Lock()
-	a.workspace = dir
-	a.mu.Unlock()
-	a.publish()
-	a.kit.Load().servers.hub.RootsChanged()
-	return a.store.Choose(ctx, workspaceKey, dir)
+	a.Change(func(s *display.State) { s.Workspace = dir })
+	a.Kit().Servers.Hub.RootsChanged()
+	return a.fixtures.Store.Choose(ctx, workspaceKey, dir)
 }
 
 func folder(dir string) (string, error) {
@@ -49,7 +40,7 @@ func folder(dir string) (string, error) {
 		return "", err
 	}
 	if info, err := os.Stat(abs); err != nil || !info.IsDir() {
-		return "", fmt.Errorf("%s is not a folder; choose one that exists", abs)
+		return "", phrase.Errorf("%s is not a folder; choose one that exists", abs)
 	}
 	return filepath.EvalSymlinks(abs)
 }

@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"agentforge/internal/phrase"
 	"agentforge/internal/textfile"
 	"agentforge/internal/tomlfile"
 )
@@ -43,7 +44,7 @@ type App struct {
 func Load(id string, fsys fs.FS) (*App, error) {
 	source, err := textfile.ReadFS(fsys, ManifestFile, textfile.MaxConfig)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("no %s, so this is not an app; \"agentforge new\" makes one", ManifestFile)
+		return nil, phrase.Errorf("no %s, so this is not an app; \"agentforge new\" makes one", ManifestFile)
 	} else if err != nil {
 		return nil, err
 	}
@@ -65,7 +66,7 @@ func LoadDir(dir string) (*App, error) {
 		abs, err = filepath.EvalSymlinks(abs)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot open the app's folder: %w", err)
+		return nil, phrase.Errorf("cannot open the app's folder: %w", err)
 	}
 	sum := sha256.Sum256([]byte(abs))
 	return loadAt(fmt.Sprintf("%s-%x", Slug(filepath.Base(abs)), sum[:4]), abs)
@@ -112,10 +113,10 @@ func (a *App) readText(key, file string) (name, text string, err error) {
 	return name, string(prompt), err
 }
 
-// Translate returns the app's translation of some English wording, or the
-// wording itself.
-func (a *App) Translate(language, english string) string {
-	return cmp.Or(a.Translations[language][english], english)
+// Translate puts some of the app's English wording into a language: by its own
+// [translations], or else by that language's files, which may serve any app.
+func (a *App) Translate(l *phrase.Language, english string) string {
+	return cmp.Or(a.Translations[l.Tag()][english], l.Wording(english))
 }
 
 // Match reports whether any of the patterns covers a "server/tool". In a

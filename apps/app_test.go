@@ -12,6 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+
+	"agentforge/internal/phrase"
 )
 
 const everyKey = `name = "Reading Log"
@@ -164,7 +166,7 @@ func TestEveryKeyIsRead(t *testing.T) {
 	if diff := cmp.Diff(want, app.Manifest); diff != "" {
 		t.Error(diff)
 	}
-	if got := app.Translate("zh", "Owner") + app.Translate("zh", "Reader") + app.DefaultRole(); got != "主人Readerreader" {
+	if got := app.Translate(phrase.In("zh"), "Owner") + app.Translate(phrase.In("zh"), "Reader") + app.DefaultRole(); got != "主人Readerreader" {
 		t.Errorf("got %q", got)
 	}
 }

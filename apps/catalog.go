@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"agentforge/internal/home"
+	"agentforge/internal/phrase"
 )
 
 // A Catalog is the apps that one user can open by name.
@@ -77,10 +78,10 @@ func (c Catalog) Find(nameOrFolder string) (*App, error) {
 
 func unknownApp(name string, ids []string) error {
 	advice := suggest(name, ids)
-	if advice == "" {
-		advice = `; "agentforge list" shows the apps`
+	if advice == nil {
+		advice = errors.New(`; "agentforge list" shows the apps`)
 	}
-	return fmt.Errorf("there is no app or app folder %q%s", name, advice)
+	return phrase.Errorf("there is no app or app folder %q%s", name, advice)
 }
 
 func (c Catalog) dir(id string) string { return filepath.Join(c.Home.Apps(), id) }

@@ -14,6 +14,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"agentforge/internal/phrase"
 )
 
 // The limits on what one app may unpack to.
@@ -40,14 +42,14 @@ func (c Catalog) Install(ctx context.Context, source string) (*App, error) {
 	staged := filepath.Join(stage, "new")
 	app, err := fetch(ctx, source, filepath.Join(stage, "clone"), staged)
 	if err != nil {
-		return nil, fmt.Errorf("cannot install %s: %w", source, err)
+		return nil, phrase.Errorf("cannot install %s: %w", source, err)
 	}
 	id := Slug(app.Name)
 	if c.isBuiltin(id) {
-		return nil, fmt.Errorf("cannot install %s: %q is a built-in app; change name in %s", source, id, ManifestFile)
+		return nil, phrase.Errorf("cannot install %s: %q is a built-in app; change name in %s", source, id, ManifestFile)
 	}
 	if err := c.replace(id, staged); err != nil {
-		return nil, fmt.Errorf("cannot replace %s; quit it if it is open: %w", id, err)
+		return nil, phrase.Errorf("cannot replace %s; quit it if it is open: %w", id, err)
 	}
 	return c.load(id)
 }
@@ -70,7 +72,7 @@ func (c Catalog) Purge(id string) error {
 		return err
 	}
 	if err := errors.Join(os.RemoveAll(c.Home.AppData(id)), os.RemoveAll(c.dir(id))); err != nil {
-		return fmt.Errorf("%s is uninstalled, but its data is not all deleted: %w", id, err)
+		return phrase.Errorf("%s is uninstalled, but its data is not all deleted: %w", id, err)
 	}
 	return os.RemoveAll(c.Previous(id))
 }
@@ -78,10 +80,10 @@ func (c Catalog) Purge(id string) error {
 // Remove uninstalls an app. Its data stays, for a later reinstall.
 func (c Catalog) Remove(id string) error {
 	if c.isBuiltin(id) {
-		return fmt.Errorf("%s is built in, so it cannot be removed", id)
+		return phrase.Errorf("%s is built in, so it cannot be removed", id)
 	}
 	if installed := appsIn(os.DirFS(c.Home.Apps())); !slices.Contains(installed, id) {
-		return fmt.Errorf("no app called %q is installed%s", id, suggest(id, installed))
+		return phrase.Errorf("no app called %q is installed%s", id, suggest(id, installed))
 	}
 	return c.setAside(id)
 }
@@ -118,7 +120,7 @@ func fetch(ctx context.Context, source, scratch, dest string) (*App, error) {
 	}
 	archive, err := zip.OpenReader(source)
 	if err != nil {
-		return nil, fmt.Errorf("it is not a folder or a whole zip file: %w", err)
+		return nil, phrase.Errorf("it is not a folder or a whole zip file: %w", err)
 	}
 	defer archive.Close()
 	if err := checkNames(archive.File); err != nil {
@@ -132,7 +134,7 @@ func clone(ctx context.Context, url, dir string) error {
 	if errors.Is(err, exec.ErrNotFound) {
 		return errors.New("git is not installed; install it, or download the app as a zip file")
 	} else if err != nil {
-		return fmt.Errorf("git could not fetch it (%w): %s", err, strings.TrimSpace(string(out)))
+		return phrase.Errorf("git could not fetch it (%w): %s", err, strings.TrimSpace(string(out)))
 	}
 	return nil
 }
@@ -146,17 +148,17 @@ func checkNames(files []*zip.File) error {
 	for _, f := range files {
 		f.Name = strings.ReplaceAll(f.Name, `\`, "/") // as Windows PowerShell writes them
 		if len(f.Name) > maxPath {
-			return fmt.Errorf("the path of the entry %.40q… is longer than the limit of %d bytes", f.Name, maxPath)
+			return phrase.Errorf("the path of the entry %.40q… is longer than the limit of %d bytes", f.Name, maxPath)
 		}
 		if !filepath.IsLocal(f.Name) {
-			return fmt.Errorf("the entry %q points outside the app's folder", f.Name)
+			return phrase.Errorf("the entry %q points outside the app's folder", f.Name)
 		}
 	}
 	return nil
 }
 
 func errTooLarge() error {
-	return fmt.Errorf("it is over the limit of %d MiB or %d files", maxBytes>>20, maxFiles)
+	return phrase.Errorf("it is over the limit of %d MiB or %d files", maxBytes>>20, maxFiles)
 }
 
 func unpack(ctx context.Context, fsys fs.FS, dest string) (*App, error) {
@@ -203,7 +205,7 @@ func inventory(fsys fs.FS) (files []string, err error) {
 			return err
 		}
 		if !info.Mode().IsRegular() {
-			return fmt.Errorf("%s is a link or a special file; put a copy of the real file in its place", name)
+			return phrase.Errorf("%s is a link or a special file; put a copy of the real file in its place", name)
 		}
 		files = append(files, name)
 		if total += min(uint64(info.Size()), maxBytes+1); total > maxBytes || len(files) > maxFiles {

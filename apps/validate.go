@@ -3,13 +3,13 @@ package apps
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"agentforge/internal/phrase"
 	"agentforge/internal/tomlfile"
 )
 
@@ -45,11 +45,11 @@ func (a *App) decode(source []byte) (err error) {
 
 // fault is an error about a dotted key of app.toml.
 func (a *App) fault(key, format string, args ...any) error {
-	return a.file.Errorf(strings.Split(key, "."), "%s: %s", key, fmt.Sprintf(format, args...))
+	return a.file.Errorf(strings.Split(key, "."), "%s: %s", key, phrase.Errorf(format, args...))
 }
 
 // Fault gives an error the place of a dotted key of app.toml.
-func (a *App) Fault(key string, err error) error { return a.fault(key, "%v", err) }
+func (a *App) Fault(key string, err error) error { return a.fault(key, "%w", err) }
 
 // Models returns each model or role of models that app.toml asks for, by its dotted key.
 func (a *App) Models() map[string]string {
@@ -62,11 +62,11 @@ func (a *App) Models() map[string]string {
 }
 
 // suggest ends a sentence about a wrong word with its near miss, if there is one.
-func suggest(word string, choices []string) string {
+func suggest(word string, choices []string) error {
 	if near := tomlfile.Nearest(word, choices); near != "" {
-		return fmt.Sprintf("; did you mean %q?", near)
+		return phrase.Errorf("; did you mean %q?", near)
 	}
-	return ""
+	return nil
 }
 
 var hostName = regexp.MustCompile(`^(\*\.)?[\w.-]+(:\d+)?$`)

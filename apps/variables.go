@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"agentforge/internal/phrase"
 )
 
 // StateVariable is the variable whose moves [states] limits.
@@ -54,11 +56,11 @@ func (a *App) CheckMove(from, to string) error {
 		if slices.Contains(states, to) {
 			return nil
 		}
-		return fmt.Errorf("there is no state %q; the states are %s", to, quoted(states))
+		return phrase.Errorf("there is no state %q; the states are %s", to, quoted(states))
 	case len(next) == 0:
-		return fmt.Errorf("state cannot move from %q to %q: %[1]q is final", from, to)
+		return phrase.Errorf("state cannot move from %q to %q: %[1]q is final", from, to)
 	default:
-		return fmt.Errorf("state cannot move from %q to %q; from %[1]q it may move to %[3]s", from, to, quoted(next))
+		return phrase.Errorf("state cannot move from %q to %q; from %[1]q it may move to %[3]s", from, to, quoted(next))
 	}
 }
 
@@ -83,7 +85,7 @@ func (a *App) initialState() string {
 func (a *App) Lint() (faults, warnings []error) {
 	faults = append(a.unknownVariables(), a.unreachableStates()...)
 	if strings.TrimSpace(a.Prompt) == "" {
-		warnings = append(warnings, errors.New(a.Agent.PromptFile+": the prompt is empty; write in it what the app should do"))
+		warnings = append(warnings, fmt.Errorf("%s: %w", a.Agent.PromptFile, errors.New("the prompt is empty; write in it what the app should do")))
 	}
 	listed := sortedKeys(a.States)
 	for _, from := range listed {
@@ -104,10 +106,10 @@ func (a *App) unknownVariables() (faults []error) {
 				continue
 			}
 			advice := suggest(name, sortedKeys(a.Variables))
-			if advice == "" {
-				advice = "; give it a first value under [variables] in " + ManifestFile
+			if advice == nil {
+				advice = phrase.Errorf("; give it a first value under [variables] in %s", ManifestFile)
 			}
-			faults = append(faults, fmt.Errorf("%s:%d: unknown variable %q%s", a.Agent.PromptFile, i+1, name, advice))
+			faults = append(faults, phrase.Errorf("%s:%d: unknown variable %q%s", a.Agent.PromptFile, i+1, name, advice))
 		}
 	}
 	return faults

@@ -1,7 +1,7 @@
 // Package assets embeds the built page and the product's icons.
 //
-// The page's source is in ui/; `npm run build` writes page/, with the
-// translations compiled in. It is committed so that `go build` needs no Node.
+// The page's source is in ui/; `npm run build` writes page/, with its
+// English compiled in. It is committed so that `go build` needs no Node.
 package assets
 
 import (

@@ -5,13 +5,14 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"agentforge/internal/phrase"
 )
 
 // ErrTimeout is wrapped by the error of a call or a start that ran out of time.
@@ -86,10 +87,10 @@ func (s *server) request(ctx context.Context, progress progressFunc, send func(*
 			c.end(errRestarted) // it has forgotten the session, so it ran nothing
 			continue
 		case unreachable(err):
-			c.end(fmt.Errorf("cannot be reached: %w", plain(err)))
+			c.end(phrase.Errorf("cannot be reached: %w", plain(err)))
 			return nil, s.failure(context.Cause(c.ctx))
 		}
-		return nil, s.failure(fmt.Errorf("failed: %w", plain(err)))
+		return nil, s.failure(phrase.Errorf("failed: %w", plain(err)))
 	}
 }
 
@@ -120,11 +121,11 @@ func (c *conn) begin(ctx context.Context, progress progressFunc) *call {
 	ctx, unlink := within(context.WithValue(ctx, callKey{}, k), c.ctx)
 	ctx, expire := context.WithCancelCause(ctx)
 	k.ctx = ctx
-	k.timer = time.AfterFunc(c.server.timeout, func() { expire(fmt.Errorf("%w within %v", ErrTimeout, c.server.timeout)) })
+	k.timer = time.AfterFunc(c.server.timeout, func() { expire(phrase.Errorf("%w within %v", ErrTimeout, c.server.timeout)) })
 	maxTime := max(c.server.hub.opts.MaxTime, c.server.timeout+time.Second) // so that silence is named as silence
 	k.left, k.since = maxTime, time.Now()
 	k.limit = time.AfterFunc(maxTime, func() {
-		expire(fmt.Errorf("%w within %v, though it reported progress; if it needs longer, raise mcp.max_time in settings.toml", ErrTimeout, maxTime))
+		expire(phrase.Errorf("%w within %v, though it reported progress; if it needs longer, raise mcp.max_time in settings.toml", ErrTimeout, maxTime))
 	})
 	k.finish = func() {
 		c.mu.Lock()

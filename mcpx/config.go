@@ -13,6 +13,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"agentforge/internal/phrase"
 	"agentforge/mcpx/internal/oauth"
 )
 
@@ -21,7 +22,7 @@ type Config struct {
 	Servers []ServerConfig // in the file's order
 	Inputs  []Input
 
-	notes []string // what was ignored, and where
+	notes []error // what was ignored, and where
 }
 
 // ServerConfig is one server of an mcp.json, with its variables still in place.
@@ -83,10 +84,10 @@ func ParseConfig(name string, data []byte) (*Config, error) {
 		return &p.config, nil
 	}
 	if len(data) > maxConfigSize {
-		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", name, maxConfigSize>>20)
+		return nil, phrase.Errorf("%s: the file is larger than the limit of %d MiB", name, maxConfigSize>>20)
 	}
 	if nesting(p.data) > maxConfigDepth {
-		return nil, fmt.Errorf("%s: brackets are nested deeper than the limit of %d", name, maxConfigDepth)
+		return nil, phrase.Errorf("%s: brackets are nested deeper than the limit of %d", name, maxConfigDepth)
 	}
 	root, err := p.parse()
 	if err != nil {
@@ -117,7 +118,7 @@ func nesting(data []byte) (deepest int) {
 }
 
 // Warnings lists what may keep a server from working, such as an unset variable.
-func (c *Config) Warnings(lookupEnv func(string) (string, bool)) []string {
+func (c *Config) Warnings(lookupEnv func(string) (string, bool)) []error {
 	warnings := slices.Clone(c.notes)
 	for _, s := range c.Servers {
 		if s.Disabled {
@@ -126,7 +127,7 @@ func (c *Config) Warnings(lookupEnv func(string) (string, bool)) []string {
 		x := expander{lookupEnv: lookupEnv, inputs: c.Inputs}
 		x.server(s)
 		for _, w := range x.warnings {
-			warnings = append(warnings, fmt.Sprintf("server %q: %s", s.Name, w))
+			warnings = append(warnings, phrase.Errorf("server %q: %s", s.Name, w))
 		}
 	}
 	return warnings
@@ -156,16 +157,16 @@ func (p *parser) parse() (hujson.Value, error) {
 	case strings.HasPrefix(why, "invalid literal"):
 		why = "a name or a text needs double quotes around it" // the literal itself may be a key
 	}
-	return root, fmt.Errorf("%s:%s: not valid JSON: %s", p.name, strings.Replace(where, ", column ", ":", 1), why)
+	return root, phrase.Errorf("%s:%s: not valid JSON: %s", p.name, strings.Replace(where, ", column ", ":", 1), phrase.New(why))
 }
 
 func (p *parser) errorf(at hujson.Value, format string, args ...any) error {
 	line := 1 + bytes.Count(p.data[:min(at.StartOffset, len(p.data))], []byte("\n"))
-	return fmt.Errorf("%s:%d: %s", p.name, line, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%s:%d: %s", p.name, line, phrase.Errorf(format, args...))
 }
 
 func (p *parser) notef(at hujson.Value, format string, args ...any) {
-	p.config.notes = append(p.config.notes, p.errorf(at, format, args...).Error())
+	p.config.notes = append(p.config.notes, p.errorf(at, format, args...))
 }
 
 func keyOf(m hujson.ObjectMember) string { return m.Name.Value.(hujson.Literal).String() }
@@ -231,7 +232,7 @@ func (p *parser) server(name string, v hujson.Value) (ServerConfig, error) {
 	for _, m := range obj.Members {
 		known, want := s.set(strings.ToLower(keyOf(m)), m.Value)
 		if want != "" {
-			return s, p.errorf(m.Value, "server %q: %q must be %s", name, keyOf(m), want)
+			return s, p.errorf(m.Value, "server %q: %q must be %s", name, keyOf(m), phrase.New(want))
 		}
 		var n float64
 		if strings.EqualFold(keyOf(m), "timeout") && decode(m.Value, &n) == nil && n > time.Hour.Seconds() && int(n)%1000 != 0 {
@@ -242,7 +243,7 @@ func (p *parser) server(name string, v hujson.Value) (ServerConfig, error) {
 		}
 	}
 	if err := s.settleTransport(); err != nil {
-		return s, p.errorf(v, "server %q %v", name, err)
+		return s, p.errorf(v, "server %q %s", name, err)
 	}
 	return s, nil
 }
@@ -298,7 +299,7 @@ func (s *ServerConfig) settleTransport() error {
 	case kind == "":
 		return errors.New(`needs a "command", a "url" or a "builtin"`)
 	default:
-		return fmt.Errorf(`has the unknown type %q; use "stdio", "http" or "sse"`, s.Transport)
+		return phrase.Errorf(`has the unknown type %q; use "stdio", "http" or "sse"`, s.Transport)
 	}
 	key, value := "url", s.URL
 	switch s.Transport {
@@ -309,7 +310,7 @@ func (s *ServerConfig) settleTransport() error {
 	}
 	switch lower := strings.ToLower(value); {
 	case strings.TrimSpace(value) == "":
-		return fmt.Errorf("is of type %s, so it needs a %q", s.Transport, key)
+		return phrase.Errorf("is of type %s, so it needs a %q", s.Transport, key)
 	case key == "url" && !strings.HasPrefix(lower, "http://") && !strings.HasPrefix(lower, "https://") && !strings.HasPrefix(lower, "${"):
 		return errors.New(`needs a "url" that starts with https:// or http://`)
 	}

@@ -1,6 +1,7 @@
 package mcpx_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -77,7 +78,7 @@ func TestUnsetVariablesAndUnknownKeysOnlyWarn(t *testing.T) {
 	if len(got) != 4 {
 		t.Errorf("warnings: %q", got)
 	}
-	wantText(t, strings.Join(got, "\n"), `mcp.json:2: server "a": "autoApprove"`, "NOT_SET is not set", "${input:who}", "${config:x.y}")
+	wantText(t, errors.Join(got...).Error(), `mcp.json:2: server "a": "autoApprove"`, "NOT_SET is not set", "${input:who}", "${config:x.y}")
 }
 
 func TestPublishedConfigsParse(t *testing.T) {

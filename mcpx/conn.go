@@ -14,6 +14,7 @@ import (
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"agentforge/internal/phrase"
 	"agentforge/internal/release"
 )
 
@@ -62,11 +63,11 @@ func (c *conn) start() error {
 	case err == nil:
 		return nil
 	case errors.Is(cause, ErrTimeout):
-		return fmt.Errorf(`%w while starting; if it needs longer, raise its "timeout" in mcp.json`, cause)
+		return phrase.Errorf(`%w while starting; if it needs longer, raise its "timeout" in mcp.json`, cause)
 	case cause != nil:
 		return cause
 	}
-	return fmt.Errorf("could not start: %w", plain(err))
+	return phrase.Errorf("could not start: %w", plain(err))
 }
 
 func (c *conn) release() {

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"agentforge/internal/phrase"
 	"agentforge/mcpx"
 )
 
@@ -30,8 +31,8 @@ func TestM7ACallEndsAfterThirtySecondsUnlessItMakesProgress(t *testing.T) {
 			t.Errorf("got %v after %v", err, time.Since(began))
 		}
 		say(t, h, "count", "")
-		if got := say(t, h, "count", ""); got != "2" || len(h.Servers()[0].Log) != 2 {
-			t.Errorf("one slow tool cost a healthy server its run: %q", h.Servers()[0].Log)
+		if got := say(t, h, "count", ""); got != "2" || len(h.Servers(phrase.In(phrase.English))[0].Log) != 2 {
+			t.Errorf("one slow tool cost a healthy server its run: %q", h.Servers(phrase.In(phrase.English))[0].Log)
 		}
 	})
 }

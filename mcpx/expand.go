@@ -2,13 +2,14 @@ package mcpx
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"agentforge/internal/phrase"
 )
 
 var (
@@ -24,7 +25,7 @@ type expander struct {
 	inputs    []Input
 	ask       func(Input) (string, error) // nil leaves inputs empty
 
-	warnings []string
+	warnings []error
 	secrets  []string // values that must stay out of the log
 	err      error    // why the server must not start
 }
@@ -36,7 +37,7 @@ func (x *expander) server(s ServerConfig) ServerConfig {
 		s.Args[i] = x.text(arg)
 		// "${NOTES}/" must not hand a server the whole disk.
 		if at := reference.FindStringIndex(arg); at != nil && at[0] == 0 && strings.HasPrefix(arg[at[1]:], "/") && x.unset(arg[2:at[1]-1]) {
-			x.err = cmp.Or(x.err, fmt.Errorf("the path %q begins with a variable that is not set", arg))
+			x.err = cmp.Or(x.err, phrase.Errorf("the path %q begins with a variable that is not set", arg))
 		}
 	}
 	s.URL = x.text(s.URL)
@@ -126,7 +127,8 @@ func (x *expander) noteSecret(name, value string) string {
 }
 
 func (x *expander) warnf(format string, args ...any) {
-	if w := fmt.Sprintf(format, args...); !slices.Contains(x.warnings, w) {
+	w := phrase.Errorf(format, args...)
+	if !slices.ContainsFunc(x.warnings, func(known error) bool { return known.Error() == w.Error() }) {
 		x.warnings = append(x.warnings, w)
 	}
 }

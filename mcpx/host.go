@@ -15,6 +15,8 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"agentforge/internal/phrase"
 )
 
 // Host is what servers may ask of the app. A nil function is not offered.
@@ -158,7 +160,7 @@ func (c *conn) sendToBrowser(ctx context.Context, steps []mcp.ElicitationParams)
 	defer done()
 	for _, step := range steps {
 		if err := c.openURL(ctx, step.URL); err != nil {
-			return fmt.Errorf("it needs a step in the browser first: %w", err)
+			return phrase.Errorf("it needs a step in the browser first: %w", err)
 		}
 	}
 	return errors.New("it needs a step in the browser first; finish that, then try again")
@@ -167,7 +169,7 @@ func (c *conn) sendToBrowser(ctx context.Context, steps []mcp.ElicitationParams)
 // openURL refuses other schemes because the OS would hand them to any program.
 func (c *conn) openURL(ctx context.Context, address string) error {
 	if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
-		return fmt.Errorf("%q is not a web address", address)
+		return phrase.Errorf("%q is not a web address", address)
 	}
 	open := c.server.hub.opts.Host.OpenURL
 	if open == nil {

@@ -9,7 +9,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -17,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"agentforge/internal/phrase"
 	"agentforge/mcpx/contract"
 )
 
@@ -104,10 +104,10 @@ func (h *Hub) spawn(f func()) bool {
 }
 
 // Servers reports on each server, in the order of mcp.json.
-func (h *Hub) Servers() []ServerStatus {
+func (h *Hub) Servers(l *phrase.Language) []ServerStatus {
 	all := make([]ServerStatus, len(h.servers))
 	for i, s := range h.servers {
-		all[i] = s.status()
+		all[i] = s.status(l)
 	}
 	return all
 }
@@ -160,9 +160,9 @@ func (h *Hub) server(name string) (*server, error) {
 	i := slices.IndexFunc(h.servers, func(s *server) bool { return s.config.Name == name })
 	switch {
 	case i < 0:
-		return nil, fmt.Errorf("there is no server %q in mcp.json", name)
+		return nil, phrase.Errorf("there is no server %q in mcp.json", name)
 	case h.servers[i].config.Disabled:
-		return nil, fmt.Errorf("server %q is disabled in mcp.json", name)
+		return nil, phrase.Errorf("server %q is disabled in mcp.json", name)
 	}
 	return h.servers[i], nil
 }

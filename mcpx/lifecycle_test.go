@@ -20,6 +20,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"agentforge/internal/atomicfile"
+	"agentforge/internal/phrase"
 	"agentforge/mcpx"
 	"agentforge/mcpx/contract"
 )
@@ -34,7 +35,7 @@ func waitForProcesses(t *testing.T, c mcpx.ServerConfig, started, alive int) {
 
 func waitForState(t *testing.T, h *mcpx.Hub, state mcpx.State) {
 	t.Helper()
-	eventually(t, "the server is "+string(state), func() bool { return h.Servers()[0].State == state })
+	eventually(t, "the server is "+string(state), func() bool { return h.Servers(phrase.In(phrase.English))[0].State == state })
 }
 
 func kill(t *testing.T, pid string) {
@@ -130,7 +131,7 @@ func TestM3ADeadServerShowsAndRestartsOnTheNextCall(t *testing.T) {
 	t.Parallel()
 	var changes atomic.Int64
 	h := open(t, mcpx.Options{Host: mcpx.Host{Changed: func() { changes.Add(1) }}}, process(t, "fx", "plain"))
-	if state := h.Servers()[0].State; state != mcpx.Stopped {
+	if state := h.Servers(phrase.In(phrase.English))[0].State; state != mcpx.Stopped {
 		t.Errorf("before use it is %s", state)
 	}
 	first := say(t, h, "pid", "")
@@ -138,9 +139,9 @@ func TestM3ADeadServerShowsAndRestartsOnTheNextCall(t *testing.T) {
 	kill(t, first)
 	waitForState(t, h, mcpx.Failed)
 	eventually(t, "the failure is announced", func() bool { return changes.Load() >= 3 })
-	wantText(t, h.Servers()[0].Error, "fx exited")
-	if say(t, h, "pid", "") == first || h.Servers()[0].State != mcpx.Ready {
-		t.Errorf("it was not restarted: %+v", h.Servers()[0])
+	wantText(t, h.Servers(phrase.In(phrase.English))[0].Error, "fx exited")
+	if say(t, h, "pid", "") == first || h.Servers(phrase.In(phrase.English))[0].State != mcpx.Ready {
+		t.Errorf("it was not restarted: %+v", h.Servers(phrase.In(phrase.English))[0])
 	}
 }
 
@@ -195,7 +196,7 @@ func TestM6ABannerGoesToTheLog(t *testing.T) {
 	t.Parallel()
 	h := open(t, mcpx.Options{}, process(t, "fx", "banner"))
 	wantText(t, say(t, h, "echo", `{"text":"works"}`), "works")
-	wantText(t, strings.Join(h.Servers()[0].Log, "\n"), "Welcome to Fixture 1.0\n", `{"level":"info"}`, "loading...")
+	wantText(t, strings.Join(h.Servers(phrase.In(phrase.English))[0].Log, "\n"), "Welcome to Fixture 1.0\n", `{"level":"info"}`, "loading...")
 }
 
 func TestM7TheDeadlineFreesACallToAServerThatStopsReading(t *testing.T) {
@@ -217,7 +218,9 @@ func TestM7StopFreesACallToAServerThatStopsReading(t *testing.T) {
 		_, err := h.Call(ctx, deaf, fmt.Appendf(nil, `{"text":%q}`, strings.Repeat("x", 256<<10)), mcpx.CallOptions{})
 		ended <- err
 	}()
-	eventually(t, "the server goes deaf", func() bool { return strings.Contains(fmt.Sprint(h.Servers()[0].Log), "going deaf") })
+	eventually(t, "the server goes deaf", func() bool {
+		return strings.Contains(fmt.Sprint(h.Servers(phrase.In(phrase.English))[0].Log), "going deaf")
+	})
 	stop()
 	if err := <-ended; !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
@@ -244,8 +247,8 @@ func TestM8ToolsWaitsForASlowStartAndStatusDoesNot(t *testing.T) {
 	h := open(t, mcpx.Options{}, c)
 	gaveUp, stop := context.WithCancel(t.Context())
 	stop()
-	if _, err := h.Tools(gaveUp); !errors.Is(err, context.Canceled) || h.Servers()[0].State != mcpx.Starting {
-		t.Errorf("got %v, and %+v", err, h.Servers()[0])
+	if _, err := h.Tools(gaveUp); !errors.Is(err, context.Canceled) || h.Servers(phrase.In(phrase.English))[0].State != mcpx.Starting {
+		t.Errorf("got %v, and %+v", err, h.Servers(phrase.In(phrase.English))[0])
 	}
 	wantText(t, toolIDs(t, h), "fx/echo")
 	waitForProcesses(t, c, 1, 1)

@@ -2,13 +2,13 @@ package mcpx
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"agentforge/internal/phrase"
 	"agentforge/mcpx/internal/child"
 )
 
@@ -31,12 +31,12 @@ func (c *Config) Missing(ctx context.Context, dir string, lookupEnv func(string)
 			if rel, _ := filepath.Rel(dir, path); filepath.IsLocal(rel) {
 				list = &m.Files
 			}
-			*list = append(*list, fmt.Errorf("server %q: %w", s.Name, err))
+			*list = append(*list, phrase.Errorf("server %q: %w", s.Name, err))
 		}
 		need := func(base, name string) bool {
 			path := resolve(base, name)
 			if _, err := os.Stat(path); err != nil && !strings.Contains(path, unknown) {
-				add(path, fmt.Errorf("there is no file or folder %q", name))
+				add(path, phrase.Errorf("there is no file or folder %q", name))
 				return false
 			}
 			return true

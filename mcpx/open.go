@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -16,10 +15,11 @@ import (
 
 	"github.com/mark3labs/mcp-go/client/transport"
 
+	"agentforge/internal/phrase"
 	"agentforge/mcpx/contract"
 )
 
-var errTooLarge = fmt.Errorf("sent a message over the limit of %d MiB", contract.MaxMessage>>20)
+var errTooLarge = phrase.Errorf("sent a message over the limit of %d MiB", contract.MaxMessage>>20)
 
 // open reaches the server by its transport and shakes hands.
 func (c *conn) open(ctx context.Context) error {
@@ -32,7 +32,7 @@ func (c *conn) open(ctx context.Context) error {
 	}
 	s.log.hide(x.secrets...)
 	for _, w := range x.warnings {
-		s.log.said("mcp.json: " + w)
+		s.log.said("mcp.json: " + w.Error())
 	}
 	switch config.Transport {
 	case InProcess:
@@ -77,7 +77,7 @@ func (c *conn) openBuiltin(ctx context.Context, config ServerConfig) error {
 	name, builtins := config.Builtin, c.server.hub.opts.Builtins
 	b, ok := builtins[name]
 	if !ok {
-		return fmt.Errorf("no server named %q is built in; there are: %s", name, strings.Join(slices.Sorted(maps.Keys(builtins)), ", "))
+		return phrase.Errorf("no server named %q is built in; there are: %s", name, strings.Join(slices.Sorted(maps.Keys(builtins)), ", "))
 	}
 	env, err := c.server.env()
 	if err != nil {

@@ -3,12 +3,13 @@ package mcpx
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"agentforge/internal/phrase"
 )
 
 // A Prompt is a message that a server writes for the user, offered as a slash command.
@@ -72,7 +73,7 @@ func (p Prompt) Bind(typed string) (map[string]string, error) {
 	for i, a := range open {
 		switch {
 		case i >= len(loose) && a.Required:
-			return nil, fmt.Errorf("/%s needs %s; type %s", p.Name, a.Name, p.Usage())
+			return nil, phrase.Errorf("/%s needs %s; type %s", p.Name, a.Name, p.Usage())
 		case i >= len(loose):
 		case i == len(open)-1:
 			args[a.Name] = strings.Join(loose[i:], " ")

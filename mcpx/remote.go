@@ -3,7 +3,6 @@ package mcpx
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"net"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/client/transport"
 
+	"agentforge/internal/phrase"
 	"agentforge/mcpx/internal/oauth"
 )
 
@@ -40,9 +40,9 @@ func (c *conn) openRemote(ctx context.Context, config ServerConfig) error {
 	if err != nil {
 		return err
 	}
-	t.SetConnectionLostHandler(func(err error) { c.end(fmt.Errorf("closed the connection: %w", plain(err))) })
+	t.SetConnectionLostHandler(func(err error) { c.end(phrase.Errorf("closed the connection: %w", plain(err))) })
 	if err = c.handshake(ctx, t); err != nil && refusal != nil {
-		return fmt.Errorf(`its address answers neither streamable HTTP nor SSE (%w); check "url" and "headers" in mcp.json`, plain(err))
+		return phrase.Errorf(`its address answers neither streamable HTTP nor SSE (%w); check "url" and "headers" in mcp.json`, plain(err))
 	}
 	return err
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/zalando/go-keyring"
 	"golang.org/x/oauth2"
 
+	"agentforge/internal/phrase"
 	"agentforge/mcpx"
 	"agentforge/mcpx/contract"
 )
@@ -47,7 +48,9 @@ func TestSSEWorksWhetherOrNotItIsNamed(t *testing.T) {
 		checkWatch(t, h)
 		checkProgressAndCancel(t, h)
 		web.CloseClientConnections()
-		eventually(t, "the loss is logged", func() bool { return strings.Contains(fmt.Sprint(h.Servers()[0].Log), "closed the connection") })
+		eventually(t, "the loss is logged", func() bool {
+			return strings.Contains(fmt.Sprint(h.Servers(phrase.In(phrase.English))[0].Log), "closed the connection")
+		})
 		revive(t, h)
 	}
 }
@@ -234,7 +237,7 @@ func TestWithoutAKeyringASignInLastsUntilTheAppCloses(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.want(t, 1, 0)
-	wantText(t, fmt.Sprint(h.Servers()[0].Log), "lasts only until the app closes")
+	wantText(t, fmt.Sprint(h.Servers(phrase.In(phrase.English))[0].Log), "lasts only until the app closes")
 }
 
 func TestNoTokenIsSoughtForAnotherResource(t *testing.T) {

@@ -4,12 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"agentforge/internal/phrase"
 )
 
 // pollEvery is how often a watched resource is read if its server offers no subscription.
@@ -93,7 +94,7 @@ func (h *Hub) owner(ctx context.Context, uri string) (*server, error) {
 	if i := slices.IndexFunc(servers, func(s *server) bool { return s.config.Name == scheme }); i >= 0 {
 		return servers[i], nil
 	}
-	errs := []error{fmt.Errorf("no server has the resource %s", uri)}
+	errs := []error{phrase.Errorf("no server has the resource %s", uri)}
 	for _, s := range servers {
 		_, err := s.read(ctx, uri)
 		if err == nil {

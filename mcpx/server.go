@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"agentforge/internal/phrase"
 	"agentforge/mcpx/internal/oauth"
 )
 
@@ -41,13 +42,16 @@ type ServerError struct {
 	Server string
 	Err    error    // reads on from the server's name
 	Output []string // the last lines that it wrote to stderr
-	text   string   // Err, with secrets removed
+	redact func(string) string
 }
 
-func (e *ServerError) Error() string {
-	msg := fmt.Sprintf("server %q %s", e.Server, e.text)
+func (e *ServerError) Error() string { return e.In(phrase.In(phrase.English)) }
+
+// In puts the failure into words, with no secret among them.
+func (e *ServerError) In(l *phrase.Language) string {
+	msg := l.Sayf("server %q %s", e.Server, e.redact(l.Tell(e.Err)))
 	if len(e.Output) > 0 {
-		msg += "\nIts last output:\n  " + strings.Join(e.Output, "\n  ")
+		msg += "\n" + l.Say("Its last output:") + "\n  " + strings.Join(e.Output, "\n  ")
 	}
 	return msg
 }
@@ -186,7 +190,7 @@ func (c *conn) state() (State, error) {
 	}
 }
 
-func (s *server) status() ServerStatus {
+func (s *server) status(l *phrase.Language) ServerStatus {
 	state, err := s.current().state()
 	if s.config.Disabled {
 		state = Disabled
@@ -196,7 +200,7 @@ func (s *server) status() ServerStatus {
 		State: state, Log: s.log.all(),
 	}
 	if err != nil {
-		status.Error = fmt.Sprintf("%s %s", s.config.Name, s.log.redact(err.Error()))
+		status.Error = fmt.Sprintf("%s %s", s.config.Name, s.log.redact(l.Tell(err)))
 	}
 	if known := s.known(); known != nil {
 		status.Tools = len(known.Tools)
@@ -205,5 +209,5 @@ func (s *server) status() ServerStatus {
 }
 
 func (s *server) failure(err error) *ServerError {
-	return &ServerError{Server: s.config.Name, Err: err, Output: s.log.lastOutput(), text: s.log.redact(err.Error())}
+	return &ServerError{Server: s.config.Name, Err: err, Output: s.log.lastOutput(), redact: s.log.redact}
 }

@@ -4,12 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/url"
 	"time"
 
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"agentforge/internal/phrase"
 )
 
 // A tap stands between mcp-go's client and a transport. It frees a caller whose
@@ -79,7 +80,7 @@ func detached[T any](ctx context.Context, f func() (T, error)) (T, error) {
 		var err error
 		defer func() {
 			if v := recover(); v != nil {
-				err = fmt.Errorf("internal error: %v", v)
+				err = phrase.Errorf("internal error: %v", v)
 			}
 			done <- err
 		}()
@@ -126,7 +127,7 @@ func field[T any](object json.RawMessage, name string) T {
 func plain(err error) error {
 	switch {
 	case errors.Is(err, transport.ErrMessageTooLarge):
-		return fmt.Errorf("it %w", errTooLarge)
+		return phrase.Errorf("it %w", errTooLarge)
 	case errors.Is(err, transport.ErrAuthorizationRequired):
 		return errors.New(`it refused the credentials (401); check "headers" in mcp.json`)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"agentforge/internal/phrase"
 	"agentforge/mcpx/contract"
 )
 
@@ -71,11 +72,11 @@ func (h *Hub) Find(ctx context.Context, name string) (Tool, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return Tool{}, fmt.Errorf("%w %q: it could be %s or %s; name the server too", ErrNoTool, name, found[0].ID(), found[1].ID())
+		return Tool{}, phrase.Errorf("%w %q: it could be %s or %s; name the server too", ErrNoTool, name, found[0].ID(), found[1].ID())
 	case err != nil && len(named) > 0:
 		return Tool{}, err
 	}
-	return Tool{}, errors.Join(fmt.Errorf("%w %q%s", ErrNoTool, name, suggest(all.Tools, name)), err)
+	return Tool{}, errors.Join(phrase.Errorf("%w %q%s", ErrNoTool, name, suggest(all.Tools, name)), err)
 }
 
 func matching(tools []Tool, name string) (found []Tool) {
@@ -90,15 +91,15 @@ func matching(tools []Tool, name string) (found []Tool) {
 	return found
 }
 
-func suggest(tools []Tool, name string) string {
-	hint, best := "", 3
+func suggest(tools []Tool, name string) (hint error) {
+	best := 3
 	for _, t := range tools {
 		for _, form := range []string{t.Name, t.ID(), t.WireName} {
 			if len(name) > len(form)+best {
 				continue
 			}
 			if d := levenshtein.ComputeDistance(name, form); d < best {
-				hint, best = fmt.Sprintf("; did you mean %q?", form), d
+				hint, best = phrase.Errorf("; did you mean %q?", form), d
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"agentforge/internal/phrase"
 	"agentforge/mcpx"
 )
 
@@ -147,7 +148,7 @@ func TestAViewMayReachOnlyWhatItValidlyDeclares(t *testing.T) {
 		t.Fatalf("%+v, %v", view, err)
 	}
 	wantText(t, view.CSP, "default-src 'none';", "connect-src wss://api.example:8443 http://127.0.0.1:9;", "img-src data: blob: https://*.cdn.example;", "frame-src 'none';", "form-action 'none'")
-	wantText(t, fmt.Sprint(h.Servers()[0].Log), `may not reach "https://*.com"`)
+	wantText(t, fmt.Sprint(h.Servers(phrase.In(phrase.English))[0].Log), `may not reach "https://*.com"`)
 
 	view, _ = h.View(t.Context(), "s", "ui://listed")
 	wantText(t, view.HTML+view.CSP, "<p>hi", "frame-src https://video.example;", "connect-src 'none';")

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
+
+	"agentforge/internal/phrase"
 )
 
 const (
@@ -36,7 +37,7 @@ func (h *Hub) View(ctx context.Context, server, uri string) (View, error) {
 		return View{}, err
 	}
 	if !strings.HasPrefix(uri, viewScheme) {
-		return View{}, fmt.Errorf("%q is not a view: its address must start with %s", uri, viewScheme)
+		return View{}, phrase.Errorf("%q is not a view: its address must start with %s", uri, viewScheme)
 	}
 	raw, err := s.read(ctx, uri)
 	if err != nil {
@@ -45,11 +46,11 @@ func (h *Hub) View(ctx context.Context, server, uri string) (View, error) {
 	contents := field[[]block](raw, "contents")
 	i := slices.IndexFunc(contents, func(b block) bool { return strings.HasPrefix(b.MIME, "text/html") })
 	if i < 0 {
-		return View{}, s.failure(fmt.Errorf("has no %s content at %s", viewType, uri))
+		return View{}, s.failure(phrase.Errorf("has no %s content at %s", viewType, uri))
 	}
 	html, err := contents[i].body()
 	if err != nil || len(html) == 0 {
-		return View{}, s.failure(errors.New("sent an empty or damaged view at " + uri))
+		return View{}, s.failure(phrase.Errorf("sent an empty or damaged view at %s", uri))
 	}
 	ui := field[json.RawMessage](contents[i].Meta, "ui")
 	if ui == nil {

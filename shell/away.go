@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"agentforge/agent"
+	"agentforge/agent/display"
 )
 
 // glance is how long the focus may be elsewhere before the window counts as
@@ -46,6 +46,6 @@ func (h *host) blurred(ctx context.Context, s *showing) {
 
 // asksLeave reports whether a question is open that a passer-by could answer.
 // A revealed code is not one, and the user needs another window to save it.
-func asksLeave(state agent.State) bool {
-	return slices.ContainsFunc(state.Questions, func(q agent.Question) bool { return q.Kind != agent.AskReveal })
+func asksLeave(state display.State) bool {
+	return slices.ContainsFunc(state.Questions, func(q display.Question) bool { return q.Kind != display.AskReveal })
 }

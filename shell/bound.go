@@ -10,9 +10,14 @@ import (
 	"time"
 
 	"agentforge/agent"
+	"agentforge/agent/conversation"
+	"agentforge/agent/display"
 	"agentforge/agent/event"
+	"agentforge/agent/gate"
 	"agentforge/agent/memory"
 	"agentforge/agent/store"
+	"agentforge/agent/turn"
+	"agentforge/internal/phrase"
 	"agentforge/mcpx"
 	"agentforge/shell/window"
 )
@@ -26,7 +31,7 @@ func bind[In, Out any](f func(context.Context, In) (Out, error)) function {
 	return func(ctx context.Context, args json.RawMessage) (any, error) {
 		var in In
 		if err := json.Unmarshal(args, &in); err != nil {
-			return nil, fmt.Errorf("the page sent arguments that cannot be read: %w", err)
+			return nil, phrase.Errorf("the page sent arguments that cannot be read: %w", err)
 		}
 		return f(ctx, in)
 	}
@@ -57,6 +62,17 @@ func (f function) after(allowed func(context.Context) error) function {
 	}
 }
 
+// via binds a function of something that is first fetched for the user, such as their memories.
+func via[T, In, Out any](fetch func(context.Context) (T, error), f func(context.Context, T, In) (Out, error)) function {
+	return bind(func(ctx context.Context, in In) (out Out, err error) {
+		fetched, err := fetch(ctx)
+		if err != nil {
+			return out, err
+		}
+		return f(ctx, fetched, in)
+	})
+}
+
 // The arguments that several functions share.
 type (
 	byID    struct{ ID int64 }
@@ -78,7 +94,7 @@ func (h *host) functions(s *showing, views *views) map[string]function {
 func turnFunctions(a *agent.Agent) map[string]function {
 	type reply struct {
 		ID     string
-		Answer agent.Answer
+		Answer display.Answer
 	}
 	return map[string]function{
 		"send":          do(func(ctx context.Context, in byText) error { return a.Send(ctx, in.Text) }),
@@ -86,13 +102,13 @@ func turnFunctions(a *agent.Agent) map[string]function {
 		"stop":          act(func(context.Context) error { a.Stop(); return nil }),
 		"resume":        act(a.Resume),
 		"answer":        do(func(_ context.Context, in reply) error { return a.Answer(in.ID, in.Answer) }),
-		"undo":          bind(func(ctx context.Context, in struct{ Task int64 }) (string, error) { return a.UndoTask(ctx, in.Task) }),
+		"undo":          bind(func(ctx context.Context, in struct{ Task int64 }) (string, error) { return a.Undo(ctx, in.Task) }),
 		"unlock":        do(func(ctx context.Context, in struct{ Role string }) error { return a.Unlock(ctx, in.Role) }),
 		"lock":          act(func(ctx context.Context) error { a.Lock(ctx); return nil }),
-		"prompts":       get(a.Prompts),
+		"prompts":       get(func(ctx context.Context) ([]mcpx.Prompt, error) { return a.Kit().Prompts(ctx) }),
 		"setWorkspace":  do(func(ctx context.Context, in struct{ Path string }) error { return a.SetWorkspace(ctx, in.Path) }),
 		"restartServer": do(func(ctx context.Context, in struct{ Name string }) error { return a.RestartServer(ctx, in.Name) }),
-		"inspect":       get(func(ctx context.Context) (agent.Inspection, error) { return a.Inspect(ctx), nil }),
+		"inspect":       get(func(ctx context.Context) (turn.Inspection, error) { return a.Inspect(ctx), nil }),
 	}
 }
 
@@ -102,67 +118,36 @@ func historyFunctions(a *agent.Agent) map[string]function {
 		Limit      int
 	}
 	return map[string]function{
-		"conversations": bind(func(ctx context.Context, in byQuery) ([]store.Conversation, error) {
-			return a.Conversations(ctx, in.Query)
+		"conversations": via(a.Archive, func(ctx context.Context, past conversation.Archive, in byQuery) ([]store.Conversation, error) {
+			return past.List(ctx, in.Query)
 		}),
-		"events": bind(func(ctx context.Context, in span) ([]event.Event, error) {
-			return a.Events(ctx, in.ID, in.Before, in.Limit)
+		"events": via(a.Archive, func(ctx context.Context, past conversation.Archive, in span) ([]event.Event, error) {
+			return past.Events(ctx, in.ID, in.Before, in.Limit)
 		}),
 		"switchConversation": do(func(ctx context.Context, in byID) error { return a.Switch(ctx, in.ID) }),
 		"deleteConversation": do(func(ctx context.Context, in byID) error { return a.Delete(ctx, in.ID) }),
-		"memories":           bind(func(ctx context.Context, in byQuery) ([]memory.Entry, error) { return a.Memories(ctx, in.Query) }),
-		"saveMemory":         do(a.SaveMemory),
-		"forgetMemory":       do(func(ctx context.Context, in byID) error { return a.ForgetMemory(ctx, in.ID) }),
+		"memories": via(a.Memory, func(ctx context.Context, m memory.Memory, in byQuery) ([]memory.Entry, error) {
+			return m.List(ctx, in.Query)
+		}),
+		"saveMemory":   via(a.Memory, func(ctx context.Context, m memory.Memory, e memory.Entry) (any, error) { return nil, m.Save(ctx, e) }),
+		"forgetMemory": via(a.Memory, func(ctx context.Context, m memory.Memory, in byID) (any, error) { return nil, m.Forget(ctx, in.ID) }),
 	}
 }
 
 // allowanceFunctions belong to the settings screen, and need the same role.
 func allowanceFunctions(a *agent.Agent) map[string]function {
 	return map[string]function{
-		"allowances": get(a.Allowances).after(a.MayConfigure),
-		"withdraw":   do(a.Withdraw).after(a.MayConfigure),
+		"allowances": get(func(ctx context.Context) ([]gate.Allowance, error) { return gate.Allowances(ctx, a.Kit()) }).after(a.MayConfigure),
+		"withdraw":   do(func(ctx context.Context, w gate.Allowance) error { return gate.Withdraw(ctx, a.Kit(), w) }).after(a.MayConfigure),
 	}
-}
-
-func panelFunctions(a *agent.Agent, views *views) map[string]function {
-	type request struct {
-		Panel, Tool, URI, URL, Text, Mode string
-		Args                              json.RawMessage
-	}
-	return map[string]function{
-		"view": bind(func(ctx context.Context, in request) (embedding, error) { return embedPanel(ctx, a, views, in.Panel) }),
-		"viewCall": bind(func(ctx context.Context, in request) (json.RawMessage, error) {
-			return a.ViewCall(ctx, in.Panel, in.Tool, in.Args)
-		}),
-		"viewRead": bind(func(ctx context.Context, in request) (json.RawMessage, error) {
-			return a.ViewRead(ctx, in.Panel, in.URI)
-		}),
-		"viewContext":  do(func(ctx context.Context, in request) error { return a.ViewContext(ctx, in.Panel, in.Text) }),
-		"viewLink":     do(func(ctx context.Context, in request) error { return a.ViewLink(ctx, in.Panel, in.URL) }),
-		"viewMessage":  do(func(ctx context.Context, in request) error { return a.ViewMessage(ctx, in.Panel, in.Text) }),
-		"setPanelMode": do(func(ctx context.Context, in request) error { return a.SetPanelMode(ctx, in.Panel, in.Mode) }),
-		"closePanel":   do(func(ctx context.Context, in request) error { return a.ClosePanel(ctx, in.Panel) }),
-	}
-}
-
-func embedPanel(ctx context.Context, a *agent.Agent, views *views, id string) (embedding, error) {
-	for _, panel := range a.State().Panels {
-		if panel.ID == id && panel.URL != "" {
-			return views.site(panel.URL, panel.Title)
-		}
-	}
-	view, err := a.View(ctx, id)
-	if err != nil {
-		return embedding{}, err
-	}
-	return views.app(view), nil
 }
 
 func (h *host) desktopFunctions(s *showing) map[string]function {
 	return map[string]function{
 		"appearance":         get(h.appearance),
+		"words":              get(h.words),
 		"apps":               get(func(context.Context) ([]appEntry, error) { return h.apps(), nil }),
-		"servers":            get(h.servers),
+		"servers":            get(func(context.Context) ([]mcpx.ServerStatus, error) { return h.agent.Kit().States(), nil }),
 		"openApp":            do(func(_ context.Context, in struct{ ID string }) error { return h.openApp(in.ID) }),
 		"openLink":           do(func(_ context.Context, in struct{ URL string }) error { return openLink(in.URL) }),
 		"copy":               do(func(ctx context.Context, in byText) error { return s.opened().Copy(ctx, in.Text) }),
@@ -171,27 +156,23 @@ func (h *host) desktopFunctions(s *showing) map[string]function {
 	}
 }
 
-func (h *host) servers(context.Context) ([]mcpx.ServerStatus, error) {
-	servers := h.agent.Servers()
-	for i := range servers {
-		servers[i].Error = h.explain(servers[i].Error)
-	}
-	return servers, nil
-}
-
 // export saves a conversation as Markdown where the user says, and returns the path.
 func (h *host) export(ctx context.Context, w *window.Window, id int64) (string, error) {
-	text, err := h.agent.Export(ctx, id)
+	past, err := h.agent.Archive(ctx)
 	if err != nil {
 		return "", err
 	}
-	name := fmt.Sprintf("%s-%s.md", h.say("conversation"), time.Now().Format(time.DateOnly))
-	path, err := w.PickPath(ctx, window.Pick{Mode: window.PickSave, Title: h.say("Export the conversation"), FileName: name})
+	text, err := past.Export(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	name := fmt.Sprintf("%s-%s.md", h.language().Say("conversation"), time.Now().Format(time.DateOnly))
+	path, err := w.PickPath(ctx, window.Pick{Mode: window.PickSave, Title: h.language().Say("Export the conversation"), FileName: name})
 	if path == "" || err != nil {
 		return "", err
 	}
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		return "", fmt.Errorf("%s was not saved (%w); choose another folder", filepath.Base(path), err)
+		return "", phrase.Errorf("%s was not saved (%w); choose another folder", filepath.Base(path), err)
 	}
 	return path, nil
 }

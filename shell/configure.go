@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"strings"
 
 	"agentforge/agent/event"
 	"agentforge/agent/llm"
+	"agentforge/internal/phrase"
 	"agentforge/internal/settings"
 )
 
@@ -39,9 +39,21 @@ type provider struct {
 	NeedsKey bool   `json:"needs_key"`
 }
 
+type language struct {
+	Tag  string `json:"tag"`
+	Name string `json:"name"`
+}
+
+// pageWords is what the page needs to speak a language.
+type pageWords struct {
+	Locale string                  `json:"locale"`
+	Words  map[string]phrase.Forms `json:"words"`
+}
+
 type settingsScreen struct {
 	Settings    choices     `json:"settings"`
 	Providers   []provider  `json:"providers"`
+	Languages   []language  `json:"languages"`
 	Today       event.Usage `json:"today"`
 	ForcedModel string      `json:"forced_model,omitempty"`
 }
@@ -78,6 +90,10 @@ func (h *host) appearance(context.Context) (appearance, error) {
 	return choicesOf(h.settings.Load()).appearance, nil
 }
 
+func (h *host) words(context.Context) (pageWords, error) {
+	return pageWords{h.language().Locale(), phrase.Installed().File(h.language().Tag(), "page")}, nil
+}
+
 func choicesOf(s *settings.Settings) choices {
 	c := choices{appearance{cmp.Or(s.Theme, followOS), s.Animations}, s.Limits, s.Language, s.DefaultApp, s.Models, s.Lock}
 	if c.Language == followOS {
@@ -90,6 +106,9 @@ func choicesOf(s *settings.Settings) choices {
 func (h *host) settingsScreen(ctx context.Context) (settingsScreen, error) {
 	s := h.settings.Load()
 	screen := settingsScreen{Settings: choicesOf(s), Today: h.agent.Inspect(ctx).Today, ForcedModel: s.Getenv(settings.ModelVar)}
+	for _, tag := range phrase.Installed().Tags() {
+		screen.Languages = append(screen.Languages, language{tag, phrase.Installed().Name(tag)})
+	}
 	for _, e := range s.Endpoints() {
 		p := provider{e.Name, e.Title, e.BaseURL, "environment", e.NeedsKey}
 		switch e.KeyFrom {
@@ -131,7 +150,7 @@ func (h *host) checkApps(c choices, old *settings.Settings) error {
 	}
 	app, err := h.catalog.Find(c.Lock.App)
 	if err == nil && app.Roles[c.Lock.Role].Unlock == "" {
-		return fmt.Errorf("%s has no role %q that needs a secret; choose one that does", app.Name, c.Lock.Role)
+		return phrase.Errorf("%s has no role %q that needs a secret; choose one that does", app.Name, c.Lock.Role)
 	}
 	return err
 }
@@ -143,7 +162,7 @@ func (h *host) saveProvider(ctx context.Context, change providerChange) error {
 	case err == nil:
 		name = current.Name
 	case !providerName.MatchString(name):
-		return fmt.Errorf("a provider cannot be called %q; use small letters, digits and dashes, such as my-server", name)
+		return phrase.Errorf("a provider cannot be called %q; use small letters, digits and dashes, such as my-server", name)
 	case address == "":
 		return errors.New("a new provider needs an address, such as http://localhost:8000/v1")
 	}

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"agentforge/agent"
+	"agentforge/agent/display"
 )
 
 const (
@@ -29,7 +29,7 @@ type feed struct {
 	stop context.CancelFunc
 
 	mu      sync.Mutex
-	pending []agent.Update
+	pending []display.Update
 	last    int64 // the number of the newest update
 	sent    int64 // updates up to this one must not change
 	sentAt  time.Time
@@ -37,7 +37,7 @@ type feed struct {
 	lost    bool          // the backlog was too long
 }
 
-func newFeed(ctx context.Context, watch func(context.Context) iter.Seq[agent.Update]) *feed {
+func newFeed(ctx context.Context, watch func(context.Context) iter.Seq[display.Update]) *feed {
 	ctx, stop := context.WithCancel(ctx)
 	f := &feed{stop: stop, wake: make(chan struct{})}
 	go func() {
@@ -50,7 +50,7 @@ func newFeed(ctx context.Context, watch func(context.Context) iter.Seq[agent.Upd
 	return f
 }
 
-func (f *feed) add(u agent.Update) bool {
+func (f *feed) add(u display.Update) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	switch n := len(f.pending); {
@@ -77,7 +77,7 @@ func (f *feed) follows(after int64) bool {
 
 // next waits for the updates that follow after. It returns none if the wait
 // is long.
-func (f *feed) next(ctx context.Context, after int64) []agent.Update {
+func (f *feed) next(ctx context.Context, after int64) []display.Update {
 	ctx, cancel := context.WithTimeout(ctx, pollLimit)
 	defer cancel()
 	if wake := f.acknowledge(after); wake != nil {
@@ -97,7 +97,7 @@ func (f *feed) next(ctx context.Context, after int64) []agent.Update {
 func (f *feed) hold(until <-chan time.Time) {
 	for {
 		f.mu.Lock()
-		card := slices.IndexFunc(f.pending, func(u agent.Update) bool { return u.Event != nil && u.Event.Card != nil })
+		card := slices.IndexFunc(f.pending, func(u display.Update) bool { return u.Event != nil && u.Event.Card != nil })
 		drawn := card >= 0 && f.pending[len(f.pending)-1].State != nil
 		wake := f.wake
 		f.mu.Unlock()
@@ -125,16 +125,16 @@ func (f *feed) pause() time.Duration {
 func (f *feed) acknowledge(after int64) (wake <-chan struct{}) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.pending = slices.DeleteFunc(f.pending, func(u agent.Update) bool { return u.N <= after })
+	f.pending = slices.DeleteFunc(f.pending, func(u display.Update) bool { return u.N <= after })
 	if len(f.pending) > 0 || f.lost {
 		return nil
 	}
 	return f.wake
 }
 
-func (f *feed) take() []agent.Update {
+func (f *feed) take() []display.Update {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.sent, f.sentAt = f.last, time.Now()
-	return append([]agent.Update{}, f.pending...)
+	return append([]display.Update{}, f.pending...)
 }

@@ -25,10 +25,21 @@ func fieldFunctions(a *agent.Agent) map[string]function {
 	}
 	return map[string]function{
 		"readField": bind(func(_ context.Context, in typing) (card.Reading, error) {
-			return a.ReadField(in.Typed, in.Text, in.Stored), nil
+			return in.Read(in.Text, in.Stored, a.Kit().Language), nil
 		}),
-		"keepEdits": do(func(_ context.Context, in editing) error { a.KeepEdits(in.Card, in.Edits); return nil }),
-		"edits":     bind(func(_ context.Context, in editing) (json.RawMessage, error) { return a.Edits(in.Slot), nil }),
-		"active":    act(a.Active),
+		"keepEdits": do(func(_ context.Context, in editing) error {
+			if c := a.Seated().Conversation; c != nil {
+				c.KeepEdits(in.Card, in.Edits)
+			}
+			return nil
+		}),
+		"edits": bind(func(_ context.Context, in editing) (json.RawMessage, error) {
+			if c := a.Seated().Conversation; c != nil {
+				return c.Edits(in.Slot), nil
+			}
+			return nil, nil
+		}),
+		// Typing or pointing keeps a guarded role unlocked.
+		"active": act(func(ctx context.Context) error { _, err := a.Seat(ctx); return err }),
 	}
 }

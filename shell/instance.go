@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"agentforge/internal/home"
+	"agentforge/internal/phrase"
 )
 
 const (
@@ -60,7 +61,7 @@ func claim(ctx context.Context, h home.Home, app string, raise bool) (*instance,
 		select {
 		case <-time.After(claimRetry):
 		case <-ctx.Done():
-			return nil, fmt.Errorf("%s is already open but does not answer; end it and try again", app)
+			return nil, phrase.Errorf("%s is already open but does not answer; end it and try again", app)
 		}
 	}
 }

@@ -1,10 +1,11 @@
 package shell
 
 import (
-	"fmt"
 	"net/url"
 	"os/exec"
 	"runtime"
+
+	"agentforge/internal/phrase"
 )
 
 // openLink hands an address to the user's browser or mail program.
@@ -38,5 +39,5 @@ func webLink(link string) (string, error) {
 	case u.Scheme == "mailto" && u.Opaque != "":
 		return u.String(), nil
 	}
-	return "", fmt.Errorf("%.100q was not opened: only http, https and mailto links are", link)
+	return "", phrase.Errorf("%.100q was not opened: only http, https and mailto links are", link)
 }

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/json"
-	"fmt"
 	"io"
 	"io/fs"
 	"iter"
@@ -14,7 +13,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"agentforge/agent"
+	"agentforge/agent/display"
+	"agentforge/internal/phrase"
 )
 
 const (
@@ -28,9 +28,9 @@ const (
 type page struct {
 	files      fs.FS
 	functions  map[string]function
-	watch      func(context.Context) iter.Seq[agent.Update]
+	watch      func(context.Context) iter.Seq[display.Update]
 	imageHosts func() []string
-	explain    func(english string) string // in the user's language
+	language   func() *phrase.Language
 	views      *views
 
 	secret string
@@ -96,7 +96,7 @@ func (p *page) guard(ctx context.Context, f func(context.Context, *http.Request,
 		}
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxCallBytes))
 		if err != nil {
-			http.Error(w, fmt.Sprintf("that is too much to send at once; the limit is %d MiB", maxCallBytes>>20), http.StatusRequestEntityTooLarge)
+			http.Error(w, p.language().Sayf("that is too much to send at once; the limit is %d MiB", maxCallBytes>>20), http.StatusRequestEntityTooLarge)
 			return
 		}
 		answer, err := f(ctx, r, body)
@@ -107,7 +107,7 @@ func (p *page) guard(ctx context.Context, f func(context.Context, *http.Request,
 		case declined(err):
 			http.Error(w, "", http.StatusConflict) // the page shows nothing
 		case err != nil:
-			http.Error(w, p.explain(err.Error()), http.StatusUnprocessableEntity)
+			http.Error(w, p.language().Tell(err), http.StatusUnprocessableEntity)
 		default:
 			w.Header().Set("Content-Type", "application/json")
 			_, _ = w.Write(body) // it fails only when the window has gone
@@ -118,7 +118,7 @@ func (p *page) guard(ctx context.Context, f func(context.Context, *http.Request,
 func (p *page) call(ctx context.Context, r *http.Request, args []byte) (any, error) {
 	f, ok := p.functions[r.PathValue("name")]
 	if !ok {
-		return nil, fmt.Errorf("no function is called %q", r.PathValue("name"))
+		return nil, phrase.Errorf("no function is called %q", r.PathValue("name"))
 	}
 	return f(ctx, args)
 }

@@ -18,8 +18,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"agentforge/agent"
+	"agentforge/agent/display"
 	"agentforge/agent/event"
+	"agentforge/internal/phrase"
 	"agentforge/mcpx"
 )
 
@@ -27,20 +28,20 @@ import (
 type visitor struct {
 	*page
 	handler http.Handler
-	updates chan agent.Update // what follows each watch's snapshot
+	updates chan display.Update // what follows each watch's snapshot
 }
 
 func visit(t *testing.T, functions map[string]function) *visitor {
-	v := &visitor{updates: make(chan agent.Update)}
+	v := &visitor{updates: make(chan display.Update)}
 	v.page = &page{
 		files:      fstest.MapFS{"index.html": {Data: []byte("<p>page")}, "app.js": {Data: []byte("1")}},
 		functions:  functions,
-		explain:    func(english string) string { return english },
+		language:   func() *phrase.Language { return phrase.In(phrase.English) },
 		imageHosts: func() []string { return []string{"images.example", "x; script-src *", "*"} },
 		views:      &views{},
-		watch: func(ctx context.Context) iter.Seq[agent.Update] {
-			return func(yield func(agent.Update) bool) {
-				for u := (agent.Update{Snapshot: &agent.Snapshot{}}); yield(u); {
+		watch: func(ctx context.Context) iter.Seq[display.Update] {
+			return func(yield func(display.Update) bool) {
+				for u := (display.Update{Snapshot: &display.Snapshot{}}); yield(u); {
 					select {
 					case u = <-v.updates:
 					case <-ctx.Done():
@@ -64,7 +65,7 @@ func (v *visitor) request(method, path, secret, body string) *httptest.ResponseR
 // poll describes each update that follows after.
 func (v *visitor) poll(t *testing.T, after int) (got []string) {
 	t.Helper()
-	var updates []agent.Update
+	var updates []display.Update
 	if err := json.Unmarshal(v.request("POST", "/updates", v.secret, fmt.Sprintf(`{"after":%d}`, after)).Body.Bytes(), &updates); err != nil {
 		t.Fatal(err)
 	}
@@ -81,7 +82,7 @@ func (v *visitor) poll(t *testing.T, after int) (got []string) {
 	return got
 }
 
-func (v *visitor) publish(updates ...agent.Update) {
+func (v *visitor) publish(updates ...display.Update) {
 	for _, u := range updates {
 		v.updates <- u
 	}
@@ -126,7 +127,7 @@ func TestPageIsServedUnderItsPolicyWithoutTheSecret(t *testing.T) {
 func TestFailuresReachThePageAsItsProtocolSays(t *testing.T) {
 	v := visit(t, map[string]function{
 		"fail":    act(func(context.Context) error { return errors.New("no such game") }),
-		"decline": act(func(context.Context) error { return fmt.Errorf("unlock: %w", agent.ErrDeclined) }),
+		"decline": act(func(context.Context) error { return fmt.Errorf("unlock: %w", display.ErrDeclined) }),
 		"send":    do(func(context.Context, byText) error { return nil }),
 		"guarded": act(func(context.Context) error { panic("ran") }).after(func(context.Context) error { return errors.New("locked") }),
 	})
@@ -149,11 +150,11 @@ func TestUpdatesAreKeptUntilAcknowledged(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		v := visit(t, nil)
 		expect(t, v.poll(t, 0), []string{"1 snapshot"})
-		v.publish(agent.Update{Delta: "a"}, agent.Update{Delta: "b"}, agent.Update{Event: &event.Event{}}, agent.Update{Delta: "c"})
+		v.publish(display.Update{Delta: "a"}, display.Update{Delta: "b"}, display.Update{Event: &event.Event{}}, display.Update{Delta: "c"})
 		expect(t, v.poll(t, 1), []string{"2 ab", "3 event", "4 c"})
 
 		// That answer was lost. What it held comes again, unchanged.
-		v.publish(agent.Update{Delta: "d"})
+		v.publish(display.Update{Delta: "d"})
 		expect(t, v.poll(t, 1), []string{"2 ab", "3 event", "4 c", "5 d"})
 		expect(t, v.poll(t, 5), nil)
 
@@ -169,7 +170,7 @@ func TestFastTextArrivesWholeAboutOnceAFrame(t *testing.T) {
 		go func() {
 			for range 1000 {
 				<-time.After(time.Millisecond)
-				v.updates <- agent.Update{Delta: "x"}
+				v.updates <- display.Update{Delta: "x"}
 			}
 		}()
 		seen, letters := 1, 0
@@ -187,7 +188,7 @@ func TestHungPageStartsAgainFromASnapshot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		v := visit(t, nil)
 		v.poll(t, 0)
-		v.publish(slices.Repeat([]agent.Update{{Event: &event.Event{}}}, maxBacklog)...)
+		v.publish(slices.Repeat([]display.Update{{Event: &event.Event{}}}, maxBacklog)...)
 		expect(t, v.poll(t, 1), []string{"1 snapshot"})
 	})
 }

@@ -12,10 +12,12 @@ import (
 	"strings"
 	"testing"
 
-	"agentforge/agent"
+	"agentforge/agent/display"
 	"agentforge/agent/event"
+	"agentforge/agent/gate"
 	"agentforge/agent/memory"
 	"agentforge/agent/store"
+	"agentforge/agent/turn"
 	"agentforge/internal/card"
 	"agentforge/mcpx"
 )
@@ -43,13 +45,13 @@ func TestBoundFunctionsAreThoseOfTheProtocol(t *testing.T) {
 
 // goTypes has a value of the Go type behind each of the page's interfaces.
 var goTypes = map[string]any{
-	"Update": agent.Update{}, "State": agent.State{}, "About": agent.About{}, "Role": agent.Role{}, "Progress": agent.Progress{},
-	"Question": agent.Question{}, "Field": agent.Field{}, "Answer": agent.Answer{}, "Press": agent.Press{},
-	"Allowance": agent.Allowance{}, "Inspection": agent.Inspection{}, "Prompt": mcpx.Prompt{}, "Server": mcpx.ServerStatus{},
+	"Update": display.Update{}, "State": display.State{}, "About": display.About{}, "Role": display.Role{}, "Progress": display.Progress{},
+	"Question": display.Question{}, "Field": display.Field{}, "Answer": display.Answer{}, "Press": display.Press{},
+	"Allowance": gate.Allowance{}, "Inspection": turn.Inspection{}, "Prompt": mcpx.Prompt{}, "Server": mcpx.ServerStatus{},
 	"LogEvent": event.Event{}, "Usage": event.Usage{}, "ToolCall": event.Call{}, "ToolResult": event.Result{}, "End": event.End{},
 	"Card": event.Card{}, "Panel": event.Panel{}, "Plan": event.Plan{}, "Conversation": store.Conversation{}, "Memory": memory.Entry{},
 	"FieldText": typing{}, "Reading": card.Reading{}, "AppEntry": appEntry{}, "Appearance": appearance{}, "Settings": choices{},
-	"Provider": provider{}, "SettingsPage": settingsScreen{}, "ProviderDraft": providerChange{},
+	"Words": pageWords{}, "Language": language{}, "Provider": provider{}, "SettingsPage": settingsScreen{}, "ProviderDraft": providerChange{},
 }
 
 func TestEachFieldThatThePageKnowsIsOneOfGos(t *testing.T) {

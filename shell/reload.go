@@ -72,7 +72,7 @@ func (h *host) watchApp(ctx context.Context) {
 	}
 	folders := func() []string {
 		all := sourceFolders(dir)
-		for _, files := range h.agent.ServerFiles() {
+		for _, files := range h.agent.Kit().Servers.Hub.Files() {
 			for _, file := range files {
 				all = append(all, filepath.Dir(file))
 			}
@@ -106,8 +106,8 @@ func (h *host) reloadApp(ctx context.Context) error {
 // restartServers restarts the started servers that run from an edited file.
 // Any of them may import a source file of the app's, so that restarts them all.
 func (h *host) restartServers(ctx context.Context, edited []string, all bool) {
-	files := h.agent.ServerFiles()
-	for _, server := range h.agent.Servers() {
+	files := h.agent.Kit().Servers.Hub.Files()
+	for _, server := range h.agent.Kit().States() {
 		stale := slices.ContainsFunc(files[server.Name], func(file string) bool { return all || slices.Contains(edited, file) })
 		if stale && server.State != mcpx.Stopped {
 			h.warn("restarting "+server.Name, h.agent.RestartServer(ctx, server.Name))

@@ -18,12 +18,12 @@ import (
 
 // SelfTest tries the tray, a window and a login entry, with no app, and then
 // calls done. Like [Run] it needs the main goroutine, and on macOS it never returns.
-func SelfTest(ctx context.Context, report func(step string, err error), done func()) error {
+func SelfTest(ctx context.Context, language string, report func(step string, err error), done func()) error {
 	nothing := func() {}
 	return tray.Run("AgentForge", tray.Hooks{Open: nothing, End: nothing}, func(icon *tray.Icon) {
 		defer done()
 		icon.Set(tray.Contents{Title: "AgentForge", Menu: []tray.Item{{Label: "AgentForge"}}})
-		report("a window shows a page", tryWindow(ctx))
+		report("a window shows a page", tryWindow(ctx, language))
 		if icon.Shown() {
 			report("the tray shows an icon", nil)
 		} else {
@@ -33,7 +33,7 @@ func SelfTest(ctx context.Context, report func(step string, err error), done fun
 	})
 }
 
-func tryWindow(ctx context.Context) error {
+func tryWindow(ctx context.Context, language string) error {
 	ran := make(chan struct{}, 1)
 	pages := http.NewServeMux()
 	pages.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
@@ -41,7 +41,7 @@ func tryWindow(ctx context.Context) error {
 		fmt.Fprint(w, `<h1 style="font-family:system-ui">AgentForge</h1><script>setTimeout(() => fetch("/ran", {method: "POST", body: "1"}), 1500)</script>`)
 	})
 	pages.HandleFunc("POST /ran", func(http.ResponseWriter, *http.Request) { ran <- struct{}{} })
-	if err := window.Check(ctx); err != nil {
+	if err := window.Check(ctx, language); err != nil { // a window that fails to open may wait at a message box
 		return err
 	}
 	cache := filepath.Join(os.TempDir(), "self-test-webview")

@@ -16,8 +16,10 @@ import (
 	"time"
 
 	"agentforge/agent"
+	"agentforge/agent/display"
 	"agentforge/apps"
 	"agentforge/internal/home"
+	"agentforge/internal/phrase"
 	"agentforge/internal/release"
 	"agentforge/internal/settings"
 	"agentforge/shell/tray"
@@ -154,10 +156,13 @@ func (h *host) askToQuit(ctx context.Context) {
 	h.quit()
 }
 
+// language is the user's.
+func (h *host) language() *phrase.Language { return h.settings.Load().Lang() }
+
 // name is the app's name in the user's language.
 func (h *host) name() string {
 	app := h.app.Load()
-	return app.Translate(h.settings.Load().Lang(), app.Name)
+	return app.Translate(h.language(), app.Name)
 }
 
 // warn logs a failure that has no caller to go back to.
@@ -169,5 +174,5 @@ func (h *host) warn(doing string, err error) {
 
 // declined reports whether err only means that the user said no, or left.
 func declined(err error) bool {
-	return errors.Is(err, agent.ErrDeclined) || errors.Is(err, context.Canceled)
+	return errors.Is(err, display.ErrDeclined) || errors.Is(err, context.Canceled)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentforge/agent"
+	"agentforge/agent/display"
 	"agentforge/internal/home"
 )
 
@@ -25,21 +25,21 @@ func TestOnlyWebAndMailLinksOpen(t *testing.T) {
 }
 
 func TestWhatBringsUpTheWindow(t *testing.T) {
-	attention := func(value string) agent.State { return agent.State{Tray: agent.Tray{Attention: value}} }
-	asking := func(kind agent.QuestionKind) agent.State {
-		return agent.State{Questions: []agent.Question{{ID: "1", Kind: kind}}}
+	attention := func(value string) display.State { return display.State{Tray: display.Tray{Attention: value}} }
+	asking := func(kind display.QuestionKind) display.State {
+		return display.State{Questions: []display.Question{{ID: "1", Kind: kind}}}
 	}
 	for name, c := range map[string]struct {
-		before, now agent.State
+		before, now display.State
 		open, want  bool
 	}{
 		"new attention":           {before: attention("a"), now: attention("b"), open: true, want: true},
 		"the same attention":      {before: attention("a"), now: attention("a")},
 		"attention ends":          {before: attention("a")},
-		"approval, window closed": {now: asking(agent.AskApproval), want: true},
-		"approval, window open":   {now: asking(agent.AskApproval), open: true},
-		"secret, window open":     {now: asking(agent.AskSecret), open: true, want: true},
-		"the same question":       {before: asking(agent.AskSecret), now: asking(agent.AskSecret)},
+		"approval, window closed": {now: asking(display.AskApproval), want: true},
+		"approval, window open":   {now: asking(display.AskApproval), open: true},
+		"secret, window open":     {now: asking(display.AskSecret), open: true, want: true},
+		"the same question":       {before: asking(display.AskSecret), now: asking(display.AskSecret)},
 	} {
 		if got := needsUser(c.before, c.now, c.open); got != c.want {
 			t.Errorf("%s: got %v", name, got)

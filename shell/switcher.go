@@ -2,15 +2,15 @@ package shell
 
 import (
 	"encoding/base64"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
 	"slices"
 
-	"agentforge/agent"
+	"agentforge/agent/display"
 	"agentforge/apps"
+	"agentforge/internal/phrase"
 )
 
 // maxIconBytes keeps one app's picture from slowing the whole list.
@@ -18,24 +18,24 @@ const maxIconBytes = 512 << 10
 
 // An appEntry is one app in the switcher, in the user's language.
 type appEntry struct {
-	ID           string       `json:"id"`
-	Name         string       `json:"name"`
-	Description  string       `json:"description,omitempty"`
-	Icon         string       `json:"icon,omitempty"`
-	GuardedRoles []agent.Role `json:"guarded_roles,omitempty"`
+	ID           string         `json:"id"`
+	Name         string         `json:"name"`
+	Description  string         `json:"description,omitempty"`
+	Icon         string         `json:"icon,omitempty"`
+	GuardedRoles []display.Role `json:"guarded_roles,omitempty"`
 }
 
 func (h *host) apps() (entries []appEntry) {
 	list, err := h.catalog.List()
 	h.warn("listing the apps", err)
-	language := h.settings.Load().Lang()
+	language := h.language()
 	for _, app := range list {
 		entries = append(entries, entryFor(app, language))
 	}
 	return entries
 }
 
-func entryFor(app *apps.App, language string) appEntry {
+func entryFor(app *apps.App, language *phrase.Language) appEntry {
 	entry := appEntry{
 		ID:          app.ID,
 		Name:        app.Translate(language, app.Name),
@@ -44,7 +44,7 @@ func entryFor(app *apps.App, language string) appEntry {
 	}
 	for _, name := range slices.Sorted(maps.Keys(app.Roles)) {
 		if role := app.Roles[name]; role.Unlock != "" {
-			entry.GuardedRoles = append(entry.GuardedRoles, agent.Role{Name: name, Title: app.Translate(language, role.Title), Guarded: true})
+			entry.GuardedRoles = append(entry.GuardedRoles, display.Role{Name: name, Title: app.Translate(language, role.Title), Guarded: true})
 		}
 	}
 	return entry
@@ -67,7 +67,7 @@ func iconOf(files fs.FS) string {
 // If the settings lock that app, it asks for the secret itself.
 func (h *host) openApp(id string) error {
 	if !slices.Contains(h.catalog.IDs(), id) {
-		return fmt.Errorf("no app called %q is installed", id)
+		return phrase.Errorf("no app called %q is installed", id)
 	}
 	if _, err := h.catalog.Find(id); err != nil {
 		return err
@@ -78,7 +78,7 @@ func (h *host) openApp(id string) error {
 	}
 	cmd := exec.Command(program, "run", "--env-file", h.home.EnvFile, "--", id)
 	if err := cmd.Start(); err != nil {
-		return fmt.Errorf("%s did not start: %w", id, err)
+		return phrase.Errorf("%s did not start: %w", id, err)
 	}
 	go func() { h.warn("running "+id, cmd.Wait()) }()
 	return nil

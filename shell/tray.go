@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"agentforge/agent"
+	"agentforge/agent/display"
 	"agentforge/internal/home"
 	"agentforge/internal/login"
 	"agentforge/shell/tray"
@@ -15,7 +15,7 @@ import (
 
 // follow keeps the tray, the window and start at login in step with the agent.
 func (h *host) follow(ctx context.Context) {
-	var before agent.State
+	var before display.State
 	for u := range h.agent.Watch(ctx) {
 		now := u.State
 		if u.Snapshot != nil {
@@ -48,7 +48,7 @@ func (h *host) drawTray(ctx context.Context) {
 	h.icon.Set(h.trayContents(ctx, h.agent.State()))
 }
 
-func trayChanged(before, now agent.State) bool {
+func trayChanged(before, now display.State) bool {
 	return before.Tray.Text != now.Tray.Text || before.Problem != now.Problem ||
 		before.App.Name != now.App.Name || before.App.Language != now.App.Language
 }
@@ -56,17 +56,17 @@ func trayChanged(before, now agent.State) bool {
 // needsUser reports whether a change of state should bring up the window. An
 // approval waits its turn in a window that is open, so that it never takes the
 // keyboard from something else; a secret is asked only of someone who just acted.
-func needsUser(before, now agent.State, open bool) bool {
+func needsUser(before, now display.State, open bool) bool {
 	if now.Tray.Attention != "" && now.Tray.Attention != before.Tray.Attention {
 		return true
 	}
-	return slices.ContainsFunc(now.Questions, func(q agent.Question) bool {
-		known := slices.ContainsFunc(before.Questions, func(old agent.Question) bool { return old.ID == q.ID })
-		return !known && (!open || q.Kind == agent.AskSecret)
+	return slices.ContainsFunc(now.Questions, func(q display.Question) bool {
+		known := slices.ContainsFunc(before.Questions, func(old display.Question) bool { return old.ID == q.ID })
+		return !known && (!open || q.Kind == display.AskSecret)
 	})
 }
 
-func (h *host) trayContents(ctx context.Context, state agent.State) tray.Contents {
+func (h *host) trayContents(ctx context.Context, state display.State) tray.Contents {
 	t := tray.Contents{Title: state.App.Name, Status: cmp.Or(state.Problem, state.Tray.Text)}
 	for line := range strings.Lines(t.Status) {
 		t.Menu = append(t.Menu, tray.Item{Label: strings.TrimSpace(line)})
@@ -74,11 +74,11 @@ func (h *host) trayContents(ctx context.Context, state agent.State) tray.Content
 	if t.Menu != nil {
 		t.Menu = append(t.Menu, tray.Item{})
 	}
-	t.Menu = append(t.Menu, tray.Item{Label: h.say("Open"), OnClick: func() { h.show(ctx) }})
+	t.Menu = append(t.Menu, tray.Item{Label: h.language().Say("Open"), OnClick: func() { h.show(ctx) }})
 	if others := h.otherApps(); others != nil {
-		t.Menu = append(t.Menu, tray.Item{Label: h.say("Other apps"), Items: others})
+		t.Menu = append(t.Menu, tray.Item{Label: h.language().Say("Other apps"), Items: others})
 	}
-	t.Menu = append(t.Menu, tray.Item{}, tray.Item{Label: h.say("Quit"), OnClick: func() { h.askToQuit(ctx) }})
+	t.Menu = append(t.Menu, tray.Item{}, tray.Item{Label: h.language().Say("Quit"), OnClick: func() { h.askToQuit(ctx) }})
 	return t
 }
 

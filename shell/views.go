@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"agentforge/internal/phrase"
 	"agentforge/mcpx"
 )
 
@@ -61,7 +62,7 @@ func (v *views) site(address, title string) (embedding, error) {
 	u, err := url.Parse(address)
 	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || !plainHost.MatchString(u.Host) ||
 		strings.HasPrefix(u.Host, "*") || strings.HasPrefix(strings.ToLower(u.Host), "wails.localhost") { // the page's own origin on Windows
-		return embedding{}, fmt.Errorf("a panel cannot show %q: it needs an http or https address", address)
+		return embedding{}, phrase.Errorf("a panel cannot show %q: it needs an http or https address", address)
 	}
 	var html strings.Builder
 	if err := siteTemplate.Execute(&html, map[string]string{"URL": address, "Title": title, "Sandbox": siteSandbox}); err != nil {

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
-	"agentforge/agent"
 	"agentforge/assets"
 	"agentforge/internal/notify"
 	"agentforge/shell/window"
@@ -32,7 +31,7 @@ func (s *showing) opened() *window.Window {
 func (h *host) show(ctx context.Context) {
 	if err := h.open(ctx); err != nil && ctx.Err() == nil {
 		h.warn("opening the window", err)
-		h.warn("saying so", notify.Note{From: "AgentForge", Title: h.name(), Body: h.explain(err.Error())}.Show(ctx))
+		h.warn("saying so", notify.Note{From: "AgentForge", Title: h.name(), Body: h.language().Tell(err)}.Show(ctx))
 	}
 }
 
@@ -53,7 +52,7 @@ func (h *host) open(ctx context.Context) (err error) {
 	pages, path := s.page.open(open)
 	app := h.app.Load()
 	s.window, err = window.Open(ctx, window.Frame{
-		Title: h.name(), Path: path, CacheDir: filepath.Join(h.home.AppData(app.ID), ".webview"),
+		Title: h.name(), Language: h.language().Tag(), Path: path, CacheDir: filepath.Join(h.home.AppData(app.ID), ".webview"),
 		Width: app.Window.Width, Height: app.Window.Height, Resizable: app.Window.Resizable, Devtools: app.Window.Devtools || h.dev,
 	}, pages, func(e window.Event) {
 		if s.opened() != nil && open.Err() == nil {
@@ -75,7 +74,7 @@ func (h *host) newShowing() *showing {
 		files:      assets.Page(),
 		functions:  h.functions(s, views),
 		watch:      h.agent.Watch,
-		explain:    h.explain,
+		language:   h.language,
 		imageHosts: func() []string { return h.app.Load().Cards.ImageHosts },
 		views:      views,
 	}
@@ -124,9 +123,7 @@ func (h *host) hide(s *showing) {
 // leave goes to the tray. Whoever opens the window next must find neither a
 // guarded role nor a dialog that was meant for the last person.
 func (h *host) leave(ctx context.Context, s *showing) {
-	for _, q := range h.agent.State().Questions {
-		_ = h.agent.Answer(q.ID, agent.Answer{}) // it may just have been withdrawn
-	}
+	h.agent.DeclineAll()
 	h.agent.Lock(ctx)
 	h.hide(s)
 }

@@ -3,11 +3,11 @@
 package budget
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"agentforge/agent/llm"
+	"agentforge/internal/phrase"
 )
 
 // The shares of the window, in percent. A part may borrow what the others
@@ -59,9 +59,12 @@ type TooSmallError struct {
 	Needs, Room int
 }
 
-func (e *TooSmallError) Error() string {
-	return fmt.Sprintf("%s needs about %d tokens, but the model's window leaves %d: shorten it, raise context_tokens, or use a model with a larger window",
-		e.What, e.Needs, e.Room)
+func (e *TooSmallError) Error() string { return e.In(phrase.In(phrase.English)) }
+
+// In implements [phrase.Teller].
+func (e *TooSmallError) In(l *phrase.Language) string {
+	return l.Sayf("%s needs about %d tokens, but the model's window leaves %d: shorten it, raise context_tokens, or use a model with a larger window",
+		l.Say(e.What), e.Needs, e.Room)
 }
 
 // ReplyRoom returns how many tokens the reply may have.

@@ -64,6 +64,8 @@ const (
 	Button Source = "button" // an Action.Execute: no model is asked
 	Submit Source = "submit" // an Action.Submit
 	View   Source = "view"
+	// Unattended is what the host says for someone who need not be there.
+	Unattended Source = "unattended"
 )
 
 // Variables are an app's named JSON values.
@@ -127,6 +129,9 @@ const (
 	Refused     Outcome = "refused"     // it never ran
 	Interrupted Outcome = "interrupted" // it may have run
 )
+
+// InDoubt is the id of what is said of a call whose outcome is [Interrupted].
+const InDoubt = "This step was interrupted. It may or may not have taken effect."
 
 // Change says whether a call's effects can be taken back. It is empty for a
 // call that changed nothing.

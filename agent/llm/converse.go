@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"agentforge/agent/event"
 	"agentforge/agent/llm/textprotocol"
+	"agentforge/internal/phrase"
 )
 
 // A draft is a reply as it arrives, on either API.
@@ -121,7 +121,7 @@ func (x *exchange) receive(stream source, got *draft, take func(*draft, []byte) 
 		case got.finish == "":
 			return cutBy(err)
 		case got.finish == openai.FinishReasonContentFilter && got.text.Len() == 0:
-			return &Error{Model: x.model, Message: fmt.Sprintf("The content filter of %s held back the reply. Try other words.", x.endpoint.Title)}
+			return &Error{Model: x.model, Why: phrase.Errorf("The content filter of %s held back the reply. Try other words.", x.endpoint.Title)}
 		case errors.Is(context.Cause(x.ctx), errSilent):
 			return nil // the reply is whole, and only the connection was left open
 		default:

@@ -3,12 +3,12 @@ package llm
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	openai "github.com/sashabaranov/go-openai"
 
 	"agentforge/agent/event"
+	"agentforge/internal/phrase"
 	"agentforge/internal/settings"
 )
 
@@ -63,7 +63,7 @@ func (t *target) embed(ctx context.Context, texts []string) ([][]float32, error)
 	}
 	settle(t.priced(event.Usage{Input: cmp.Or(max(response.Usage.PromptTokens, 0), estimate.Input)}))
 	if len(response.Data) != len(texts) {
-		return nil, &Error{Model: t.model, Message: fmt.Sprintf("%s gave %d vectors for %d texts. Check that it is an embedding model.", t.model, len(response.Data), len(texts))}
+		return nil, &Error{Model: t.model, Why: phrase.Errorf("%s gave %d vectors for %d texts. Check that it is an embedding model.", t.model, len(response.Data), len(texts))}
 	}
 	// Stable, because some servers leave every index at 0.
 	slices.SortStableFunc(response.Data, func(a, b openai.Embedding) int { return a.Index - b.Index })

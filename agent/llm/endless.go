@@ -2,7 +2,8 @@ package llm
 
 import (
 	"errors"
-	"fmt"
+
+	"agentforge/internal/phrase"
 )
 
 // Limits on one reply, beside requests.timeout and requests.max_time.
@@ -18,7 +19,7 @@ const (
 var (
 	errSilent  = errors.New("silent for too long")
 	errTooSlow = errors.New("not finished in time")
-	errTooLong = fmt.Errorf("the reply is larger than %d MiB", maxResponse>>20)
+	errTooLong = phrase.Errorf("the reply is larger than %d MiB", maxResponse>>20)
 	errOverrun = errors.New("the reply went far past max_tokens")
 )
 
@@ -41,16 +42,16 @@ func (d *draft) overruns() bool {
 	return d.limit > 0 && (d.answer.tokens() > most || d.thought.tokens() > most+maxThought)
 }
 
-// ended explains an exchange that met one of these limits, or gives "".
-func (x *exchange) ended(cause error) string {
+// ended explains an exchange that met one of these limits, or gives nil.
+func (x *exchange) ended(cause error) error {
 	title, limits := x.endpoint.Title, x.settings.Requests
 	switch {
 	case errors.Is(cause, errSilent):
-		return fmt.Sprintf("%s sent nothing for %s. Try again; for a slow model, raise requests.timeout in settings.toml.", title, limits.Timeout)
+		return phrase.Errorf("%s sent nothing for %s. Try again; for a slow model, raise requests.timeout in settings.toml.", title, limits.Timeout)
 	case errors.Is(cause, errTooSlow):
-		return fmt.Sprintf("%s had not finished after %s. For a slow model, raise requests.max_time in settings.toml.", title, x.maxTime())
+		return phrase.Errorf("%s had not finished after %s. For a slow model, raise requests.max_time in settings.toml.", title, x.maxTime())
 	case errors.Is(cause, errTooLong), errors.Is(cause, errOverrun):
-		return fmt.Sprintf("%s did not stop: %v. Try again, or choose another model in Settings.", title, cause)
+		return phrase.Errorf("%s did not stop: %v. Try again, or choose another model in Settings.", title, cause)
 	}
-	return ""
+	return nil
 }

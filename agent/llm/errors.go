@@ -12,17 +12,18 @@ import (
 	"strings"
 	"time"
 
+	"agentforge/internal/phrase"
 	"agentforge/internal/settings"
 )
 
 // ErrNoModel means that no model is chosen and no provider has a key.
-var ErrNoModel = errors.New("no model is set up; add one in Settings, or set a key such as OPENAI_API_KEY, or " + settings.ModelVar + "=provider/model")
+var ErrNoModel = phrase.Errorf("no model is set up; add one in Settings, or set a key such as OPENAI_API_KEY, or %s=provider/model", settings.ModelVar)
 
 // An Error is a model's failure. Its text names the cause and the way out, and never holds a key.
 type Error struct {
-	Model   string
-	Message string
-	Status  int // of HTTP, if there was one
+	Model  string
+	Why    error
+	Status int // of HTTP, if there was one
 
 	Overflow    bool // the request is larger than the model's context
 	Window      int  // with Overflow: that context's size, if the provider said
@@ -34,7 +35,10 @@ type Error struct {
 	retryAfter *time.Duration
 }
 
-func (e *Error) Error() string { return e.Message }
+func (e *Error) Error() string { return e.Why.Error() }
+
+// In implements [phrase.Teller].
+func (e *Error) In(l *phrase.Language) string { return l.Tell(e.Why) }
 
 var (
 	overflow = regexp.MustCompile(`(?i)context_length_exceeded|exceeds the context window|maximum context length|prompt is too long|input token count|exceed_context_size_error|greater than the context length`)
@@ -44,38 +48,38 @@ var (
 
 // refused explains an error body, whether it came with its status or inside a stream.
 func (x *exchange) refused(status int, body []byte) *Error {
-	said, code := explanation(body)
+	text, code := explanation(body)
 	if status == 0 && code >= http.StatusBadRequest && code < 600 {
 		status = code
 	}
-	said = strings.TrimSuffix(x.excerpt(cmp.Or(said, http.StatusText(status))), ".")
-	e := &Error{Model: x.model, Status: status, said: said, retryAfter: x.retryAfter}
-	title := x.endpoint.Title
+	text = strings.TrimSuffix(x.excerpt(cmp.Or(text, http.StatusText(status))), ".")
+	e := &Error{Model: x.model, Status: status, said: text, retryAfter: x.retryAfter}
+	title, said := x.endpoint.Title, errors.New(text)
 	switch {
 	case status != http.StatusTooManyRequests && overflow.Match(body):
 		e.Overflow = true
 		if size := window.FindSubmatch(body); size != nil {
 			e.Window, _ = strconv.Atoi(string(size[1]))
 		}
-		e.Message = fmt.Sprintf("The conversation is too long for %s (%s). Start a new one, or lower context_tokens.", x.model, said)
+		e.Why = phrase.Errorf("The conversation is too long for %s (%s). Start a new one, or lower context_tokens.", x.model, said)
 	case status == http.StatusUnauthorized, badKey.Match(body):
 		e.MissingKey = true
-		e.Message = fmt.Sprintf("%s wants a valid API key (%s). %s", title, said, whereKeysGo(x.endpoint))
+		e.Why = phrase.Errorf("%s wants a valid API key (%s). %s", title, said, whereKeysGo(x.endpoint))
 	case status == http.StatusPaymentRequired, strings.Contains(string(body), "insufficient_quota"):
-		e.Message = fmt.Sprintf("The account at %s is out of credit (%s). Top it up, or choose another model in Settings.", title, said)
+		e.Why = phrase.Errorf("The account at %s is out of credit (%s). Top it up, or choose another model in Settings.", title, said)
 	case status == http.StatusNotFound:
-		e.Message = fmt.Sprintf("%s was not found at %s (%s). Check the model's name and the provider's address in Settings.", x.model, address(x.endpoint), said)
+		e.Why = phrase.Errorf("%s was not found at %s (%s). Check the model's name and the provider's address in Settings.", x.model, address(x.endpoint), said)
 	case status == http.StatusTooManyRequests:
 		e.passing = true
-		e.Message = fmt.Sprintf("%s is limiting requests (429: %s). %s", title, said, tryAgain(x.retryAfter))
+		e.Why = phrase.Errorf("%s is limiting requests (429: %s). %s", title, said, tryAgain(x.retryAfter))
 	case status == 0:
 		e.passing = true
-		e.Message = fmt.Sprintf("%s failed while answering (%s). %s", title, said, tryAgain(nil))
+		e.Why = phrase.Errorf("%s failed while answering (%s). %s", title, said, tryAgain(nil))
 	case status >= http.StatusInternalServerError, status == http.StatusRequestTimeout:
 		e.passing = true
-		e.Message = fmt.Sprintf("%s is having trouble (%d: %s). %s", title, status, said, tryAgain(x.retryAfter))
+		e.Why = phrase.Errorf("%s is having trouble (%d: %s). %s", title, status, said, tryAgain(x.retryAfter))
 	default:
-		e.Message = fmt.Sprintf("%s refused the request (%d: %s). Try a new conversation, or another model in Settings.", title, status, said)
+		e.Why = phrase.Errorf("%s refused the request (%d: %s). Try a new conversation, or another model in Settings.", title, status, said)
 	}
 	return e
 }
@@ -120,15 +124,15 @@ func (x *exchange) excerpt(text string) string {
 // minKey tells a key from a placeholder such as "x", which is also part of many words.
 const minKey = 8
 
-func whereKeysGo(e settings.Endpoint) string {
-	return fmt.Sprintf("Enter it in Settings, or set %s.", e.KeyVars[0])
+func whereKeysGo(e settings.Endpoint) error {
+	return phrase.Errorf("Enter it in Settings, or set %s.", e.KeyVars[0])
 }
 
-func tryAgain(after *time.Duration) string {
+func tryAgain(after *time.Duration) error {
 	if after != nil && *after >= time.Second {
-		return fmt.Sprintf("Try again in %s, or add a fallback model.", after.Round(time.Second))
+		return phrase.Errorf("Try again in %s, or add a fallback model.", after.Round(time.Second))
 	}
-	return "Try again in a moment, or add a fallback model."
+	return phrase.New("Try again in a moment, or add a fallback model.")
 }
 
 // address leaves out any password in the base URL.

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	openai "github.com/sashabaranov/go-openai"
+
+	"agentforge/internal/phrase"
 )
 
 const maxErrorBody = 64 << 10
@@ -41,7 +43,7 @@ type exchange struct {
 func (t *target) exchange(ctx context.Context, run func(*exchange, *openai.Client) error) error {
 	key, err := t.settings.Key(t.endpoint)
 	if err != nil {
-		return &Error{Model: t.model, MissingKey: true, Message: fmt.Sprintf("The key for %s is out of reach: %v. Unlock the keyring, or set %s.", t.endpoint.Title, err, t.endpoint.KeyVars[0])}
+		return &Error{Model: t.model, MissingKey: true, Why: phrase.Errorf("The key for %s is out of reach: %v. Unlock the keyring, or set %s.", t.endpoint.Title, err, t.endpoint.KeyVars[0])}
 	}
 	watched, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -68,8 +70,8 @@ func (t *target) maxTime() time.Duration {
 
 func (x *exchange) explain(err error) *Error {
 	// Whatever was made of the last, half-read piece, the limit is the cause.
-	if why := x.ended(context.Cause(x.ctx)); why != "" {
-		return &Error{Model: x.model, Message: why}
+	if why := x.ended(context.Cause(x.ctx)); why != nil {
+		return &Error{Model: x.model, Why: why}
 	}
 	if failure, ok := errors.AsType[*Error](err); ok {
 		return failure
@@ -83,10 +85,10 @@ func (x *exchange) explain(err error) *Error {
 	switch {
 	case isNetwork && (network.Op == "dial" || network.Op == "proxyconnect"):
 		e.Unreachable, e.passing = true, true
-		e.Message = fmt.Sprintf("%s cannot be reached at %s (%s). Check that it is running, and the network and the address.", title, where, cause)
+		e.Why = phrase.Errorf("%s cannot be reached at %s (%s). Check that it is running, and the network and the address.", title, where, cause)
 	default:
 		e.passing = true
-		e.Message = fmt.Sprintf("The reply from %s was cut off (%s). Try again; if it goes on, check the address %s.", title, cause, where)
+		e.Why = phrase.Errorf("The reply from %s was cut off (%s). Try again; if it goes on, check the address %s.", title, cause, where)
 	}
 	return e
 }

@@ -3,10 +3,10 @@ package llm
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"agentforge/agent/event"
+	"agentforge/internal/phrase"
 	"agentforge/internal/settings"
 )
 
@@ -54,7 +54,7 @@ func (t *target) unpriced() error {
 	case kind == settings.Ollama, kind == settings.LMStudio, kind == settings.LlamaCpp: // these send no bill
 	case kind == settings.OpenRouter && !t.noCost && !embeds: // it reports the cost of each reply
 	default:
-		return fmt.Errorf("a limit on cost is set, but %s has no price. Enter it in Settings, or set input_price and output_price under [model_options.%q] in settings.toml (0 for a free model)", t.model, t.model)
+		return phrase.Errorf("a limit on cost is set, but %s has no price. Enter it in Settings, or set input_price and output_price under [model_options.%q] in settings.toml (0 for a free model)", t.model, t.model)
 	}
 	return nil
 }

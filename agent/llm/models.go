@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"log/slog"
 	"net/http"
@@ -12,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"agentforge/internal/phrase"
 	"agentforge/internal/settings"
 )
 
@@ -177,7 +177,7 @@ type target struct {
 func (m *Models) target(model string) (*target, error) {
 	provider, name, err := settings.SplitModel(model)
 	if err != nil {
-		return nil, &Error{Model: model, Message: err.Error()}
+		return nil, &Error{Model: model, Why: err}
 	}
 	t, err := m.provider(provider)
 	if err != nil {
@@ -194,10 +194,10 @@ func (m *Models) target(model string) (*target, error) {
 func (m *Models) provider(name string) (*target, error) {
 	e, err := m.settings.Endpoint(name)
 	if err != nil {
-		return nil, &Error{Model: name, Message: err.Error()}
+		return nil, &Error{Model: name, Why: err}
 	}
 	if e.NeedsKey && e.KeyFrom == "" {
-		return nil, &Error{Model: name, MissingKey: true, Message: fmt.Sprintf("%s needs an API key. %s", e.Title, whereKeysGo(e))}
+		return nil, &Error{Model: name, MissingKey: true, Why: phrase.Errorf("%s needs an API key. %s", e.Title, whereKeysGo(e))}
 	}
 	return &target{model: name, endpoint: e, settings: m.settings, client: m.client, meter: m.Meter}, nil
 }

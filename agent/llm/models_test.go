@@ -166,14 +166,14 @@ func TestRetryAfterMayBeADate(t *testing.T) {
 
 func TestLongRetryAfterIsReportedNotWaitedFor(t *testing.T) {
 	tr := try(t, llmtest.New(t, llmtest.Step{Status: 429, RetryAfter: "3600"}).Settings())
-	holds(t, tr.failure("").Message, "Try again in 1h")
+	holds(t, tr.failure("").Error(), "Try again in 1h")
 	equal(t, "waits", tr.waits, nil)
 }
 
 func TestServerErrorsBackOffAndThenGiveUp(t *testing.T) {
 	fake := llmtest.New(t, llmtest.Step{Status: 500}, llmtest.Step{Status: 502, Body: "<html>"}, llmtest.Step{Status: 529}, llmtest.Fail(503, "Overloaded"))
 	tr := try(t, fake.Settings())
-	holds(t, tr.failure("").Message, "OpenAI", "503", "Overloaded", "Try again")
+	holds(t, tr.failure("").Error(), "OpenAI", "503", "Overloaded", "Try again")
 	if len(tr.waits) != 3 || tr.waits[0] < firstBackoff || tr.waits[1] < 2*firstBackoff || tr.waits[2] < 4*firstBackoff {
 		t.Errorf("waited %v, want three waits that double", tr.waits)
 	}
@@ -199,13 +199,13 @@ func TestRetryThatSaysSomethingElseIsNotSplicedOn(t *testing.T) {
 
 func TestStreamThatIsAlwaysCutFails(t *testing.T) {
 	fake := llmtest.NewFunc(t, func(llmtest.Request) llmtest.Step { return llmtest.Step{Raw: []string{`data: {"choices":[{"del`}} })
-	holds(t, try(t, fake.Settings()).failure("").Message, "cut off")
+	holds(t, try(t, fake.Settings()).failure("").Error(), "cut off")
 }
 
 func TestSilenceEndsTheAttempt(t *testing.T) {
 	s := llmtest.NewFunc(t, func(llmtest.Request) llmtest.Step { return llmtest.Hang("") }).Settings()
 	s.Requests.Timeout = 20 * time.Millisecond
-	holds(t, try(t, s).failure("").Message, "sent nothing", "requests.timeout")
+	holds(t, try(t, s).failure("").Error(), "sent nothing", "requests.timeout")
 }
 
 func TestRolesFallBackInOrder(t *testing.T) {
@@ -237,7 +237,7 @@ func TestFailuresNameTheWayOut(t *testing.T) {
 		"content filter":   {llmtest.Step{Finish: "content_filter"}, "content filter"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			holds(t, try(t, llmtest.New(t, c.step).Settings()).failure("").Message, c.want)
+			holds(t, try(t, llmtest.New(t, c.step).Settings()).failure("").Error(), c.want)
 		})
 	}
 }
@@ -245,10 +245,10 @@ func TestFailuresNameTheWayOut(t *testing.T) {
 func TestWrongKeyIsNeverQuoted(t *testing.T) {
 	s := llmtest.New(t).Settings().WithVariables(map[string]string{"OPENAI_API_KEY": "sk-wrong-secret"})
 	failure := try(t, s).failure("")
-	if !failure.MissingKey || strings.Contains(failure.Message, "sk-wrong") {
+	if !failure.MissingKey || strings.Contains(failure.Error(), "sk-wrong") {
 		t.Errorf("got %+v", failure)
 	}
-	holds(t, failure.Message, "OPENAI_API_KEY")
+	holds(t, failure.Error(), "OPENAI_API_KEY")
 }
 
 func TestUnreachableServerIsNamed(t *testing.T) {
@@ -257,10 +257,10 @@ func TestUnreachableServerIsNamed(t *testing.T) {
 	s := settings.Default()
 	s.Providers["ollama"] = settings.Provider{BaseURL: strings.Replace(gone.URL, "//", "//me:hunter2@", 1)}
 	failure := try(t, s).failure("ollama/small")
-	if !failure.Unreachable || strings.Contains(failure.Message, "hunter2") {
+	if !failure.Unreachable || strings.Contains(failure.Error(), "hunter2") {
 		t.Errorf("got %+v", failure)
 	}
-	holds(t, failure.Message, "Ollama", gone.URL, "running")
+	holds(t, failure.Error(), "Ollama", gone.URL, "running")
 }
 
 func TestReadySaysWhatIsMissing(t *testing.T) {

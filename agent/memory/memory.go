@@ -139,6 +139,14 @@ func unlearn(tx *sql.Tx, id, conversation int64) error {
 	return index(tx, e)
 }
 
+// Save rewrites an entry or, if it has no ID, adds it.
+func (m Memory) Save(ctx context.Context, e Entry) error {
+	if e.ID == 0 {
+		return m.Learn(ctx, e)
+	}
+	return m.Edit(ctx, e)
+}
+
 // Forget deletes an entry.
 func (m Memory) Forget(ctx context.Context, id int64) error {
 	return sqlite.Tx(ctx, m.DB, func(tx *sql.Tx) error {

@@ -17,6 +17,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"agentforge/internal/phrase"
 	"agentforge/internal/textfile"
 )
 
@@ -58,9 +59,9 @@ func Parse(file string, data []byte) (Skill, error) {
 	s.Body = cmp.Or(strings.TrimSpace(body), s.Description)
 	switch {
 	case s.Name == "":
-		return Skill{}, fmt.Errorf(`%s: the front matter has no "name"`, file)
+		return Skill{}, phrase.Errorf(`%s: the front matter has no "name"`, file)
 	case s.Description == "":
-		return Skill{}, fmt.Errorf(`%s: the front matter has no "description"; say in it when to use the skill`, file)
+		return Skill{}, phrase.Errorf(`%s: the front matter has no "description"; say in it when to use the skill`, file)
 	}
 	return s, nil
 }
@@ -71,7 +72,7 @@ func split(text string) (h header, body string, err error) {
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		decoder := json.NewDecoder(strings.NewReader(text))
 		if err := decoder.Decode(&h); err != nil {
-			return h, "", fmt.Errorf("the front matter: %w", err)
+			return h, "", phrase.Errorf("the front matter: %w", err)
 		}
 		return h, text[decoder.InputOffset():], nil
 	}
@@ -87,7 +88,7 @@ func split(text string) (h header, body string, err error) {
 		err = yaml.Unmarshal([]byte(padding+quoteDescription(m[2])), &h)
 	}
 	if err != nil {
-		return h, "", fmt.Errorf("the front matter: %w", err)
+		return h, "", phrase.Errorf("the front matter: %w", err)
 	}
 	return h, text[len(m[0]):], nil
 }
@@ -132,7 +133,7 @@ func LoadAll(app fs.FS) ([]Skill, error) {
 		}
 		s, err := load(app, file)
 		if err == nil && slices.ContainsFunc(skills, func(t Skill) bool { return strings.EqualFold(t.Name, s.Name) }) {
-			err = fmt.Errorf("%s: another skill is called %q", file, s.Name)
+			err = phrase.Errorf("%s: another skill is called %q", file, s.Name)
 		}
 		if err != nil {
 			broken = append(broken, err)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"agentforge/internal/phrase"
 	"agentforge/mcpx/contract"
 )
 
@@ -22,7 +23,7 @@ const (
 )
 
 // ErrTooLarge means that the paths hold more than is copied for one call.
-var ErrTooLarge = fmt.Errorf("a snapshot holds at most %d MiB in %d files", maxBytes>>20, maxFiles)
+var ErrTooLarge = phrase.Errorf("a snapshot holds at most %d MiB in %d files", maxBytes>>20, maxFiles)
 
 // walk visits paths and all that is inside them, a folder first and each once.
 // It follows no link, and leaves out attics and what cannot be put back, such as a socket.

@@ -4,12 +4,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"agentforge/internal/phrase"
 	"agentforge/internal/sqlite"
 	"agentforge/mcpx/contract"
 )
@@ -63,7 +63,7 @@ func (j Journal) operation(op contract.Operation, workspace string) ([]step, err
 		s.after = op.SHA256
 	}
 	if s.after == "" {
-		return nil, fmt.Errorf("the preview's operation does not fit %s", path)
+		return nil, phrase.Errorf("the preview's operation does not fit %s", path)
 	}
 	if there != nil {
 		s.aside = j.beside(path, workspace)

@@ -2,21 +2,16 @@ package assistant
 
 import (
 	"encoding/json"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/zalando/go-keyring"
 
-	"agentforge/apps"
 	"agentforge/apps/assistant/files"
 	"agentforge/apps/assistant/web"
-	"agentforge/internal/deck"
 	"agentforge/mcpx"
 	"agentforge/mcpx/contract"
 )
@@ -146,36 +141,6 @@ func (h *host) get(name string) string {
 	return string(data)
 }
 
-func TestEverythingThatPeopleSeeIsInChinese(t *testing.T) {
-	h := newHost(t)
-	phrase := regexp.MustCompile(`\bsay\(("(?:[^"\\]|\\.)*")`)
-	for _, server := range []string{"files", "web"} {
-		wording, err := deck.Load(os.DirFS(server))
-		h.must(err)
-		missing := wording.Untranslated("zh")
-		own, _ := fs.Glob(os.DirFS("."), server+"/*.go")
-		shared, _ := fs.Glob(os.DirFS("."), "internal/folder/*.go")
-		for _, name := range append(own, shared...) {
-			source, err := os.ReadFile(name)
-			h.must(err)
-			for _, m := range phrase.FindAllSubmatch(source, -1) {
-				if english, _ := strconv.Unquote(string(m[1])); wording.Say("zh", english, nil) == wording.Say("en", english, nil) {
-					missing = append(missing, english)
-				}
-			}
-		}
-		if len(missing) > 0 {
-			t.Errorf("%s/locales/zh.json lacks %q", server, missing)
-		}
-	}
-	app, err := apps.LoadDir(".")
-	h.must(err)
-	tools, err := h.Tools(t.Context())
-	h.must(err)
-	for _, tool := range tools {
-		if app.Translations["zh"][tool.Title] == "" {
-			t.Errorf("app.toml does not translate %q, the title of %s", tool.Title, tool.ID())
-		}
-	}
+func TestARefusalIsInTheUsersLanguage(t *testing.T) {
 	newHost(t, func(o *mcpx.Options) { o.Language = "zh" }).fails("read_file", args{"path": "a.txt"}, "文件夹里没有 a.txt")
 }

@@ -12,12 +12,11 @@ import (
 
 	"agentforge/apps/chess-game/internal/coach"
 	"agentforge/apps/chess-game/internal/engine"
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/puzzle"
 	"agentforge/apps/chess-game/internal/rules"
 	"agentforge/apps/chess-game/internal/store"
 	"agentforge/apps/chess-game/internal/words"
-	"agentforge/mcpx/contract"
+	"agentforge/internal/phrase"
 )
 
 // adviceNodes is the search behind a hint or a verdict on one move.
@@ -31,7 +30,7 @@ type hint struct {
 }
 
 type hintArgs struct {
-	Reveal string `json:"reveal"`
+	Reveal string `json:"reveal" one_of:"idea piece move" about:"How much the user is shown; default: idea"`
 }
 
 type hintAnswer struct {
@@ -79,7 +78,7 @@ func (c call) hint(ctx context.Context, args hintArgs) (a hintAnswer, err error)
 }
 
 type gameArgs struct {
-	Game int64 `json:"game"`
+	Game int64 `json:"game" min:"1" about:"A saved game's number; default: the current game"`
 }
 
 type reviewAnswer struct {
@@ -124,7 +123,7 @@ func reviewed(g store.Game) bool { return g.Review != nil && g.Review.Confirmed 
 // study reviews the table's game, and keeps the learner's mistakes as puzzles.
 func (c call) study(ctx context.Context, t *table) error {
 	review, err := coach.ReviewGame(ctx, c.opponent.Analyse, t.game, func(done, total int) {
-		contract.Progress(ctx, c.request, float64(done), float64(total), "")
+		c.Progress(ctx, done, total)
 	})
 	if err != nil {
 		return err
@@ -174,8 +173,8 @@ func (c call) annotate(b *board, review coach.Review) {
 	}
 }
 
-func comment(m coach.Mistake) phrase.Phrase {
-	severity := map[coach.Severity]phrase.Phrase{
+func comment(m coach.Mistake) *phrase.Phrase {
+	severity := map[coach.Severity]*phrase.Phrase{
 		coach.Inaccuracy: phrase.New("an inaccuracy"), coach.Error: phrase.New("a mistake"), coach.Blunder: phrase.New("a blunder"),
 	}[m.Severity]
 	return phrase.New("${move} was ${severity}. ${better} was better.", "move", m.Played, "severity", severity, "better", m.Better)

@@ -8,10 +8,10 @@ import (
 	"agentforge/apps/chess-game/internal/coach"
 	"agentforge/apps/chess-game/internal/course"
 	"agentforge/apps/chess-game/internal/opponent"
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/puzzle"
 	"agentforge/apps/chess-game/internal/rules"
 	"agentforge/apps/chess-game/internal/store"
+	"agentforge/internal/phrase"
 )
 
 // attempt judges the learner's move in an exercise. A wrong one is not played.
@@ -69,7 +69,7 @@ func strayed(e *store.Exercise, g rules.Game) bool {
 }
 
 // goOn answers a move that was accepted, and marks the exercise if it is solved.
-func goOn(ctx context.Context, e *store.Exercise, g rules.Game) (rules.Game, phrase.Phrase, error) {
+func goOn(ctx context.Context, e *store.Exercise, g rules.Game) (rules.Game, *phrase.Phrase, error) {
 	played := san(g, g.Len()-1)
 	switch {
 	case played == e.Puzzle.Played:
@@ -84,7 +84,7 @@ func goOn(ctx context.Context, e *store.Exercise, g rules.Game) (rules.Game, phr
 	if !g.Ending().Over() {
 		defence, err := opponent.AnalyseBuiltin(ctx, g, glanceNodes)
 		if err != nil {
-			return g, phrase.Phrase{}, err
+			return g, nil, err
 		}
 		g = g.Follow(defence.Moves[:1])
 	}

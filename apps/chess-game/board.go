@@ -13,9 +13,11 @@ import (
 	"agentforge/apps/chess-game/internal/engine"
 	"agentforge/apps/chess-game/internal/opponent"
 	"agentforge/apps/chess-game/internal/pgn"
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
+	"agentforge/internal/phrase"
+	"agentforge/internal/words"
 	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
 
 // glanceNodes is enough for the evaluation bar, and takes about 10 ms.
@@ -24,27 +26,28 @@ const glanceNodes = 15_000
 // A board is everything that the view draws; view/types.ts is its twin. The view
 // knows no rules: it is given the legal moves.
 type board struct {
-	Key       string   `json:"key"` // changes when another game or exercise begins
-	Game      int64    `json:"game,omitempty"`
-	Mode      string   `json:"mode"` // game, replay, puzzle or lesson
-	Language  string   `json:"language"`
-	Title     string   `json:"title"`
-	Status    string   `json:"status"`
-	Task      string   `json:"task,omitempty"`
-	Bottom    string   `json:"bottom"`
-	Steps     []step   `json:"steps"` // the start, then one for each half-move
-	Ply       int      `json:"ply"`   // the step being shown
-	Legal     []string `json:"legal"` // from the last step
-	Over      bool     `json:"over"`
-	CanClaim  bool     `json:"can_claim_draw,omitempty"`
-	Elo       int      `json:"elo,omitempty"`
-	Next      *next    `json:"next,omitempty"`
-	Hint      *hint    `json:"hint,omitempty"`
-	Reviewed  bool     `json:"reviewed,omitempty"`
-	CanReview bool     `json:"can_review,omitempty"`
-	Practice  bool     `json:"can_practise,omitempty"` // mistakes are waiting as puzzles
-	PlayOn    bool     `json:"can_play_on,omitempty"`  // a new game could start from the last step
-	Summary   string   `json:"summary"`                // for the model
+	Key       string                  `json:"key"` // changes when another game or exercise begins
+	Game      int64                   `json:"game,omitempty"`
+	Mode      string                  `json:"mode"` // game, replay, puzzle or lesson
+	Language  string                  `json:"language"`
+	Words     map[string]phrase.Forms `json:"words,omitempty"` // the view's own, unless they are English
+	Title     string                  `json:"title"`
+	Status    string                  `json:"status"`
+	Task      string                  `json:"task,omitempty"`
+	Bottom    string                  `json:"bottom"`
+	Steps     []step                  `json:"steps"` // the start, then one for each half-move
+	Ply       int                     `json:"ply"`   // the step being shown
+	Legal     []string                `json:"legal"` // from the last step
+	Over      bool                    `json:"over"`
+	CanClaim  bool                    `json:"can_claim_draw,omitempty"`
+	Elo       int                     `json:"elo,omitempty"`
+	Next      *next                   `json:"next,omitempty"`
+	Hint      *hint                   `json:"hint,omitempty"`
+	Reviewed  bool                    `json:"reviewed,omitempty"`
+	CanReview bool                    `json:"can_review,omitempty"`
+	Practice  bool                    `json:"can_practise,omitempty"` // mistakes are waiting as puzzles
+	PlayOn    bool                    `json:"can_play_on,omitempty"`  // a new game could start from the last step
+	Summary   string                  `json:"summary"`                // for the model
 
 	Ending     rules.Ending  `json:"ending,omitzero"`
 	Opening    rules.Opening `json:"opening,omitzero"`
@@ -84,9 +87,9 @@ func evaluate(score engine.Score) *evaluation {
 	return &e
 }
 
-func (c call) fromBoard() bool { return c.caller == contract.View }
+func (c call) fromBoard() bool { return c.Host.Caller == contract.View }
 
-func (c call) showBoard(ctx context.Context, _ none) (answer, error) {
+func (c call) showBoard(ctx context.Context, _ serverkit.None) (answer, error) {
 	t, err := c.table(ctx)
 	if err != nil {
 		return answer{}, err
@@ -109,7 +112,7 @@ func (c call) put(ctx context.Context, t table, sentences ...error) (answer, err
 func (c call) show(ctx context.Context, t table, sentences ...error) (answer, error) {
 	shown := t.shown()
 	b := &board{
-		Language: c.language, Bottom: colorName(t.learner()), Steps: steps(t.game), Ply: shown.Len(),
+		Language: c.Locale(), Words: c.viewWords(), Bottom: colorName(t.learner()), Steps: steps(t.game), Ply: shown.Len(),
 		Legal: []string{}, Over: t.playable() != nil,
 	}
 	if !b.Over {
@@ -173,14 +176,14 @@ func addComments(steps []step, text string) {
 		if err != nil {
 			return // the moves are stored apart, and still show
 		}
-		steps[0].Comment = phrase.Shorten(g.Line.Comment.Prose(), most)
+		steps[0].Comment = words.Shorten(g.Line.Comment.Prose(), most)
 		for i, m := range g.Line.Moves[:min(len(g.Line.Moves), len(steps)-1)] {
-			steps[i+1].Comment = phrase.Shorten(m.Comment.Prose(), most)
+			steps[i+1].Comment = words.Shorten(m.Comment.Prose(), most)
 		}
 	}
 }
 
-func status(t table) phrase.Phrase {
+func status(t table) *phrase.Phrase {
 	side := rules.SideName(t.game.Turn())
 	switch {
 	case t.saved.Ending.Over():

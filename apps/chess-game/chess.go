@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"github.com/gofrs/flock"
 	"github.com/mark3labs/mcp-go/server"
@@ -22,10 +21,13 @@ import (
 	"agentforge/apps/chess-game/internal/webboard"
 	"agentforge/internal/deck"
 	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
 
-//go:embed cards locales schema view/dist
+//go:embed cards view/dist
 var files embed.FS
+
+var cards = deck.Embedded(files)
 
 // engineVar overrides the engine setting, since a built-in app's app.toml cannot be edited.
 const engineVar = "AGENTFORGE_CHESS_ENGINE"
@@ -35,16 +37,11 @@ func Builtin() contract.Builtin { return contract.Builtin{New: open} }
 
 // A club is everything that the tools share.
 type club struct {
-	server   *server.MCPServer
-	store    *store.Store
-	deck     *deck.Deck
-	lessons  []course.Lesson
-	language string // for hosts that do not send one with each call
+	server  *server.MCPServer
+	store   *store.Store
+	lessons []course.Lesson
 
-	// One call runs at a time: mu keeps out this process's others, and lock
-	// those of a second process, such as a command run beside an open window.
-	mu       sync.Mutex
-	lock     *flock.Flock
+	turns    turns
 	opponent *opponent.Opponent
 	site     *webboard.Site
 }
@@ -59,21 +56,14 @@ func open(env contract.Env) (*server.MCPServer, func() error, error) {
 		}
 	}
 	c := &club{
-		server:   server.NewMCPServer("chess", "1.0.0", server.WithRecovery(), server.WithInputSchemaValidation(), server.WithResourceCapabilities(true, false)),
-		language: cmp.Or(env.Language, "en"),
-		lock:     flock.New(filepath.Join(env.DataDir, "board.lock")),
+		turns:    turns{file: flock.New(filepath.Join(env.DataDir, "board.lock"))},
 		opponent: opponent.New(cmp.Or(os.Getenv(engineVar), settings.Engine)),
 	}
 	var err error
-	if c.deck, err = deck.Load(files); err != nil {
-		return nil, nil, err
-	}
 	if c.lessons, err = course.Load(); err != nil {
 		return nil, nil, err
 	}
-	if err := c.addTools(); err != nil {
-		return nil, nil, err
-	}
+	c.server = serverkit.New("chess", env.Language, serverkit.Strict(c.tools()...), server.WithResourceCapabilities(true, false))
 	c.addView()
 	if c.store, err = store.Open(context.Background(), env.DataDir); err != nil {
 		return nil, nil, err
@@ -86,8 +76,8 @@ func open(env contract.Env) (*server.MCPServer, func() error, error) {
 }
 
 func (c *club) close() (err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	c.turns.Lock()
+	defer c.turns.Unlock()
 	if c.site != nil {
 		err = c.site.Close()
 	}

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"agentforge/apps/chess-game/internal/course"
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/puzzle"
 	"agentforge/apps/chess-game/internal/rules"
 	"agentforge/apps/chess-game/internal/store"
+	"agentforge/internal/phrase"
 )
 
 // A next is the call that leads on from an exercise.
@@ -20,8 +20,8 @@ type next struct {
 }
 
 type lessonArgs struct {
-	ID   string `json:"id,omitempty"`
-	Step int    `json:"step,omitempty"` // from 1
+	ID   string `json:"id,omitempty" one_of:"rook bishop queen knight pawn king back-rank two-rooks queen-mate rook-mate fork pin skewer"`
+	Step int    `json:"step,omitempty" min:"1"`
 }
 
 func (c call) findLesson(id string) (course.Lesson, int) {
@@ -69,9 +69,9 @@ func (c call) unsolvedStep(ctx context.Context, lesson course.Lesson) (int, erro
 }
 
 type puzzleArgs struct {
-	Source string `json:"source,omitempty"`
-	Theme  string `json:"theme,omitempty"`
-	Rating int    `json:"rating,omitempty"`
+	Source string `json:"source,omitempty" one_of:"mistakes lichess"`
+	Theme  string `json:"theme,omitempty" about:"A Lichess theme such as fork or mateIn1"`
+	Rating int    `json:"rating,omitempty" min:"1"`
 }
 
 func (c call) puzzle(ctx context.Context, args puzzleArgs) (answer, error) {
@@ -138,8 +138,8 @@ func (c call) describeExercise(ctx context.Context, b *board, t table) error {
 
 func (c call) describeLesson(ctx context.Context, b *board, e *store.Exercise) error {
 	lesson, i := c.findLesson(e.Lesson)
-	b.Mode, b.Task = "lesson", lesson.Steps[e.Step].Task.In(c.language)
-	b.Title = fmt.Sprintf("%s · %d/%d", lesson.Title.In(c.language), e.Step+1, len(lesson.Steps))
+	b.Mode, b.Task = "lesson", c.Say(lesson.Steps[e.Step].Task)
+	b.Title = fmt.Sprintf("%s · %d/%d", c.Say(lesson.Title), e.Step+1, len(lesson.Steps))
 	if e.Step+1 < len(lesson.Steps) {
 		b.Next = &next{"lesson", lessonArgs{lesson.ID, e.Step + 2}}
 		return nil

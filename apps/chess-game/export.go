@@ -3,6 +3,8 @@ package chess
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,17 +12,22 @@ import (
 	"github.com/corentings/chess/v2"
 
 	"agentforge/apps/chess-game/internal/pgn"
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
 	"agentforge/apps/chess-game/internal/store"
+	"agentforge/internal/phrase"
+	"agentforge/mcpx/serverkit"
 )
 
 type exportArgs struct {
-	Game      int64  `json:"game"`
-	All       bool   `json:"all"`
-	Path      string `json:"path"`
-	Overwrite bool   `json:"overwrite"`
-	Ask       bool   `json:"ask"` // before overwriting
+	Game int64 `json:"game" min:"1" about:"A saved game's number; default: the current game"`
+	All  bool  `json:"all" title:"Every saved game"`
+}
+
+type saveArgs struct {
+	Path string `json:"path" is:"required" title:"File" min:"1"`
+	exportArgs
+	Overwrite bool `json:"overwrite" title:"Replace the file"`
+	Ask       bool `json:"ask" title:"Ask before replacing"`
 }
 
 type exported struct {
@@ -84,27 +91,26 @@ func (c call) exportPGN(ctx context.Context, args exportArgs) (exported, error) 
 	return a, err
 }
 
-// target is where save_pgn writes, and whether a file is there. Only a .pgn file can be replaced.
-func (args exportArgs) target() (path string, exists bool, err error) {
+// target is where save_pgn writes, and any file that is there. Only a .pgn file can be replaced.
+func (args saveArgs) target() (path string, old fs.FileInfo, err error) {
 	path = typedPath(args.Path)
 	if !strings.EqualFold(filepath.Ext(path), ".pgn") {
 		path += ".pgn"
 	}
 	if path, err = filepath.Abs(path); err != nil {
-		return "", false, err
+		return "", nil, err
 	}
 	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
-		return "", false, phrase.New("There is no folder at “${path}”.", "path", filepath.Dir(path))
+		return "", nil, phrase.New("There is no folder at “${path}”.", "path", filepath.Dir(path))
 	}
-	_, err = os.Lstat(path)
-	if exists = err == nil; exists && !args.Overwrite {
-		return "", true, phrase.New("“${path}” already exists. Choose another name, or choose to replace it.", "path", path)
+	if old, _ = os.Lstat(path); old != nil && !args.Overwrite {
+		return "", nil, phrase.New("“${path}” already exists. Choose another name, or choose to replace it.", "path", path)
 	}
-	return path, exists, nil
+	return path, old, nil
 }
 
-func (c call) savePGN(ctx context.Context, args exportArgs) (exported, error) {
-	a, err := c.export(ctx, args)
+func (c call) savePGN(ctx context.Context, args saveArgs) (exported, error) {
+	a, err := c.export(ctx, args.exportArgs)
 	if err != nil {
 		return a, err
 	}
@@ -116,12 +122,13 @@ func (c call) savePGN(ctx context.Context, args exportArgs) (exported, error) {
 	return a, err
 }
 
-func (c call) previewSavePGN(_ context.Context, args exportArgs) (p preview, err error) {
-	path, exists, err := args.target()
-	p.Paths, p.Place, p.Summary = []string{path}, filepath.Dir(path), c.say(phrase.New("Write PGN to ${path}.", "path", path))
-	if exists {
-		p.Sensitive, p.Confirm, p.Verb = true, args.Ask, c.say(phrase.New("Replace the file"))
-		p.Summary = c.say(phrase.New("Replace ${path}, and all the games that it holds now.", "path", path))
+func (c call) previewSavePGN(_ context.Context, args saveArgs) (p serverkit.Plan, err error) {
+	path, old, err := args.target()
+	p.Paths, p.Place, p.Summary = []string{path}, filepath.Dir(path), phrase.New("Write PGN to ${path}.", "path", path)
+	if old != nil {
+		p.Basis = fmt.Sprint(old.Size(), old.ModTime().UnixNano())
+		p.Sensitive, p.Confirm, p.Verb = true, args.Ask, phrase.New("Replace the file")
+		p.Summary = phrase.New("Replace ${path}, and all the games that it holds now.", "path", path)
 	}
 	return p, err
 }

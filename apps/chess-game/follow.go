@@ -56,8 +56,8 @@ func (c *club) follow(ctx context.Context, told int64) {
 }
 
 type gameCardArgs struct {
-	Card string `json:"card"` // review or export
-	Game int64  `json:"game"`
+	Card string `json:"card" is:"required" one_of:"review export"`
+	Game int64  `json:"game" is:"required" min:"1"`
 }
 
 // gameCard draws a card about one game again, and leaves the board alone.

@@ -15,12 +15,12 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"agentforge/apps/chess-game/internal/pgn"
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/puzzle"
 	"agentforge/apps/chess-game/internal/rules"
 	"agentforge/apps/chess-game/internal/store"
+	"agentforge/internal/phrase"
 	"agentforge/internal/textfile"
-	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
 
 // Limits on one import, during which the board waits.
@@ -43,7 +43,7 @@ type skipped struct {
 func gather[T any](ctx context.Context, c call, items iter.Seq2[T, error], limit int, empty error) (good []T, bad skipped, err error) {
 	for item, err := range items {
 		if read := len(good) + bad.Skipped; read%200 == 199 {
-			contract.Progress(ctx, c.request, float64(read), 0, "")
+			c.Progress(ctx, read, 0)
 		}
 		if err == nil {
 			good = append(good, item)
@@ -101,8 +101,12 @@ func readable(path string) (fs.FileInfo, error) {
 }
 
 type importArgs struct {
-	Path string `json:"path"`
-	Text string `json:"text"`
+	Path string `json:"path" title:"File"`
+	Text string `json:"text" title:"PGN"`
+}
+
+type puzzleFileArgs struct {
+	Path string `json:"path" is:"required" title:"File" min:"1"`
 }
 
 // read returns the PGN, with a note for the user if its letters may be wrong.
@@ -178,7 +182,7 @@ type puzzlesImported struct {
 	Puzzles int `json:"puzzles"`
 }
 
-func (c call) importPuzzles(ctx context.Context, args importArgs) (a puzzlesImported, err error) {
+func (c call) importPuzzles(ctx context.Context, args puzzleFileArgs) (a puzzlesImported, err error) {
 	path := typedPath(args.Path)
 	if _, err := readable(path); err != nil {
 		return a, err
@@ -200,7 +204,7 @@ func (c call) importPuzzles(ctx context.Context, args importArgs) (a puzzlesImpo
 	if len(puzzles) == maxPuzzles {
 		loaded = phrase.New("Loaded the first ${count} puzzles, which is the limit for one file.", "count", maxPuzzles)
 	}
-	profile, err := c.profile(ctx, none{})
+	profile, err := c.profile(ctx, serverkit.None{})
 	a.answer, a.Puzzles = profile.answer, len(puzzles)
 	a.Message = c.say(loaded, a.sentence())
 	return a, err

@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/store"
+	"agentforge/internal/phrase"
+	"agentforge/mcpx/serverkit"
 )
 
 // players names the two sides of a game.
@@ -28,8 +29,8 @@ func (c call) gameTitle(g store.Game) string {
 }
 
 type listArgs struct {
-	Query string `json:"query"`
-	Page  int    `json:"page"` // from 1
+	Query string `json:"query" about:"Words from the players, event, date or result"`
+	Page  int    `json:"page" min:"1" max:"1000000"`
 }
 
 type listAnswer struct {
@@ -86,7 +87,7 @@ func (c call) search(ctx context.Context, text string, offset, limit int) ([]sto
 		return nil, err
 	}
 	query, english := store.ParseQuery(text), c
-	english.language = "en"
+	english.Language = phrase.In(phrase.English)
 	var own []int64
 	for _, g := range played {
 		if query.Matches(fmt.Sprintln(c.gameTitle(g), english.gameTitle(g), g.Date, g.Ending.Result)) {
@@ -97,8 +98,8 @@ func (c call) search(ctx context.Context, text string, offset, limit int) ([]sto
 }
 
 type openArgs struct {
-	Game int64 `json:"game"`
-	Ply  *int  `json:"ply"`
+	Game int64 `json:"game" min:"1" about:"A saved game's number; default: the current game"`
+	Ply  *int  `json:"ply" min:"0" about:"Show the position after this many half-moves"`
 }
 
 // openGame shows a game at a ply. A game of the learner's opens at its end, an
@@ -119,7 +120,11 @@ func (c call) openGame(ctx context.Context, args openArgs) (answer, error) {
 	return c.put(ctx, t)
 }
 
-func (c call) deleteGame(ctx context.Context, args gameArgs) (listAnswer, error) {
+type namedArgs struct {
+	Game int64 `json:"game" is:"required" title:"Game number" min:"1"`
+}
+
+func (c call) deleteGame(ctx context.Context, args namedArgs) (listAnswer, error) {
 	g, err := c.store.Game(ctx, args.Game)
 	if err != nil {
 		return listAnswer{}, err
@@ -132,15 +137,19 @@ func (c call) deleteGame(ctx context.Context, args gameArgs) (listAnswer, error)
 	return a, err
 }
 
-func (c call) previewDeleteGame(ctx context.Context, args gameArgs) (p preview, err error) {
+func (c call) previewDeleteGame(ctx context.Context, args namedArgs) (p serverkit.Plan, err error) {
 	g, err := c.store.Game(ctx, args.Game)
-	p.Sensitive, p.Summary = true, c.say(phrase.New("Delete game ${id}, ${game}. It can be brought back for ${days} days.",
-		"id", g.ID, "game", c.gameTitle(g), "days", store.KeepDeletedDays))
+	p.Sensitive, p.Summary = true, phrase.New("Delete game ${id}, ${game}. It can be brought back for ${days} days.",
+		"id", g.ID, "game", c.gameTitle(g), "days", store.KeepDeletedDays)
 	return p, err
 }
 
+type restoreArgs struct {
+	Game int64 `json:"game" title:"Game number" min:"1"`
+}
+
 // restoreGame brings back a deleted game, or the last one for 0.
-func (c call) restoreGame(ctx context.Context, args gameArgs) (a listAnswer, err error) {
+func (c call) restoreGame(ctx context.Context, args restoreArgs) (a listAnswer, err error) {
 	last, err := c.store.LastDeleted(ctx)
 	if err != nil {
 		return a, err

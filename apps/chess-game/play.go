@@ -9,17 +9,17 @@ import (
 
 	"github.com/corentings/chess/v2"
 
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
 	"agentforge/apps/chess-game/internal/store"
 	"agentforge/apps/chess-game/internal/words"
+	"agentforge/internal/phrase"
 )
 
 type newGameArgs struct {
-	Color string `json:"color"`
-	Elo   int    `json:"elo"`
-	FEN   string `json:"fen"`
-	Seed  uint64 `json:"seed"`
+	Color string `json:"color" one_of:"white black random both" about:"The user's side; both is two people. Default: the side to move"`
+	Elo   int    `json:"elo" min:"0" max:"4000" about:"The opponent's approximate rating, from 400"`
+	FEN   string `json:"fen" max:"200" about:"A position to start from"`
+	Seed  uint64 `json:"seed" min:"1" about:"Makes the built-in engine repeatable"`
 }
 
 func (c call) newGame(ctx context.Context, args newGameArgs) (answer, error) {
@@ -95,8 +95,8 @@ func san(g rules.Game, ply int) string {
 }
 
 type moveArgs struct {
-	Move string `json:"move"`
-	Seen string `json:"seen"` // the FEN that a button or the board was showing
+	Move string `json:"move" is:"required" about:"As the user said it: Nf3, g1f3, 0-0, knight to f3, 马f3"`
+	Seen string `json:"seen" about:"Refuse the move unless this is the current FEN"`
 }
 
 type moveAnswer struct {

@@ -11,11 +11,12 @@ import (
 
 	"agentforge/apps/chess-game/internal/diagram"
 	"agentforge/apps/chess-game/internal/engine"
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/store"
+	"agentforge/internal/phrase"
+	"agentforge/mcpx/serverkit"
 )
 
-func (c call) home(ctx context.Context, _ none) (a answer, err error) {
+func (c call) home(ctx context.Context, _ serverkit.None) (a answer, err error) {
 	played, err := c.store.Played(ctx)
 	if err != nil {
 		return a, err
@@ -98,14 +99,14 @@ type lessonRow struct {
 	Done  bool   `json:"done"`
 }
 
-func (c call) listLessons(ctx context.Context, _ none) (a lessonsAnswer, err error) {
+func (c call) listLessons(ctx context.Context, _ serverkit.None) (a lessonsAnswer, err error) {
 	progress, err := c.store.Progress(ctx)
 	if err != nil {
 		return a, err
 	}
 	a.Finished, a.Total = len(progress.Lessons), len(c.lessons)
 	for _, lesson := range c.lessons {
-		row := lessonRow{lesson.ID, lesson.Title.In(c.language), slices.Contains(progress.Lessons, lesson.ID)}
+		row := lessonRow{lesson.ID, c.Say(lesson.Title), slices.Contains(progress.Lessons, lesson.ID)}
 		a.Lessons = append(a.Lessons, row)
 		a.facts += fmt.Sprintf("%s: %s, done: %t\n", row.ID, row.Title, row.Done)
 	}
@@ -129,7 +130,7 @@ type profileAnswer struct {
 	Accuracy     []point `json:"accuracy,omitempty"` // in each reviewed game
 }
 
-func (c call) profile(ctx context.Context, _ none) (a profileAnswer, err error) {
+func (c call) profile(ctx context.Context, _ serverkit.None) (a profileAnswer, err error) {
 	const charted = 50
 	p, err := c.store.Progress(ctx)
 	if err != nil {

@@ -5,17 +5,21 @@ import (
 	"context"
 
 	"agentforge/apps/chess-game/internal/coach"
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
-	"agentforge/mcpx/contract"
+	"agentforge/internal/phrase"
+	"agentforge/mcpx/serverkit"
 )
 
 // The tools here give a game its result or take it away. The board asks before
 // it calls them, and their previews have the host ask when a model does.
 
+type meantArgs struct {
+	Game int64 `json:"game" min:"1" about:"Refuse unless this game is on the board"`
+}
+
 // ownGame loads the game on the board, if it is one that the learner plays. A
 // caller that names the game it means never changes another.
-func (c call) ownGame(ctx context.Context, meant gameArgs) (table, error) {
+func (c call) ownGame(ctx context.Context, meant meantArgs) (table, error) {
 	t, err := c.table(ctx)
 	switch {
 	case err != nil:
@@ -27,7 +31,7 @@ func (c call) ownGame(ctx context.Context, meant gameArgs) (table, error) {
 	return t, err
 }
 
-func (c call) liveGame(ctx context.Context, meant gameArgs) (table, error) {
+func (c call) liveGame(ctx context.Context, meant meantArgs) (table, error) {
 	t, err := c.ownGame(ctx, meant)
 	if err != nil {
 		return t, err
@@ -36,7 +40,7 @@ func (c call) liveGame(ctx context.Context, meant gameArgs) (table, error) {
 }
 
 // undoable loads the game for taking back its last step.
-func (c call) undoable(ctx context.Context, meant gameArgs) (table, error) {
+func (c call) undoable(ctx context.Context, meant meantArgs) (table, error) {
 	t, err := c.ownGame(ctx, meant)
 	if err == nil && t.saved.Ending.Over() && t.Back > 0 {
 		err = phrase.New("This is a replay of a finished game, so nothing was taken back. To try another move, play a new game from this position.")
@@ -44,7 +48,7 @@ func (c call) undoable(ctx context.Context, meant gameArgs) (table, error) {
 	return t, err
 }
 
-func (c call) takeBack(ctx context.Context, meant gameArgs) (answer, error) {
+func (c call) takeBack(ctx context.Context, meant meantArgs) (answer, error) {
 	t, err := c.undoable(ctx, meant)
 	if err != nil {
 		return answer{}, err
@@ -55,19 +59,19 @@ func (c call) takeBack(ctx context.Context, meant gameArgs) (answer, error) {
 	return c.undo(ctx, t)
 }
 
-func (c call) previewTakeBack(ctx context.Context, meant gameArgs) (p preview, err error) {
+func (c call) previewTakeBack(ctx context.Context, meant meantArgs) (p serverkit.Plan, err error) {
 	t, err := c.undoable(ctx, meant)
-	if p.Summary = c.say(phrase.New("Take back the last move.")); t.saved.Ending.Over() {
-		p.Confirm, p.Verb = true, c.say(phrase.New("Erase the result"))
-		p.Summary = c.say(phrase.New("Reopen ${game}, and erase its result: ${ending}",
-			"game", c.gameTitle(t.saved), "ending", t.saved.Ending.Phrase()))
+	if p.Summary = phrase.New("Take back the last move."); t.saved.Ending.Over() {
+		p.Confirm, p.Verb = true, phrase.New("Erase the result")
+		p.Summary = phrase.New("Reopen ${game}, and erase its result: ${ending}",
+			"game", c.gameTitle(t.saved), "ending", t.saved.Ending.Phrase())
 	}
 	return p, err
 }
 
 // reopen is take_back for the board, which has asked the question itself.
-func (c call) reopen(ctx context.Context, meant gameArgs) (answer, error) {
-	t, err := c.ownGame(ctx, meant)
+func (c call) reopen(ctx context.Context, meant namedArgs) (answer, error) {
+	t, err := c.ownGame(ctx, meantArgs(meant))
 	if err != nil {
 		return answer{}, err
 	}
@@ -96,7 +100,7 @@ func (c call) undo(ctx context.Context, t table) (answer, error) {
 	return c.keep(ctx, &t, phrase.New("Took back ${moves}.", "moves", taken))
 }
 
-func (c call) resign(ctx context.Context, meant gameArgs) (answer, error) {
+func (c call) resign(ctx context.Context, meant meantArgs) (answer, error) {
 	t, err := c.liveGame(ctx, meant)
 	if err != nil {
 		return answer{}, err
@@ -105,17 +109,17 @@ func (c call) resign(ctx context.Context, meant gameArgs) (answer, error) {
 	return c.keep(ctx, &t)
 }
 
-func (c call) previewResign(ctx context.Context, meant gameArgs) (preview, error) {
+func (c call) previewResign(ctx context.Context, meant meantArgs) (serverkit.Plan, error) {
 	t, err := c.liveGame(ctx, meant)
 	if err != nil {
-		return preview{}, err
+		return serverkit.Plan{}, err
 	}
 	summary := phrase.New("Resign ${game}. ${side} loses.", "game", c.gameTitle(t.saved), "side", rules.SideName(t.game.Turn()))
-	return preview{contract.Preview{Summary: c.say(summary), Sensitive: true}}, nil
+	return serverkit.Plan{Summary: summary, Sensitive: true}, nil
 }
 
 // draw claims a draw where the rules allow, and offers one otherwise.
-func (c call) draw(ctx context.Context, meant gameArgs) (answer, error) {
+func (c call) draw(ctx context.Context, meant meantArgs) (answer, error) {
 	t, err := c.liveGame(ctx, meant)
 	if err != nil {
 		return answer{}, err
@@ -133,10 +137,10 @@ func (c call) draw(ctx context.Context, meant gameArgs) (answer, error) {
 	return c.keep(ctx, &t)
 }
 
-func (c call) previewDraw(ctx context.Context, meant gameArgs) (preview, error) {
+func (c call) previewDraw(ctx context.Context, meant meantArgs) (serverkit.Plan, error) {
 	t, err := c.liveGame(ctx, meant)
 	summary := phrase.New("Ask to end ${game} in a draw.", "game", c.gameTitle(t.saved))
-	return preview{contract.Preview{Summary: c.say(summary), Sensitive: true}}, err
+	return serverkit.Plan{Summary: summary, Sensitive: true}, err
 }
 
 // acceptsDraw is true for an engine that is losing, or level late in a game.

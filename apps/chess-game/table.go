@@ -5,9 +5,9 @@ import (
 
 	"github.com/corentings/chess/v2"
 
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
 	"agentforge/apps/chess-game/internal/store"
+	"agentforge/internal/phrase"
 )
 
 // The learner's side in a game.

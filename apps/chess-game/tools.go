@@ -1,149 +1,108 @@
 package chess
 
-import (
-	"context"
-	"encoding/json"
-	"fmt"
-	"strings"
-	"time"
+import "agentforge/mcpx/serverkit"
 
-	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
-
-	"agentforge/apps/chess-game/internal/phrase"
-	"agentforge/mcpx/contract"
-)
-
-// addTools joins the descriptions in schema/tools.json to their code.
-func (c *club) addTools() error {
-	handlers := map[string]server.ToolHandlerFunc{
-		"home":                handle(c, call.home),
-		"show_board":          handle(c, call.showBoard),
-		"new_game":            handle(c, call.newGame),
-		"move":                handle(c, call.move),
-		"take_back":           handle(c, call.takeBack),
-		"resign":              handle(c, call.resign),
-		"draw":                handle(c, call.draw),
-		"reopen_game":         handle(c, call.reopen),
-		"preview_take_back":   handle(c, call.previewTakeBack),
-		"preview_resign":      handle(c, call.previewResign),
-		"preview_draw":        handle(c, call.previewDraw),
-		"hint":                handle(c, call.hint),
-		"review":              handle(c, call.review),
-		"list_lessons":        handle(c, call.listLessons),
-		"lesson":              handle(c, call.lesson),
-		"puzzle":              handle(c, call.puzzle),
-		"import_puzzles":      handle(c, call.importPuzzles),
-		"profile":             handle(c, call.profile),
-		"list_games":          handle(c, call.listGames),
-		"open_game":           handle(c, call.openGame),
-		"delete_game":         handle(c, call.deleteGame),
-		"preview_delete_game": handle(c, call.previewDeleteGame),
-		"restore_game":        handle(c, call.restoreGame),
-		"game_card":           handle(c, call.gameCard),
-		"import_pgn":          handle(c, call.importPGN),
-		"export_pgn":          handle(c, call.exportPGN),
-		"save_pgn":            handle(c, call.savePGN),
-		"preview_save_pgn":    handle(c, call.previewSavePGN),
-		"board_svg":           handle(c, call.boardSVG),
-		"get_embeddable_url":  handle(c, call.embeddableURL),
+func (c *club) tools() []serverkit.Tool {
+	return []serverkit.Tool{
+		{
+			Name: "home", Title: "Opening the start screen", Does: serverkit.Reads, Code: run(c, call.home),
+			About: "Show the start screen.",
+		},
+		{
+			Name: "show_board", Title: "Looking at the board", Does: serverkit.Reads, View: viewURI, Code: run(c, call.showBoard),
+			About: "Show the board, with the position, opening and evaluation.",
+		},
+		{
+			Name: "new_game", Title: "Setting up a game", Does: serverkit.Adds, View: viewURI, Code: run(c, call.newGame),
+			About: "Start a game. The previous one stays saved.",
+		},
+		{
+			Name: "move", Title: "Making the move", Does: serverkit.Adds, View: viewURI, Code: run(c, call.move),
+			About: "Play the user's move in the game, lesson or puzzle; the opponent replies. An ambiguous move plays nothing and offers choices.",
+		},
+		{
+			Name: "take_back", Title: "Taking back a move", Does: serverkit.Adds, View: viewURI, Code: change(c, call.previewTakeBack, call.takeBack),
+			About: "Take back the user's last move and the reply. In a finished game this erases the result.",
+		},
+		{
+			Name: "reopen_game", Title: "Reopening the game", For: serverkit.Screens, Does: serverkit.Adds, View: viewURI, Code: run(c, call.reopen),
+			About: "Erase a finished game's result, once the user has confirmed that on the board.",
+		},
+		{
+			Name: "resign", Title: "Resigning", Does: serverkit.Adds, View: viewURI, Code: change(c, call.previewResign, call.resign),
+			About: "Resign the game for the user.",
+		},
+		{
+			Name: "draw", Title: "Asking for a draw", Does: serverkit.Adds, View: viewURI, Code: change(c, call.previewDraw, call.draw),
+			About: "Claim a draw by repetition or fifty moves, or else offer one.",
+		},
+		{
+			Name: "hint", Title: "Finding a hint", Does: serverkit.Adds, View: viewURI, Code: run(c, call.hint),
+			About: "The engine's best move in the position shown, with its idea.",
+		},
+		{
+			Name: "review", Title: "Reviewing the game", Does: serverkit.Adds, View: viewURI, Code: run(c, call.review),
+			About: "Analyse a game: evaluation graph, mistakes and better moves. The mistakes become puzzles.",
+		},
+		{
+			Name: "list_lessons", Title: "Listing the lessons", Does: serverkit.Reads, Code: run(c, call.listLessons),
+			About: "List the lessons and which are done.",
+		},
+		{
+			Name: "lesson", Title: "Opening a lesson", Does: serverkit.Adds, View: viewURI, Code: run(c, call.lesson),
+			About: "Put a lesson on the board; default: the first unfinished one. The user answers with move.",
+		},
+		{
+			Name: "puzzle", Title: "Choosing a puzzle", Does: serverkit.Adds, View: viewURI, Code: run(c, call.puzzle),
+			About: "Put a puzzle on the board, from reviewed mistakes or an imported Lichess file. The user answers with move.",
+		},
+		{
+			Name: "import_puzzles", Title: "Loading puzzles", Does: serverkit.Adds, Code: run(c, call.importPuzzles),
+			About: "Load up to 20,000 puzzles from a Lichess CSV file.",
+		},
+		{
+			Name: "profile", Title: "Checking your progress", Does: serverkit.Reads, Code: run(c, call.profile),
+			About: "The learner's results, lessons, puzzle rating and suggested opponent.",
+		},
+		{
+			Name: "list_games", Title: "Listing saved games", Does: serverkit.Reads, Code: run(c, call.listGames),
+			About: "List saved and imported games, latest first.",
+		},
+		{
+			Name: "open_game", Title: "Opening the game", Does: serverkit.Adds, View: viewURI, Code: run(c, call.openGame),
+			About: "Put a saved game on the board to continue or replay it, or go back to the game from a lesson or puzzle.",
+		},
+		{
+			Name: "delete_game", Title: "Deleting a game", Code: change(c, call.previewDeleteGame, call.deleteGame),
+			About: "Delete a saved game. restore_game brings it back, for 30 days.",
+		},
+		{
+			Name: "restore_game", Title: "Bringing back a game", Does: serverkit.Adds, Code: run(c, call.restoreGame),
+			About: "Bring back a deleted game; default: the last one.",
+		},
+		{
+			Name: "game_card", Title: "Updating the screen", For: serverkit.Screens, Does: serverkit.Reads, Code: run(c, call.gameCard),
+			About: "Draw a game's card again.",
+		},
+		{
+			Name: "import_pgn", Title: "Loading games", Does: serverkit.Adds, Code: run(c, call.importPGN),
+			About: "Load the games in a PGN file, or in PGN text, of up to 2 MiB. Bad games are reported and skipped.",
+		},
+		{
+			Name: "export_pgn", Title: "Exporting the game", Does: serverkit.Reads, Code: run(c, call.exportPGN),
+			About: "A game as PGN, and its position as FEN.",
+		},
+		{
+			Name: "save_pgn", Title: "Saving a PGN file", Code: change(c, call.previewSavePGN, call.savePGN),
+			About: "Write a game, or all games, to a .pgn file.",
+		},
+		{
+			Name: "board_svg", Title: "Drawing the board", Does: serverkit.Reads, Code: run(c, call.boardSVG),
+			About: "The position shown, as SVG.",
+		},
+		{
+			Name: "get_embeddable_url", Title: "Opening the board as a page", Does: serverkit.Reads, Code: run(c, call.embeddableURL),
+			About: "The address of the board as a local web page, for hosts that cannot show MCP Apps.",
+		},
 	}
-	data, err := files.ReadFile("schema/tools.json")
-	if err != nil {
-		return err
-	}
-	var tools []mcp.Tool
-	if err := json.Unmarshal(data, &tools); err != nil {
-		return fmt.Errorf("schema/tools.json: %w", err)
-	}
-	for _, tool := range tools {
-		c.server.AddTool(tool, handlers[tool.Name])
-	}
-	return nil
-}
-
-// A call is one use of a tool. Its methods run with the club locked.
-type call struct {
-	*club
-	request  mcp.CallToolRequest
-	language string
-	caller   contract.Caller
-}
-
-// An answer is the part that every tool's result has.
-type answer struct {
-	contract.Screen
-	FEN   string `json:"fen,omitempty"`
-	Board *board `json:"board,omitempty"`
-
-	facts string // what the model is told besides the message
-}
-
-// text is what a model reads.
-func (a answer) text() string {
-	parts := []string{a.Message, a.facts}
-	if a.Board != nil {
-		parts = append(parts, a.Board.Summary)
-	}
-	return strings.TrimSpace(strings.ReplaceAll(strings.Join(parts, "\n"), "\n\n", "\n"))
-}
-
-type none struct{}
-
-// A preview says what a tool would do, for the host to ask about.
-type preview struct{ contract.Preview }
-
-func (p preview) text() string { return p.Summary }
-
-func handle[Args any, Answer interface{ text() string }](c *club, run func(call, context.Context, Args) (Answer, error)) server.ToolHandlerFunc {
-	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		from := contract.CallOf(request)
-		this := call{c, request, from.Language, from.Caller}
-		if this.language == "" {
-			this.language = c.language
-		}
-		var args Args
-		if err := request.BindArguments(&args); err != nil {
-			return mcp.NewToolResultErrorFromErr("the arguments do not fit the tool", err), nil
-		}
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if _, err := c.lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-			return nil, err
-		}
-		defer c.lock.Close()
-		result, err := run(this, ctx, args)
-		if err != nil {
-			return mcp.NewToolResultError(this.say(err)), nil
-		}
-		return mcp.NewToolResultStructured(result, result.text()), nil
-	}
-}
-
-// say puts sentences into the caller's language, leaving out the nil ones.
-func (c call) say(sentences ...error) string {
-	var said []string
-	for _, sentence := range sentences {
-		if sentence != nil {
-			said = append(said, phrase.From(sentence).In(c.deck, c.language))
-		}
-	}
-	if c.language == "zh" {
-		return strings.Join(said, "")
-	}
-	return strings.Join(said, " ")
-}
-
-// global puts a card in the panel.
-func (c call) global(a *answer, name string, data any) error {
-	card, err := c.deck.Card(c.language, name, data)
-	a.Cards = &contract.Cards{Global: card}
-	return err
-}
-
-// assist puts a card above the input.
-func (c call) assist(a *answer, name string, data any) error {
-	card, err := c.deck.Card(c.language, name, data)
-	a.Cards = &contract.Cards{Assist: card}
-	return err
 }

@@ -9,9 +9,10 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"agentforge/apps/chess-game/internal/diagram"
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/webboard"
+	"agentforge/internal/phrase"
 	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
 
 const (
@@ -47,7 +48,7 @@ type svgAnswer struct {
 	SVG string `json:"svg"`
 }
 
-func (c call) boardSVG(ctx context.Context, _ none) (a svgAnswer, err error) {
+func (c call) boardSVG(ctx context.Context, _ serverkit.None) (a svgAnswer, err error) {
 	t, err := c.table(ctx)
 	if err != nil {
 		return a, err
@@ -63,7 +64,7 @@ type urlAnswer struct {
 	Title string `json:"title"`
 }
 
-func (c call) embeddableURL(context.Context, none) (a urlAnswer, err error) {
+func (c call) embeddableURL(context.Context, serverkit.None) (a urlAnswer, err error) {
 	if c.site == nil {
 		html, err := page("http")
 		if err != nil {
@@ -86,4 +87,12 @@ func (c *club) callFromPage(ctx context.Context, request mcp.CallToolRequest) (*
 	}
 	request.Params.Meta = &mcp.Meta{AdditionalFields: map[string]any{contract.CallerKey: string(contract.View)}}
 	return c.server.GetTool(request.Params.Name).Handler(ctx, request)
+}
+
+// viewWords returns the view's own words. It has the English ones built in.
+func (c call) viewWords() map[string]phrase.Forms {
+	if c.Tag() == phrase.English {
+		return nil
+	}
+	return phrase.Installed().File(c.Tag(), "chess-board")
 }

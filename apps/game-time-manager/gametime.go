@@ -48,26 +48,13 @@ func Dial(ctx context.Context, _ contract.Env) (io.ReadWriteCloser, error) {
 	return link.Dial(ctx, h)
 }
 
-// ScratchVars names the variables that keep a trial run away from the
-// computer's real games and its real service.
-func ScratchVars() []string { return []string{games.ScopeVar, service.DirVar} }
-
 func dataDir(h home.Home) string { return filepath.Join(h.AppData(appID), "gametime") }
 
 // The spare copy is kept away from the database, so that one deletion does not take both.
 func spareFile(h home.Home) string { return filepath.Join(h.Config, "guard.json") }
 
-// Keeper names this app and the parent's role once a family has set it up. From
-// then on the other apps ask the guard who is there. It starts nothing.
-func Keeper(h home.Home) (app, role string) {
-	if _, err := os.Stat(spareFile(h)); err == nil || service.Machine().Installed() {
-		return appID, "parent"
-	}
-	return "", ""
-}
-
-// Install makes the guard a system service, which takes over the set-up in h.
-func Install(ctx context.Context, h home.Home, _ *slog.Logger) error {
+// install makes the guard a system service, which takes over the set-up in h.
+func install(ctx context.Context, h home.Home, _ *slog.Logger) error {
 	// On Linux sudo gives root's home, and the set-up is in that of whoever typed it.
 	if _, err := os.Stat(dataDir(h)); err != nil {
 		if u, err := user.LookupId(os.Getenv("SUDO_UID")); err == nil {
@@ -77,11 +64,11 @@ func Install(ctx context.Context, h home.Home, _ *slog.Logger) error {
 	return service.Install(ctx, dataDir(h))
 }
 
-// Uninstall removes the service and leaves its data.
-func Uninstall(context.Context, home.Home, *slog.Logger) error { return service.Uninstall() }
+// uninstall removes the service and leaves its data.
+func uninstall(context.Context, home.Home, *slog.Logger) error { return service.Uninstall() }
 
-// Service runs the machine's guard, which belongs to no home.
-func Service(ctx context.Context, _ home.Home, log *slog.Logger) error {
+// runService runs the machine's guard, which belongs to no home.
+func runService(ctx context.Context, _ home.Home, log *slog.Logger) error {
 	return service.Run(ctx, func(ctx context.Context) error {
 		place := service.Machine()
 		listener, err := place.Listen()
@@ -92,8 +79,8 @@ func Service(ctx context.Context, _ home.Home, log *slog.Logger) error {
 	})
 }
 
-// Run runs the calling account's own guard, until ctx ends or the service takes over.
-func Run(ctx context.Context, h home.Home, log *slog.Logger) error {
+// run runs the calling account's own guard, until ctx ends or the service takes over.
+func run(ctx context.Context, h home.Home, log *slog.Logger) error {
 	if service.Machine().Installed() {
 		return errors.New("the guard is installed as a system service, so no other is needed; `agentforge guard uninstall` removes it")
 	}

@@ -20,7 +20,7 @@ import (
 
 // SelfTest has a guard of its own, in the empty home scratch, count and close a
 // stand-in game. That guard sees no other program, and the family's never hears of it.
-func SelfTest(ctx context.Context, scratch home.Home, report func(step string, err error)) error {
+func (Policy) SelfTest(ctx context.Context, scratch home.Home, report func(step string, err error)) error {
 	program, err := standin.Install(scratch.Data)
 	if err != nil {
 		return err
@@ -48,5 +48,5 @@ func SelfTest(ctx context.Context, scratch home.Home, report func(step string, e
 	return errors.Join(err, <-served)
 }
 
-// StandIn is the game that [SelfTest] starts.
-func StandIn(context.Context, home.Home, *slog.Logger) error { return standin.Play() }
+// standIn is the game that [Policy.SelfTest] starts.
+func standIn(context.Context, home.Home, *slog.Logger) error { return standin.Play() }

@@ -11,7 +11,8 @@ function advance(page, update) {
     draft = snapshot.draft ?? "";
   }
   if (event) events = [...events, event];
-  if (event?.kind === "user" && event.source !== "view") events = events.slice(-eventsKept);
+  if (event?.kind === "user" && event.source !== "view" && event.source !== "unattended")
+    events = events.slice(-eventsKept);
   if (event?.kind === "reply" || event?.kind === "end") draft = "";
   if (delta) draft += delta;
   const state = snapshot?.state ?? update.state ?? page.state;
@@ -102,8 +103,8 @@ var watch = async (deliver) => {
   for (; ; ) {
     try {
       for (const update of await post("/updates", { after })) {
+        await deliver(update);
         after = update.n;
-        deliver(update);
       }
     } catch (error) {
       console.error(error);
@@ -238,8 +239,8 @@ function Meter({ share, label: label2, tone: tone2 }) {
 // ui/src/controls/Toast.tsx
 import { useEffect as useEffect3 } from "./vendor/preact.js";
 
-// assets/translations/en.json
-var en_default = {
+// assets/languages/en/page.json
+var page_default = {
   "allowed.advice": "When you choose “Always allow” in this app, it is listed here and can be withdrawn.",
   "allowed.anywhere": "Anywhere in this app",
   "allowed.empty": "You have not always allowed anything",
@@ -248,7 +249,7 @@ var en_default = {
   "approval.allow": "Allow",
   "approval.always": "Always allow",
   "approval.alwaysHere": "“Always” holds for this kind of step in this app. You can withdraw it in Settings.",
-  "approval.alwaysIn": "“Always” holds for this kind of step in {place}. You can withdraw it in Settings.",
+  "approval.alwaysIn": "“Always” holds for this kind of step in ${place}. You can withdraw it in Settings.",
   "approval.changes": "Proposed changes",
   "approval.confirm": "Go ahead",
   "approval.deny": "Don’t allow",
@@ -269,13 +270,13 @@ var en_default = {
   "card.progress": "Progress",
   "card.required": "Fill this in with a valid value.",
   "chart.empty": "Nothing to show yet",
-  "chart.goal": "Target: {value}",
+  "chart.goal": "Target: ${value}",
   "chart.label": "Chart",
   "chat.addModel": "Add a model",
   "chat.commands": "Commands",
   "chat.forbidden": "Chat is turned off here. The buttons still work.",
   "chat.hello": "Hello",
-  "chat.helloName": "Hello, {name}",
+  "chat.helloName": "Hello, ${name}",
   "chat.noModel": "To chat, add an AI model. Buttons work without one.",
   "chat.placeholder": "Write a message",
   "chat.send": "Send",
@@ -289,12 +290,12 @@ var en_default = {
   current: "Open now",
   "delete.confirm": "Delete for good",
   dismiss: "Dismiss",
-  "field.earliest": "The earliest is {n}.",
-  "field.latest": "The latest is {n}.",
-  "field.least": "The least is {n}.",
-  "field.most": "The most is {n}.",
+  "field.earliest": "The earliest is ${n}.",
+  "field.latest": "The latest is ${n}.",
+  "field.least": "The least is ${n}.",
+  "field.most": "The most is ${n}.",
   "field.number": "Type a number in digits, such as 12.",
-  "field.orTick": "Fill this in, or tick “{none}”.",
+  "field.orTick": "Fill this in, or tick “${none}”.",
   "field.tooLarge": "That number is too large.",
   "field.which": "Which do you mean?",
   "form.submit": "Send",
@@ -310,7 +311,7 @@ var en_default = {
   "history.delete": "Delete conversation",
   "history.empty": "No conversations yet",
   "history.export": "Export as Markdown",
-  "history.exported": "Saved to {path}",
+  "history.exported": "Saved to ${path}",
   "history.new": "New conversation",
   "history.readOnly": "Read only",
   "history.search": "Search conversations",
@@ -333,7 +334,10 @@ var en_default = {
   "memory.empty": "Nothing remembered yet",
   "memory.expected": "What should come of it",
   "memory.forget": "Forget",
-  "memory.frequency": "Came up {n} times",
+  "memory.frequency": {
+    one: "Came up once",
+    other: "Came up ${n} times"
+  },
   "memory.search": "Search memory",
   "memory.situation": "When",
   "memory.title": "Memory",
@@ -341,9 +345,9 @@ var en_default = {
   "model.address": "Address",
   "model.another": "Another compatible service…",
   "model.choose": "Choose one…",
-  "model.forced": "AGENTFORGE_MODEL is set, so {model} is used whatever you choose here.",
-  "model.found": "Models found: {n}.",
-  "model.inUse": "In use: {model}",
+  "model.forced": "AGENTFORGE_MODEL is set, so ${model} is used whatever you choose here.",
+  "model.found": "Models found: ${n}.",
+  "model.inUse": "In use: ${model}",
   "model.intro": "Choose the company, or the program on this computer, that answers your messages.",
   "model.key": "API key",
   "model.key.environment": "A key is set in the environment or .env.",
@@ -372,12 +376,12 @@ var en_default = {
   "panel.reload": "Reload",
   "panel.silent": "It did not finish starting.",
   "panel.tabs": "Panels",
-  "plan.progress": "{done} of {total}",
+  "plan.progress": "${done} of ${total}",
   "reveal.saved": "I have written it down",
   "role.lock": "Lock",
   "role.unlock": "Unlock",
-  "role.unlockAs": "Unlock: {role}",
-  "role.until": "Locks at {time} if left alone",
+  "role.unlockAs": "Unlock: ${role}",
+  "role.until": "Locks at ${time} if left alone",
   "roles.education": "Teaching",
   "roles.embedding": "Searching memory by meaning",
   "roles.hint": "Write provider/model. Add more after commas, to be tried in turn when one fails.",
@@ -390,8 +394,8 @@ var en_default = {
   "search.nothing": "Nothing found",
   "secret.again": "Type it again",
   "secret.different": "The two do not match. Type it again.",
-  "secret.missing": "Fill in “{name}” first.",
-  "secret.optional": "{name} (optional)",
+  "secret.missing": "Fill in “${name}” first.",
+  "secret.optional": "${name} (optional)",
   "secret.submit": "Continue",
   "servers.advice": "Servers give an app its tools. They are listed in the app’s mcp.json.",
   "servers.disabled": "Turned off",
@@ -405,7 +409,7 @@ var en_default = {
   "servers.starting": "Starting",
   "servers.stopped": "Stopped",
   "servers.title": "Servers",
-  "servers.tools": "Tools: {n}",
+  "servers.tools": "Tools: ${n}",
   "settings.allowed": "Permissions",
   "settings.general": "General",
   "settings.lock": "Lock",
@@ -428,9 +432,9 @@ var en_default = {
   "step.refused": "Not allowed",
   "step.running": "Still working…",
   "step.untitled": "Working",
-  "time.hours": "{h} h",
-  "time.hoursMinutes": "{h} h {m} min",
-  "time.minutes": "{m} min",
+  "time.hours": "${h} h",
+  "time.hoursMinutes": "${h} h ${m} min",
+  "time.minutes": "${m} min",
   "turn.continue": "Continue",
   "turn.failed": "Something went wrong.",
   "turn.retry": "Retry",
@@ -438,9 +442,12 @@ var en_default = {
   "undo.impossible": "Cannot be undone",
   "undo.last": "Undo the last changes",
   "undo.these": "Undo these changes",
-  "usage.parts": "{input} sent ({cached} cached), {output} received",
+  "usage.parts": "${input} sent (${cached} cached), ${output} received",
   "usage.today": "Today",
-  "usage.tokens": "{n} tokens",
+  "usage.tokens": {
+    one: "${n} token",
+    other: "${n} tokens"
+  },
   "usage.turn": "Last turn",
   "workspace.choose": "Choose a folder",
   "workspace.none": "No folder",
@@ -448,223 +455,22 @@ var en_default = {
   "workspace.title": "Choose a folder to work in"
 };
 
-// assets/translations/zh.json
-var zh_default = {
-  "allowed.advice": "在本应用中选择“始终允许”后，会列在这里，并可撤回。",
-  "allowed.anywhere": "本应用内任何位置",
-  "allowed.empty": "还没有始终允许的操作",
-  "allowed.intro": "在本应用中，这些操作不再询问。",
-  "allowed.withdraw": "撤回",
-  "approval.allow": "允许",
-  "approval.always": "始终允许",
-  "approval.alwaysHere": "“始终允许”只适用于本应用的这类操作，可在设置中撤回。",
-  "approval.alwaysIn": "“始终允许”只适用于 {place} 的这类操作，可在设置中撤回。",
-  "approval.changes": "将要做的更改",
-  "approval.confirm": "继续",
-  "approval.deny": "不允许",
-  "approval.once": "允许一次",
-  "approval.permanent": "此操作无法撤销。",
-  "approval.stop": "停止任务",
-  "apps.switch": "切换应用",
-  "apps.title": "应用",
-  back: "返回",
-  cancel: "取消",
-  "card.assist": "下一步",
-  "card.broken": "这张卡片无法显示。",
-  "card.browse": "浏览…",
-  "card.input": "你的回答",
-  "card.invalid": "请检查这一项。",
-  "card.media": "在浏览器中播放",
-  "card.more": "更多选项",
-  "card.progress": "进度",
-  "card.required": "请正确填写这一项。",
-  "chart.empty": "暂时没有数据",
-  "chart.goal": "目标：{value}",
-  "chart.label": "图表",
-  "chat.addModel": "添加模型",
-  "chat.commands": "命令",
-  "chat.forbidden": "这里的聊天已关闭，按钮仍可使用。",
-  "chat.hello": "你好",
-  "chat.helloName": "{name}，你好",
-  "chat.noModel": "添加 AI 模型后即可聊天。没有模型也能使用按钮。",
-  "chat.placeholder": "输入消息",
-  "chat.send": "发送",
-  "chat.stop": "停止",
-  "chat.thinking": "正在思考",
-  "chat.title": "对话",
-  "chat.toEnd": "回到最新消息",
-  close: "关闭",
-  copied: "已复制",
-  copy: "复制",
-  current: "当前",
-  "delete.confirm": "永久删除",
-  dismiss: "知道了",
-  "field.earliest": "最早为 {n}。",
-  "field.latest": "最晚为 {n}。",
-  "field.least": "最少为 {n}。",
-  "field.most": "最多为 {n}。",
-  "field.number": "请用数字填写，例如 12。",
-  "field.orTick": "请填写，或勾选“{none}”。",
-  "field.tooLarge": "这个数太大了。",
-  "field.which": "你指的是哪一个？",
-  "form.submit": "提交",
-  "general.animations": "显示动画",
-  "general.dark": "深色",
-  "general.defaultApp": "默认打开的应用",
-  "general.language": "语言",
-  "general.light": "浅色",
-  "general.system": "跟随系统",
-  "general.theme": "主题",
-  "history.advice": "你在这里说的话都会保存，方便以后查看。",
-  "history.confirm": "连同相关记忆永久删除",
-  "history.delete": "删除对话",
-  "history.empty": "还没有对话",
-  "history.export": "导出为 Markdown",
-  "history.exported": "已保存到 {path}",
-  "history.new": "新对话",
-  "history.readOnly": "只读",
-  "history.search": "搜索对话",
-  "history.title": "历史对话",
-  "history.untitled": "未命名对话",
-  "image.label": "图片",
-  "inspector.nothing": "还没有向模型发送过请求。",
-  "inspector.request": "最近一次请求",
-  "inspector.title": "检查器",
-  "inspector.variables": "变量",
-  "lock.chat": "无需 PIN 即可聊天",
-  "lock.guard": "用谁的 PIN 锁定所有应用",
-  "lock.hint": "锁定后，更改设置或使用下方未勾选的应用都需要该 PIN。",
-  "lock.none": "不锁定",
-  "lock.open": "无需 PIN 即可打开",
-  "memory.action": "做法",
-  "memory.add": "添加",
-  "memory.advice": "在对话中说“记住……”，或在这里添加。",
-  "memory.edit": "编辑",
-  "memory.empty": "还没有记忆",
-  "memory.expected": "预期结果",
-  "memory.forget": "忘记",
-  "memory.frequency": "出现过 {n} 次",
-  "memory.search": "搜索记忆",
-  "memory.situation": "情境",
-  "memory.title": "记忆",
-  menu: "菜单",
-  "model.address": "地址",
-  "model.another": "其他兼容服务…",
-  "model.choose": "请选择…",
-  "model.forced": "已设置 AGENTFORGE_MODEL，无论这里如何选择都会使用 {model}。",
-  "model.found": "找到 {n} 个模型。",
-  "model.inUse": "正在使用：{model}",
-  "model.intro": "选择由哪家服务商或本机程序来回答你的消息。",
-  "model.key": "API 密钥",
-  "model.key.environment": "已在环境变量或 .env 中设置密钥。",
-  "model.key.none": "密钥保存在本机的钥匙串中。",
-  "model.key.saved": "已保存密钥，输入新密钥即可替换。",
-  "model.keyOptional": "API 密钥（如需要）",
-  "model.keyRemoved": "密钥已移除。",
-  "model.list": "列出模型",
-  "model.model": "模型",
-  "model.name": "给它起个简短的名字",
-  "model.offered": "该服务商的模型",
-  "model.provider": "服务商",
-  "model.removeKey": "移除密钥",
-  "model.saved": "已保存，今后将由此模型回答。",
-  "model.test": "测试",
-  "model.use": "使用此模型",
-  "model.works": "模型已正常回答。",
-  "model.worksButForced": "模型已回应，但没有启用，因为 AGENTFORGE_MODEL 指定了另一个模型。",
-  "model.worksButUnused": "模型已回应，但尚未启用：请选择“使用此模型”，聊天才会用它。",
-  "panel.card": "概览",
-  "panel.close": "关闭面板",
-  "panel.compact": "紧凑",
-  "panel.failed": "无法显示此视图",
-  "panel.fullscreen": "全屏",
-  "panel.mini": "小窗",
-  "panel.reload": "重新加载",
-  "panel.silent": "它没有完成启动。",
-  "panel.tabs": "面板",
-  "plan.progress": "{done} / {total}",
-  "reveal.saved": "我已记下",
-  "role.lock": "锁定",
-  "role.unlock": "解锁",
-  "role.unlockAs": "解锁：{role}",
-  "role.until": "无操作时将于 {time} 锁定",
-  "roles.education": "教学",
-  "roles.embedding": "按语义搜索记忆",
-  "roles.hint": "格式为“服务商/模型”。可用逗号添加多个，失败时会依次尝试。",
-  "roles.orchestrator": "对话",
-  "roles.summary": "摘要",
-  "roles.title": "为每项工作指定模型",
-  "roles.ui": "修复卡片",
-  save: "保存",
-  "search.advice": "换个词，或少输几个字试试。",
-  "search.nothing": "没有找到",
-  "secret.again": "再输入一次",
-  "secret.different": "两次输入不一致，请重新输入。",
-  "secret.missing": "请先填写“{name}”。",
-  "secret.optional": "{name}（可选）",
-  "secret.submit": "继续",
-  "servers.advice": "服务器为应用提供工具，在应用的 mcp.json 中配置。",
-  "servers.disabled": "已停用",
-  "servers.empty": "此应用没有服务器",
-  "servers.failed": "失败",
-  "servers.log": "日志",
-  "servers.noLog": "暂无日志。",
-  "servers.ready": "就绪",
-  "servers.restart": "重启",
-  "servers.start": "启动",
-  "servers.starting": "正在启动",
-  "servers.stopped": "已停止",
-  "servers.title": "服务器",
-  "servers.tools": "{n} 个工具",
-  "settings.allowed": "权限",
-  "settings.general": "通用",
-  "settings.lock": "锁定",
-  "settings.model": "AI 模型",
-  "settings.spending": "用量",
-  "settings.title": "设置",
-  "spending.cost": "每日费用上限（美元）",
-  "spending.hint": "达到上限后，模型会暂停到明天。费用为估算值，仅统计已知价格的模型。",
-  "spending.none": "不限",
-  "spending.tokens": "每日词元上限",
-  "spending.wrongCost": "请输入大于 0 的金额，例如 2.50；留空表示不限。",
-  "spending.wrongTokens": "请输入大于 0 的整数；留空表示不限。",
-  "split.resize": "对话区宽度",
-  "split.showConversation": "展开对话",
-  "split.showPanel": "返回面板",
-  "step.cancelled": "已取消，没有任何改动。",
-  "step.failed": "未成功",
-  "step.interrupted": "已中断",
-  "step.ok": "已完成。",
-  "step.refused": "未获允许",
-  "step.running": "仍在处理…",
-  "step.untitled": "正在处理",
-  "time.hours": "{h}小时",
-  "time.hoursMinutes": "{h}小时{m}分",
-  "time.minutes": "{m}分钟",
-  "turn.continue": "继续",
-  "turn.failed": "出了点问题。",
-  "turn.retry": "重试",
-  "turn.stopped": "已停止。",
-  "undo.impossible": "无法撤销",
-  "undo.last": "撤销最近的更改",
-  "undo.these": "撤销这些更改",
-  "usage.parts": "发送 {input}（缓存 {cached}），接收 {output}",
-  "usage.today": "今天",
-  "usage.tokens": "{n} 词元",
-  "usage.turn": "上一轮",
-  "workspace.choose": "选择文件夹",
-  "workspace.none": "未选文件夹",
-  "workspace.text": "只能读取或更改该文件夹中的文件。",
-  "workspace.title": "选择要处理的文件夹"
-};
-
 // ui/src/words.ts
+var builtIn = { language: "en", locale: "en", words: page_default };
+var spoken = builtIn;
+async function speak(language) {
+  if (language === spoken.language) return;
+  spoken = language === builtIn.language ? builtIn : { language, ...await call("words", {}) };
+}
 function locale() {
-  return store.get().state?.app.language === "zh" ? "zh-CN" : "en";
+  return spoken.locale;
 }
 function t(phrase, values = {}) {
-  const phrases = locale() === "en" ? en_default : zh_default;
-  return phrases[phrase].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+  const entry = spoken.words[phrase] ?? phrase;
+  const forms = typeof entry === "string" ? { other: entry } : entry;
+  const n = typeof values.n === "number" ? values.n : void 0;
+  const wording = forms[n === void 0 ? "other" : new Intl.PluralRules(locale()).select(n)] ?? forms.other;
+  return wording.replace(/\$\{(\w+)\}/g, (_, name) => name === "n" && n ? count(n) : String(values[name]));
 }
 function count(n) {
   return n.toLocaleString(locale(), { maximumFractionDigits: 2 });
@@ -679,7 +485,7 @@ function dollars(amount2) {
   return `$${amount2.toFixed(amount2 > 0 && amount2 < 0.1 ? 4 : 2)}`;
 }
 function spending({ input, output, cost }) {
-  const tokens2 = t("usage.tokens", { n: count(input + output) });
+  const tokens2 = t("usage.tokens", { n: input + output });
   return cost ? `${tokens2} · ${dollars(cost)}` : tokens2;
 }
 function moment(iso) {
@@ -1353,7 +1159,7 @@ function readNumber(typed) {
   if (!/^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(digits)) return { error: t("field.number") };
   const n = Number(digits);
   if (Math.abs(n) > Number.MAX_SAFE_INTEGER) return { error: t("field.tooLarge") };
-  return { exact: String(n), echo: String(n) };
+  return { exact: String(n), echo: String(n), text: String(n) };
 }
 
 // ui/src/cards/fields.tsx
@@ -1450,7 +1256,7 @@ var Field = class extends AC.Input {
       if (round !== this.round) return;
       this.pending = void 0;
       this.reading = reading2;
-      if (stored && reading2.echo) box.value = reading2.echo;
+      if (stored && reading2.text) box.value = reading2.text;
       if (stored) this.resetDirtyState();
       this.show();
     };
@@ -3040,7 +2846,7 @@ function Roles({ settings, save }) {
 // ui/src/screens/settings/sections.tsx
 import { useState as useState15 } from "./vendor/preact.js";
 import { Fragment as Fragment14, jsx as jsx33, jsxs as jsxs26 } from "./vendor/preact.js";
-function General({ settings, apps, save }) {
+function General({ settings, languages, apps, save }) {
   return /* @__PURE__ */ jsxs26(Fragment14, { children: [
     /* @__PURE__ */ jsxs26("div", { class: "pair", children: [
       /* @__PURE__ */ jsx33(
@@ -3063,8 +2869,7 @@ function General({ settings, apps, save }) {
           value: settings.language,
           options: [
             ["", t("general.system")],
-            ["en", "English"],
-            ["zh", "简体中文"]
+            ...languages.map(({ tag, name }) => [tag, name])
           ],
           onChoose: (language) => save({ language })
         }
@@ -3948,4 +3753,8 @@ reportActivity();
 applyAppearance({ theme: "system", animations: true });
 void call("appearance", {}).then(applyAppearance);
 render4(/* @__PURE__ */ jsx44(Window, {}), document.body);
-watch((update) => store.set(advance(store.get(), update)));
+watch(async (update) => {
+  const state = update.snapshot?.state ?? update.state;
+  if (state) await speak(state.app.language);
+  store.set(advance(store.get(), update));
+});

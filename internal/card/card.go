@@ -8,11 +8,11 @@ package card
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"agentforge/internal/phrase"
 )
 
 // The limits on one card.
@@ -32,7 +32,7 @@ type object = map[string]any
 // Mend corrects the slips that models make in a card, and lists what it changed
 // or doubts. It fails only when the card cannot render. Mending twice changes
 // nothing more.
-func Mend(raw json.RawMessage) (card json.RawMessage, warnings []string, err error) {
+func Mend(raw json.RawMessage) (card json.RawMessage, warnings []error, err error) {
 	value, err := parse(raw)
 	if err != nil {
 		return nil, nil, err
@@ -50,25 +50,25 @@ func Mend(raw json.RawMessage) (card json.RawMessage, warnings []string, err err
 // fence, or be quoted as one string. It never guesses the end of a cut card.
 func parse(raw []byte) (any, error) {
 	if len(raw) > MaxBytes {
-		return nil, fmt.Errorf("the card is larger than the limit of %d MiB", MaxBytes>>20)
+		return nil, phrase.Errorf("the card is larger than the limit of %d MiB", MaxBytes>>20)
 	}
 	if text, ok := bytes.CutPrefix(bytes.TrimSpace(raw), []byte("```")); ok {
 		raw = bytes.TrimSuffix(bytes.TrimPrefix(text, []byte("json")), []byte("```"))
 	}
 	if depth(raw) > maxDepth {
-		return nil, fmt.Errorf("the card is nested deeper than the limit of %d levels", maxDepth)
+		return nil, phrase.Errorf("the card is nested deeper than the limit of %d levels", maxDepth)
 	}
 	if !json.Valid(raw) {
 		var err error
 		if raw, err = hujson.Standardize(append(bytes.Clone(raw), '\n')); err != nil {
-			return nil, errors.New("the card is not JSON: " + strings.TrimPrefix(err.Error(), "hujson: "))
+			return nil, phrase.Errorf("the card is not JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 		}
 	}
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.UseNumber() // an id in a button's data must not be rounded
 	if err := decoder.Decode(&value); err != nil {
-		return nil, fmt.Errorf("the card is not JSON: %w", err)
+		return nil, phrase.Errorf("the card is not JSON: %w", err)
 	}
 	if text, ok := value.(string); ok {
 		return parse([]byte(text))

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"agentforge/internal/phrase"
 	"agentforge/internal/textfile"
 )
 
@@ -29,7 +30,11 @@ func mended(t *testing.T, raw string) (json.RawMessage, []string) {
 	if err != nil {
 		t.Fatalf("%v in %s", err, raw)
 	}
-	return card, warnings
+	var texts []string
+	for _, warning := range warnings {
+		texts = append(texts, warning.Error())
+	}
+	return card, texts
 }
 
 func withBody(elements string) string {
@@ -212,7 +217,7 @@ func TestFormAsksInTheSchemasOrder(t *testing.T) {
 	if diff := cmp.Diff(want, Inputs(form)); diff != "" {
 		t.Error(diff)
 	}
-	if got := want[4].Show("mo,tu", "en") + "|" + want[0].Show("a,b", "en"); got != "Monday, tu|a,b" {
+	if got := want[4].Show("mo,tu", phrase.In(phrase.English)) + "|" + want[0].Show("a,b", phrase.In(phrase.English)); got != "Monday, tu|a,b" {
 		t.Errorf("the values show as %q", got)
 	}
 	if _, warnings := mended(t, string(form)); warnings != nil {

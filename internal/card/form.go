@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"agentforge/internal/phrase"
 )
 
 // A field is one property of an elicitation schema.
@@ -38,7 +40,7 @@ func Form(message string, schema json.RawMessage) (json.RawMessage, error) {
 	}
 	if len(schema) > 0 {
 		if err := json.Unmarshal(schema, &s); err != nil {
-			return nil, fmt.Errorf("the form's schema: %w", err)
+			return nil, phrase.Errorf("the form's schema: %w", err)
 		}
 	}
 	body := []any{}
@@ -52,7 +54,7 @@ func Form(message string, schema json.RawMessage) (json.RawMessage, error) {
 		}
 	})
 	if err != nil {
-		return nil, fmt.Errorf("the form's schema: %w", err)
+		return nil, phrase.Errorf("the form's schema: %w", err)
 	}
 	return json.Marshal(object{"type": "AdaptiveCard", "version": version, "body": body})
 }

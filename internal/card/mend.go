@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"agentforge/internal/phrase"
 )
 
 // maxWarnings keeps a card with one slip made a thousand times readable.
@@ -12,14 +14,14 @@ const maxWarnings = 20
 
 // A mender corrects one card in place. An "at" is a path such as body[2].items[0].
 type mender struct {
-	warnings []string
+	warnings []error
 	ids      map[string]bool // of the inputs so far
 	elements int
 }
 
 func (m *mender) warn(at, format string, args ...any) {
 	if len(m.warnings) < maxWarnings {
-		m.warnings = append(m.warnings, cmp.Or(strings.TrimPrefix(at, "."), "card")+": "+fmt.Sprintf(format, args...))
+		m.warnings = append(m.warnings, fmt.Errorf("%s: %w", cmp.Or(strings.TrimPrefix(at, "."), "card"), phrase.Errorf(format, args...)))
 	}
 }
 
@@ -38,9 +40,9 @@ func (m *mender) root(value any) (object, error) {
 
 	switch empty := len(list(root["body"]))+len(list(root["actions"])) == 0; {
 	case m.elements > maxElements:
-		return nil, fmt.Errorf("the card has more than the limit of %d elements", maxElements)
+		return nil, phrase.Errorf("the card has more than the limit of %d elements", maxElements)
 	case empty && meantToShow:
-		return nil, errors.New("nothing in the card can be shown: " + strings.Join(m.warnings, "; "))
+		return nil, phrase.Errorf("nothing in the card can be shown: %s", errors.Join(m.warnings...))
 	case empty:
 		m.warn("", "it has no body and no actions")
 	}

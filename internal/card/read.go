@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"agentforge/internal/phrase"
 )
 
 // An Action is an Action.Execute (with a Verb) or an Action.Submit.
@@ -70,12 +72,12 @@ type Input struct {
 type Choice struct{ Value, Title string }
 
 // Show returns a value of the input as the user saw it.
-func (in Input) Show(value, language string) string {
+func (in Input) Show(value string, l *phrase.Language) string {
 	switch {
 	case in.None != "" && value == None:
 		return in.None
 	case in.Typed.Kind != "":
-		return in.Typed.words(value, language)
+		return in.Typed.words(value, l)
 	}
 	title := func(value string) (string, bool) {
 		for _, choice := range in.Choices {
@@ -133,7 +135,7 @@ func Text(card json.RawMessage) string {
 			line += ": " + value // a fact or a choice
 		}
 		if t := typed(node); t.Kind != "" && line != "" {
-			line = strings.TrimSuffix(line+": "+cmp.Or(t.words(text(node["value"]), "en"), text(node["none"])), ": ")
+			line = strings.TrimSuffix(line+": "+cmp.Or(t.words(text(node["value"]), phrase.In(phrase.English)), text(node["none"])), ": ")
 		}
 		if line != "" && strings.HasPrefix(kind, "Action.") {
 			line = "[" + line + "]"

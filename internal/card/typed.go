@@ -3,6 +3,7 @@ package card
 import (
 	"errors"
 
+	"agentforge/internal/phrase"
 	"agentforge/internal/timetext"
 )
 
@@ -28,33 +29,42 @@ func typed(node object) Typed {
 type Reading struct {
 	Exact string `json:"exact,omitempty"` // whole minutes, or the 24-hour clock
 	Echo  string `json:"echo,omitempty"`  // the value in words
+	Text  string `json:"text,omitempty"`  // the value as the field may hold it
 
 	Error   string   `json:"error,omitempty"`
 	Choices []string `json:"choices,omitempty"` // texts that would settle the Error
 }
 
 // Read reads what someone typed or, if stored is set, the value that the card came with.
-func (t Typed) Read(text string, stored bool, language string) Reading {
+func (t Typed) Read(text string, stored bool, l *phrase.Language) Reading {
 	purpose := t.For
 	if stored {
 		purpose = timetext.Exact
 	}
 	value, err := t.Kind.Parse(text, purpose)
 	if refusal, ok := errors.AsType[*timetext.Error](err); ok {
-		r := Reading{Error: refusal.In(language)}
+		r := Reading{Error: refusal.In(l)}
 		for _, choice := range refusal.Choices {
-			r.Choices = append(r.Choices, choice.In(language))
+			r.Choices = append(r.Choices, t.typeable(choice, l))
 		}
 		return r
 	} else if err != nil {
 		return Reading{Error: err.Error()}
 	}
-	return Reading{Exact: value.String(), Echo: value.In(language)}
+	return Reading{Exact: value.String(), Echo: value.In(l), Text: t.typeable(value, l)}
+}
+
+// typeable words a value so that it reads back. A language's files can say more than the fields can read.
+func (t Typed) typeable(value timetext.Value, l *phrase.Language) string {
+	if back, err := t.Kind.Parse(value.In(l), t.For); err != nil || back.String() != value.String() {
+		l = phrase.In(phrase.English)
+	}
+	return value.In(l)
 }
 
 // words returns an exact value as the field shows it, and any other text as it is.
-func (t Typed) words(value, language string) string {
-	if r := t.Read(value, true, language); r.Exact == value {
+func (t Typed) words(value string, l *phrase.Language) string {
+	if r := t.Read(value, true, l); r.Exact == value {
 		return r.Echo
 	}
 	return value
@@ -72,7 +82,7 @@ func (m *mender) typedInput(at string, node object, t Typed) {
 	}
 	for _, key := range []string{"value", "min", "max"} {
 		given := text(node[key])
-		switch r := t.Read(given, true, "en"); {
+		switch r := t.Read(given, true, phrase.In(phrase.English)); {
 		case given == "":
 		case r.Error != "":
 			m.warn(at, "its %s: %s", key, r.Error)

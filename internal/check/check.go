@@ -17,6 +17,7 @@ import (
 	"agentforge/agent/skill"
 	"agentforge/apps"
 	"agentforge/internal/card"
+	"agentforge/internal/phrase"
 	"agentforge/internal/scenario"
 	"agentforge/internal/settings"
 	"agentforge/internal/textfile"
@@ -28,11 +29,11 @@ const configFile = "mcp.json"
 
 // A Report is what a check found. With no Faults, it passed.
 type Report struct {
-	Subject  string   // what was checked, such as `app "Reading Log"`
+	Subject  error    // what was checked, such as `app "Reading Log"`
 	Servers  []string // each as "name: what it runs"
-	Warnings []string
-	Faults   []string
-	Lacks    []string // what this computer lacks for it, and another may have
+	Warnings []error
+	Faults   []error
+	Lacks    []error // what this computer lacks for it, and another may have
 }
 
 // A Checker judges by what one user has.
@@ -46,12 +47,16 @@ func (r *Report) warn(errs ...error) { r.Warnings = append(r.Warnings, flatten(e
 func (r *Report) lack(errs ...error) { r.Lacks = append(r.Lacks, flatten(errs)...) }
 
 // flatten gives each of the errors that were joined its own entry.
-func flatten(errs []error) (lines []string) {
+func flatten(errs []error) (lines []error) {
 	for _, err := range errs {
-		if joined, ok := err.(interface{ Unwrap() []error }); ok {
-			lines = append(lines, flatten(joined.Unwrap())...)
-		} else if err != nil {
-			lines = append(lines, err.Error())
+		switch err := err.(type) { //nolint:errorlint // only the outermost link says whether it is one sentence
+		case nil:
+		case *phrase.Phrase:
+			lines = append(lines, err)
+		case interface{ Unwrap() []error }:
+			lines = append(lines, flatten(err.Unwrap())...)
+		default:
+			lines = append(lines, err)
 		}
 	}
 	return lines
@@ -63,7 +68,7 @@ func (c Checker) Path(ctx context.Context, path string) (r Report) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		r.fail(fmt.Errorf("there is no file or folder %q", path))
+		r.fail(phrase.Errorf("there is no file or folder %q", path))
 	case err != nil:
 		r.fail(err)
 	case strings.EqualFold(info.Name(), apps.ManifestFile):
@@ -89,7 +94,7 @@ func exists(dir, name string) bool {
 
 // App checks all that loading an app has not.
 func (c Checker) App(ctx context.Context, app *apps.App) Report {
-	r := Report{Subject: fmt.Sprintf("app %q", app.Name)}
+	r := Report{Subject: phrase.Errorf("app %q", app.Name)}
 	faults, warnings := app.Lint()
 	r.fail(faults...)
 	r.warn(warnings...)
@@ -126,41 +131,41 @@ func (c Checker) file(ctx context.Context, r *Report, path string) {
 	switch {
 	case err != nil:
 	case len(bytes.TrimSpace(data)) == 0:
-		err = errors.New(path + ": the file is empty")
+		err = phrase.Errorf("%s: the file is empty", path)
 	case ext == ".md":
 		var s skill.Skill
 		s, err = skill.Parse(path, data)
-		r.Subject = fmt.Sprintf("skill %q", s.Name)
+		r.Subject = phrase.Errorf("skill %q", s.Name)
 	case ext == ".toml":
 		_, err = scenario.Parse(path, data)
-		r.Subject = "eval"
+		r.Subject = phrase.New("eval")
 	case cardLike.Match(data):
 		r.card(path, data)
 	case ext != ".json" && ext != ".jsonc":
-		err = fmt.Errorf("%s: this is not an app folder, an mcp.json, a card, a SKILL.md or an eval", path)
+		err = phrase.Errorf("%s: this is not an app folder, an mcp.json, a card, a SKILL.md or an eval", path)
 	default:
-		r.Subject = "MCP configuration"
+		r.Subject = phrase.New("MCP configuration")
 		dir, _ := filepath.Abs(filepath.Dir(path)) // the file was just read from there
 		if config, names := c.config(r, path, data); len(names) > 0 {
 			// A file by itself may be on its way to the folder that it is for.
 			missing := config.Missing(ctx, dir, c.Settings.LookupEnv)
 			r.lack(append(missing.Files, missing.Machine...)...)
 		} else if config != nil {
-			r.warn(errors.New(path + ": it lists no servers"))
+			r.warn(phrase.Errorf("%s: it lists no servers", path))
 		}
 	}
 	r.fail(err)
 }
 
 func (r *Report) card(path string, data []byte) {
-	r.Subject = "card"
+	r.Subject = phrase.New("card")
 	_, warnings, err := card.Mend(data)
 	if err != nil {
 		r.fail(fmt.Errorf("%s: %w", path, err))
 		return
 	}
 	for _, warning := range warnings {
-		r.Warnings = append(r.Warnings, path+": "+warning)
+		r.warn(fmt.Errorf("%s: %w", path, warning))
 	}
 }
 
@@ -171,7 +176,7 @@ func (c Checker) config(r *Report, file string, data []byte) (_ *mcpx.Config, na
 		r.fail(err)
 		return nil, nil
 	}
-	r.Warnings = append(r.Warnings, config.Warnings(c.Settings.LookupEnv)...)
+	r.warn(config.Warnings(c.Settings.LookupEnv)...)
 	for _, s := range config.Servers {
 		line := s.Name + ": " + s.Target()
 		if s.Builtin != "" {
@@ -180,7 +185,7 @@ func (c Checker) config(r *Report, file string, data []byte) (_ *mcpx.Config, na
 		if s.Disabled {
 			line += " (disabled)"
 		} else if s.Builtin != "" && c.Builtins != nil && !slices.Contains(c.Builtins, s.Builtin) {
-			r.fail(fmt.Errorf("%s: server %q: there is no built-in server %q; %s", file, s.Name, s.Builtin, tomlfile.Hint(s.Builtin, c.Builtins)))
+			r.fail(phrase.Errorf("%s: server %q: there is no built-in server %q; %s", file, s.Name, s.Builtin, tomlfile.Hint(s.Builtin, c.Builtins)))
 		}
 		names, r.Servers = append(names, s.Name), append(r.Servers, line)
 	}
@@ -193,12 +198,12 @@ func (r *Report) skills(app fs.FS) {
 	for _, s := range skills {
 		for _, rival := range s.Conflicts {
 			if !slices.ContainsFunc(skills, func(t skill.Skill) bool { return strings.EqualFold(t.Name, rival) }) {
-				r.warn(fmt.Errorf("skill %q conflicts with %q, which the app does not have", s.Name, rival))
+				r.warn(phrase.Errorf("skill %q conflicts with %q, which the app does not have", s.Name, rival))
 			}
 		}
 	}
 	loose, _ := fs.Glob(app, "skills/*.md") // the pattern is well formed
 	for _, file := range loose {
-		r.warn(fmt.Errorf("%s is not read; a skill is skills/NAME/%s", file, skill.File))
+		r.warn(phrase.Errorf("%s is not read; a skill is skills/NAME/%s", file, skill.File))
 	}
 }

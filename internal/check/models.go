@@ -2,13 +2,13 @@ package check
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"agentforge/apps"
+	"agentforge/internal/phrase"
 	"agentforge/internal/settings"
 	"agentforge/internal/tomlfile"
 )
@@ -32,9 +32,9 @@ func (c Checker) models(r *Report, app *apps.App) {
 			r.fail(app.Fault(key, errEmbedding))
 		case slices.Contains(roles, model):
 		case modelName.MatchString(model):
-			r.fail(app.Fault(key, fmt.Errorf(`%q would be ignored; write a model as "provider/model", such as "openai/gpt-6-luna"`, model)))
+			r.fail(app.Fault(key, phrase.Errorf(`%q would be ignored; write a model as "provider/model", such as "openai/gpt-6-luna"`, model)))
 		default:
-			r.warn(app.Fault(key, fmt.Errorf("settings.toml has no model for the role %q, so the conversation's model answers; %s", model, tomlfile.Hint(model, roles))))
+			r.warn(app.Fault(key, phrase.Errorf("settings.toml has no model for the role %q, so the conversation's model answers; %s", model, tomlfile.Hint(model, roles))))
 		}
 	}
 }

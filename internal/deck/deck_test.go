@@ -2,8 +2,11 @@ package deck
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"testing/fstest"
+
+	"agentforge/internal/phrase"
 )
 
 func fill(t *testing.T, card string, data any) (*Deck, string) {
@@ -11,12 +14,12 @@ func fill(t *testing.T, card string, data any) (*Deck, string) {
 	d, err := Load(fstest.MapFS{
 		"cards/main.json": {Data: []byte(card)},
 		"cards/row.json":  {Data: []byte(`{"row":"${name}/${unit}"}`)},
-		"locales/zh.json": {Data: []byte(`{"Hello ${name}":"你好，${name}"}`)},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	filled, err := d.Card("zh", "main", data)
+	languages := phrase.NewShelf(fstest.MapFS{"zh/a.json": {Data: []byte(`{"Hello ${name}":"你好，${name}"}`)}})
+	filled, err := d.Card(languages.In("zh"), "main", data)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,9 +43,28 @@ func TestTemplates(t *testing.T) {
 	}
 }
 
-func TestUntranslatedListsOnlyWording(t *testing.T) {
+func TestOnlyWhatPeopleReadIsWording(t *testing.T) {
 	d, _ := fill(t, `{"type":"Card","body":[{"text":"Hello ${name}"},{"text":"${name}"},{"title":"Play"}]}`, nil)
-	if got := fmt.Sprint(d.Untranslated("zh")); got != "[Play]" {
+	if got := fmt.Sprint(d.Wording()); got != "[Hello ${name} Play]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAPlaceholderThatNamesNothingIsFound(t *testing.T) {
+	type view struct {
+		Unit string `json:"unit"`
+		Rows []struct {
+			Name string `json:"name"`
+		} `json:"rows"`
+	}
+	d, _ := fill(t, `{"l":[{"$data":"${rows}","$include":"row"}]}`, nil)
+	if err := d.Check("main", view{}); err != nil {
+		t.Error(err)
+	}
+	d, _ = fill(t, `{"l":[{"$when":"${!rwos}"},{"$data":"${rows}","text":"${nmae}"},{"$include":"row"}]}`, nil)
+	for _, misspelt := range []string{"${!rwos}", "${nmae}", "${name}"} {
+		if err := d.Check("main", view{}); err == nil || !strings.Contains(err.Error(), misspelt) {
+			t.Errorf("%s: got %v", misspelt, err)
+		}
 	}
 }

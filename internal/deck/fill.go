@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"agentforge/internal/phrase"
 )
 
 var placeholder = regexp.MustCompile(`\$\{(!?[\w.$]+)\}`)
@@ -52,7 +54,7 @@ func truthy(v any) bool {
 
 type filler struct {
 	deck     *Deck
-	language string
+	language *phrase.Language
 }
 
 // expand returns what a template node becomes: nothing, itself or its repeats.
@@ -103,7 +105,7 @@ func (f filler) object(node map[string]any, s scope, isFact bool) []any {
 	out := make(map[string]any, len(node))
 	for key, value := range node {
 		if text, ok := value.(string); ok && isWording(key) {
-			value = f.deck.translate(f.language, text)
+			value = f.wording(text, s)
 		}
 		markdown := isFact || key == "facts" || key == "text" && node["type"] == "TextBlock"
 		if filled := f.expand(value, s, markdown); len(filled) > 0 {
@@ -112,6 +114,14 @@ func (f filler) object(node map[string]any, s scope, isFact bool) []any {
 	}
 	maps.DeleteFunc(out, func(key string, _ any) bool { return key == "$data" || key == "$when" })
 	return []any{out}
+}
+
+// wording translates a text. A number in it named n chooses the plural form.
+func (f filler) wording(id string, s scope) string {
+	if n, ok := s.lookup("n").(float64); ok && strings.Contains(id, "${n}") {
+		return f.language.Plural(id, int(n))
+	}
+	return f.language.Wording(id)
 }
 
 // markup matches what Markdown or a card's {{DATE()}} would act on.

@@ -3,11 +3,11 @@ package dotenv
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 
 	"github.com/joho/godotenv"
 
+	"agentforge/internal/phrase"
 	"agentforge/internal/textfile"
 )
 
@@ -34,7 +34,7 @@ func Read(path string, limit int64) (map[string]string, error) {
 	vars, err := godotenv.UnmarshalBytes(append(kept, entry...))
 	if err != nil {
 		// The library's message quotes the rest of the file, keys included.
-		return nil, fmt.Errorf("%s:%d: write each line as NAME=value, and close any quotes", path, first)
+		return nil, phrase.Errorf("%s:%d: write each line as NAME=value, and close any quotes", path, first)
 	}
 	return vars, nil
 }

@@ -1,9 +1,7 @@
 package scenario
 
 import (
-	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -11,6 +9,7 @@ import (
 
 	"agentforge/apps"
 	"agentforge/internal/card"
+	"agentforge/internal/phrase"
 	"agentforge/internal/words"
 )
 
@@ -26,7 +25,7 @@ type Outcome struct {
 }
 
 // Judge lists the turn's expectations that an outcome misses.
-func (t Turn) Judge(got Outcome) []string {
+func (t Turn) Judge(got Outcome) []error {
 	return slices.Concat(
 		t.judgeCalls(got.Calls),
 		t.judgeReply(got.Reply),
@@ -37,7 +36,7 @@ func (t Turn) Judge(got Outcome) []string {
 }
 
 // Judge lists what a structured result lacks.
-func (p Probe) Judge(result json.RawMessage) (misses []string) {
+func (p Probe) Judge(result json.RawMessage) (misses []error) {
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(result, &fields) // anything but an object has no fields
 	return judgeFields(p.Result, fields)
@@ -47,40 +46,40 @@ func (c Call) String() string {
 	return strings.TrimSpace(c.Tool + " " + words.Clip(string(c.Args), maxQuote))
 }
 
-func (t Turn) judgeCalls(got []Call) (misses []string) {
+func (t Turn) judgeCalls(got []Call) (misses []error) {
 	rest := got
 	for _, want := range t.Calls {
 		i := slices.IndexFunc(rest, func(c Call) bool {
 			return apps.Match([]string{want.Tool}, c.Tool) && (want.Args == nil || holds(decode(c.Args), decode(want.Args)))
 		})
 		if i < 0 {
-			misses = append(misses, fmt.Sprintf("no call of %v; the calls that succeeded were %v", want, got))
+			misses = append(misses, phrase.Errorf("no call of %v; the calls that succeeded were %v", want, got))
 		}
 		rest = rest[i+1:]
 	}
 	for _, c := range got {
 		if apps.Match(t.NoCalls, c.Tool) {
-			misses = append(misses, fmt.Sprintf("%v should not have run", c))
+			misses = append(misses, phrase.Errorf("%v should not have run", c))
 		}
 	}
 	return misses
 }
 
-func (t Turn) judgeReply(reply string) (misses []string) {
+func (t Turn) judgeReply(reply string) (misses []error) {
 	for _, p := range t.Reply {
 		if !p.re.MatchString(reply) {
-			misses = append(misses, fmt.Sprintf("the reply does not match %q: %q", p.source, words.Clip(reply, maxQuote)))
+			misses = append(misses, phrase.Errorf("the reply does not match %q: %q", p.source, words.Clip(reply, maxQuote)))
 		}
 	}
 	for _, p := range t.NotReply {
 		if p.re.MatchString(reply) {
-			misses = append(misses, fmt.Sprintf("the reply should not match %q: %q", p.source, words.Clip(reply, maxQuote)))
+			misses = append(misses, phrase.Errorf("the reply should not match %q: %q", p.source, words.Clip(reply, maxQuote)))
 		}
 	}
 	return misses
 }
 
-func (t Turn) judgeVariables(got map[string]json.RawMessage) []string {
+func (t Turn) judgeVariables(got map[string]json.RawMessage) []error {
 	want := map[string]any{}
 	maps.Copy(want, t.Variables)
 	if t.State != "" {
@@ -89,24 +88,28 @@ func (t Turn) judgeVariables(got map[string]json.RawMessage) []string {
 	return judgeFields(want, got)
 }
 
-func judgeFields(want map[string]any, got map[string]json.RawMessage) (misses []string) {
+func judgeFields(want map[string]any, got map[string]json.RawMessage) (misses []error) {
 	for _, name := range slices.Sorted(maps.Keys(want)) {
 		wanted, err := json.Marshal(want[name])
 		if err != nil || !holds(decode(got[name]), decode(wanted)) {
-			misses = append(misses, fmt.Sprintf("%s is %s, not %s", name, cmp.Or(words.Clip(string(got[name]), maxQuote), "unset"), wanted))
+			var is any = words.Clip(string(got[name]), maxQuote)
+			if got[name] == nil {
+				is = phrase.New("unset")
+			}
+			misses = append(misses, phrase.Errorf("%s is %s, not %s", name, is, wanted))
 		}
 	}
 	return misses
 }
 
-func judgeCard(slot string, want []Pattern, got json.RawMessage) (misses []string) {
+func judgeCard(slot string, want []Pattern, got json.RawMessage) (misses []error) {
 	if want != nil && got == nil {
-		return []string{"there is no " + slot + " card"}
+		return []error{phrase.Errorf("there is no %s card", slot)}
 	}
 	text := card.Text(got)
 	for _, p := range want {
 		if !p.re.MatchString(text) {
-			misses = append(misses, fmt.Sprintf("the %s card does not match %q: %q", slot, p.source, words.Clip(text, maxQuote)))
+			misses = append(misses, phrase.Errorf("the %s card does not match %q: %q", slot, p.source, words.Clip(text, maxQuote)))
 		}
 	}
 	return misses

@@ -5,7 +5,6 @@ package scenario
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -14,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentforge/internal/phrase"
 	"agentforge/internal/textfile"
 	"agentforge/internal/tomlfile"
 )
@@ -118,15 +118,15 @@ func Parse(file string, data []byte) (Scenario, error) {
 	}
 	var faults []error
 	if len(s.Turns) == 0 {
-		faults = append(faults, fmt.Errorf("%s: a scenario needs a [[turn]]", file))
+		faults = append(faults, phrase.Errorf("%s: a scenario needs a [[turn]]", file))
 	}
 	for i, turn := range s.Turns {
 		if (turn.Say == "") == (turn.Press == "") {
-			faults = append(faults, fmt.Errorf(`%s: turn %d needs either "say" or "press"`, file, i+1))
+			faults = append(faults, phrase.Errorf(`%s: turn %d needs either "say" or "press"`, file, i+1))
 		}
 	}
 	if slices.ContainsFunc(slices.Concat(s.Setup, s.Verify), func(p Probe) bool { return p.Tool == "" }) {
-		faults = append(faults, fmt.Errorf(`%s: each [[setup]] and [[verify]] needs a "tool"`, file))
+		faults = append(faults, phrase.Errorf(`%s: each [[setup]] and [[verify]] needs a "tool"`, file))
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
 		if !filepath.IsLocal(name) {

@@ -51,7 +51,7 @@ func TestEachExpectationCanBeMissed(t *testing.T) {
 	} {
 		got := rightOutcome()
 		spoil(&got)
-		if misses := s.Turns[0].Judge(got); len(misses) != 1 || !strings.HasPrefix(misses[0], want) {
+		if misses := s.Turns[0].Judge(got); len(misses) != 1 || !strings.HasPrefix(misses[0].Error(), want) {
 			t.Errorf("got %q, want one miss: %q", misses, want)
 		}
 	}

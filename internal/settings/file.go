@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -16,6 +15,7 @@ import (
 
 	"agentforge/internal/atomicfile"
 	"agentforge/internal/home"
+	"agentforge/internal/phrase"
 	"agentforge/internal/textfile"
 	"agentforge/internal/tomlfile"
 )
@@ -81,7 +81,7 @@ func Update(h home.Home, change func(*Settings)) error {
 		return err
 	}
 	if _, err := parse("settings.toml", text.Bytes()); err != nil {
-		return fmt.Errorf("nothing was saved: %w", err)
+		return phrase.Errorf("nothing was saved: %w", err)
 	}
 	if bytes.ContainsRune(old, '#') {
 		if err := atomicfile.Write(h.Settings()+".bak", old, 0o600); err != nil {
@@ -98,16 +98,14 @@ type checker struct {
 }
 
 func (c *checker) general(s *Settings) {
-	switch strings.ToLower(strings.ReplaceAll(s.Language, "_", "-")) {
-	case "zh-cn", "zh-hans":
-		s.Language = "zh"
-	case "en-us", "en-gb":
-		s.Language = "en"
-	case "auto":
+	if tag, ok := phrase.Installed().Match(s.Language); ok {
+		s.Language = tag
+	} else if strings.EqualFold(s.Language, "auto") {
 		s.Language = system
+	} else {
+		c.oneOf(&s.Language, append([]string{system}, phrase.Installed().Tags()...), "language")
 	}
 	c.oneOf(&s.Theme, []string{system, "light", "dark"}, "theme")
-	c.oneOf(&s.Language, []string{system, "en", "zh"}, "language")
 	c.oneOf(&s.Log.Level, []string{"debug", "info", "warn", "error"}, "log", "level")
 	c.need(s.Log.MaxMB > 0, "must be at least 1", "log", "max_mb")
 	c.need(s.Log.Files > 0, "must be at least 1", "log", "files")
@@ -148,12 +146,14 @@ func (c *checker) models(s *Settings) {
 
 func (c *checker) need(ok bool, rule string, key ...string) {
 	if !ok {
-		c.faults = append(c.faults, c.file.Errorf(key, "%q %s", strings.Join(key, "."), rule))
+		c.faults = append(c.faults, c.file.Errorf(key, "%q %s", strings.Join(key, "."), phrase.New(rule)))
 	}
 }
 
 // oneOf also puts the value in lower case.
 func (c *checker) oneOf(value *string, choices []string, key ...string) {
 	*value = strings.ToLower(*value)
-	c.need(*value == "" || slices.Contains(choices, *value), fmt.Sprintf("cannot be %q; %s", *value, tomlfile.Hint(*value, choices)), key...)
+	if *value != "" && !slices.Contains(choices, *value) {
+		c.faults = append(c.faults, c.file.Errorf(key, "%q cannot be %q; %s", strings.Join(key, "."), *value, tomlfile.Hint(*value, choices)))
+	}
 }

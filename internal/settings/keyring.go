@@ -2,12 +2,12 @@ package settings
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/zalando/go-keyring"
 
 	"agentforge/internal/home"
+	"agentforge/internal/phrase"
 )
 
 // FromKeyring is the [Endpoint.KeyFrom] of a key that the OS keyring holds.
@@ -19,7 +19,7 @@ const service = "AgentForge"
 func Secret(name string) (string, error) {
 	value, err := keyring.Get(service, name)
 	if err != nil && !errors.Is(err, keyring.ErrNotFound) {
-		return "", fmt.Errorf("the system keyring cannot be read: %w", err)
+		return "", phrase.Errorf("the system keyring cannot be read: %w", err)
 	}
 	return value, nil
 }
@@ -34,7 +34,7 @@ func SetSecret(name, value string) error {
 		err = keyring.Set(service, name, value)
 	}
 	if err != nil && !errors.Is(err, keyring.ErrNotFound) {
-		return fmt.Errorf("the system keyring cannot be written: %w", err)
+		return phrase.Errorf("the system keyring cannot be written: %w", err)
 	}
 	return nil
 }
@@ -44,7 +44,7 @@ func SetSecret(name, value string) error {
 func SetKey(h home.Home, provider, key string) error {
 	key = strings.TrimSpace(key)
 	if err := SetSecret(provider, key); err != nil {
-		return fmt.Errorf("%w; put %s=… in the file .env in %s instead", err, variable(provider, "API_KEY"), h.Config)
+		return phrase.Errorf("%w; put %s=… in the file .env in %s instead", err, variable(provider, "API_KEY"), h.Config)
 	}
 	return Update(h, func(s *Settings) {
 		p := s.Providers[provider]

@@ -2,12 +2,12 @@ package settings
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
 	"strings"
 
+	"agentforge/internal/phrase"
 	"agentforge/internal/tomlfile"
 )
 
@@ -119,11 +119,11 @@ func (s *Settings) Endpoint(name string) (Endpoint, error) {
 	}
 	switch {
 	case e.BaseURL == "" && listed:
-		return Endpoint{}, fmt.Errorf("provider %q has no address; set its base_url in settings.toml", name)
+		return Endpoint{}, phrase.Errorf("provider %q has no address; set its base_url in settings.toml", name)
 	case e.BaseURL == "":
-		return Endpoint{}, fmt.Errorf("unknown provider %q; %s", name, tomlfile.Hint(name, s.providerNames()))
+		return Endpoint{}, phrase.Errorf("unknown provider %q; %s", name, tomlfile.Hint(name, s.providerNames()))
 	case !isWebAddress(e.BaseURL):
-		return Endpoint{}, fmt.Errorf("%s must start with http:// or https://", urlVar)
+		return Endpoint{}, phrase.Errorf("%s must start with http:// or https://", urlVar)
 	}
 	e.Kind, e.Headers = cmp.Or(p.Kind, e.Kind), p.Headers
 	if p.KeyVar != "" {
@@ -161,7 +161,7 @@ func isWebAddress(address string) bool {
 func SplitModel(model string) (provider, name string, err error) {
 	provider, name, _ = strings.Cut(strings.TrimSpace(model), "/")
 	if provider == "" || name == "" {
-		return "", "", fmt.Errorf(`the model %q must be written as "provider/model", such as "openai/gpt-6-luna"`, model)
+		return "", "", phrase.Errorf(`the model %q must be written as "provider/model", such as "openai/gpt-6-luna"`, model)
 	}
 	return provider, name, nil
 }

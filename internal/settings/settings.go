@@ -7,6 +7,8 @@ import (
 	"errors"
 	"strings"
 	"time"
+
+	"agentforge/internal/phrase"
 )
 
 // Settings mirrors settings.toml, with defaults filled in. Variables never
@@ -143,16 +145,13 @@ func (s *Settings) LogLevel() string {
 	return cmp.Or(s.Log.Level, "info")
 }
 
-// Lang returns "en" or "zh", following the OS unless a language is set.
-func (s *Settings) Lang() string {
-	tag := s.Language
-	if tag == "" || tag == system {
-		tag = cmp.Or(s.locale(), osLanguage())
+// Lang returns the language that is set, or else the OS's.
+func (s *Settings) Lang() *phrase.Language {
+	if s.Language != "" && s.Language != system {
+		return phrase.In(s.Language)
 	}
-	if strings.HasPrefix(strings.ToLower(tag), "zh") {
-		return "zh"
-	}
-	return "en"
+	first, _, _ := strings.Cut(cmp.Or(s.locale(), osLanguage()), ":")
+	return phrase.In(first)
 }
 
 // locale reads the POSIX variables in the order that gettext does.

@@ -67,7 +67,7 @@ func TestFilesSavedOnWindowsReadTheSame(t *testing.T) {
 		"settings.toml": "\ufefftheme = 'Dark'\r\nlanguage = 'zh-CN'\r\n[mcp]\r\ntimeout = '1m'\r\n[models]\r\nui = 'ollama/a'\r\n",
 		".env":          "\ufeffOPENAI_API_KEY=abc\r\nLOG_LEVEL=DEBUG\r\n",
 	}))
-	got := fmt.Sprintln(s.Theme, s.Lang(), s.MCP, s.Chain("ui"), keyOf(t, s, OpenAI), s.LogLevel(), s.Log.MaxMB)
+	got := fmt.Sprintln(s.Theme, s.Lang().Tag(), s.MCP, s.Chain("ui"), keyOf(t, s, OpenAI), s.LogLevel(), s.Log.MaxMB)
 	if want := "dark zh {1m0s 1h0m0s 10} [ollama/a] abc debug 10\n"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -226,7 +226,7 @@ func TestLanguageFollowsTheLocale(t *testing.T) {
 		{map[string]string{"LANG": "zh_CN.UTF-8", "LC_ALL": "C"}, "en"},
 		{map[string]string{"LANG": "fr_FR"}, "en"},
 	} {
-		if got := Default().WithVariables(c.vars).Lang(); got != c.want {
+		if got := Default().WithVariables(c.vars).Lang().Tag(); got != c.want {
 			t.Errorf("%v: got %s", c.vars, got)
 		}
 	}

@@ -3,7 +3,6 @@ package settings
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"agentforge/internal/dotenv"
 	"agentforge/internal/home"
+	"agentforge/internal/phrase"
 )
 
 const maxDotenv = 64 << 10
@@ -93,7 +93,7 @@ func readNamed(path string) (map[string]string, error) {
 	}
 	// It is read again whenever the settings change, and a pipe would be empty by then.
 	if info, err := os.Stat(path); err != nil || info.IsDir() || info.Mode()&fs.ModeNamedPipe != 0 {
-		return nil, fmt.Errorf("--env-file: there is no file %q", path)
+		return nil, phrase.Errorf("--env-file: there is no file %q", path)
 	}
 	return dotenv.Read(path, maxDotenv)
 }

@@ -14,12 +14,13 @@ import (
 	"strings"
 	"time"
 
-	"agentforge/internal/atomicfile"
-
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
+
+	"agentforge/internal/atomicfile"
+	"agentforge/internal/phrase"
 )
 
 // ErrNewer means that a later release wrote the database. It is left untouched.
@@ -37,7 +38,7 @@ func Open(ctx context.Context, path string, migrations fs.FS) (*sql.DB, error) {
 	// Two processes that start together must not both migrate.
 	lock := flock.New(path + ".lock")
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("open %s: %w", path, err)
+		return nil, phrase.Errorf("open %s: %w", path, err)
 	}
 	defer lock.Close()
 
@@ -52,7 +53,7 @@ func Open(ctx context.Context, path string, migrations fs.FS) (*sql.DB, error) {
 	}
 	db.SetMaxOpenConns(1)
 	if err := migrate(ctx, db, path, migrations); err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, explain(err, path)), db.Close())
+		return nil, errors.Join(phrase.Errorf("open %s: %w", path, explain(err, path)), db.Close())
 	}
 	return db, nil
 }
@@ -70,7 +71,7 @@ func explain(err error, path string) error {
 	case atomicfile.DiskFull(cause):
 		return errors.New("the disk is full; free some space and try again")
 	case cause != nil:
-		return fmt.Errorf("its folder cannot be written to: %w", cause)
+		return phrase.Errorf("its folder cannot be written to: %w", cause)
 	}
 	return err
 }
@@ -90,7 +91,7 @@ func migrate(ctx context.Context, db *sql.DB, path string, migrations fs.FS) err
 		return nil
 	case stored > 0:
 		if err := backUp(ctx, db, fmt.Sprintf("%s.v%d", path, stored)); err != nil {
-			return fmt.Errorf("making a copy before the upgrade: %w", err)
+			return phrase.Errorf("making a copy before the upgrade: %w", err)
 		}
 	}
 	_, err = provider.Up(ctx)

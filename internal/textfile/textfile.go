@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"agentforge/internal/phrase"
 )
 
 // MaxConfig is the largest configuration file, prompt or skill that is read.
@@ -43,9 +45,9 @@ func read(r io.Reader, name string, limit int64) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if size := int64(len(data)); size > limit && limit%(1<<20) == 0 {
-		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", name, limit>>20)
+		return nil, phrase.Errorf("%s: the file is larger than the limit of %d MiB", name, limit>>20)
 	} else if size > limit {
-		return nil, fmt.Errorf("%s: the file is larger than the limit of %d KiB", name, limit>>10)
+		return nil, phrase.Errorf("%s: the file is larger than the limit of %d KiB", name, limit>>10)
 	}
 	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), nil
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"agentforge/internal/phrase"
 )
 
 // A Clock is a time of day, in minutes after midnight.
@@ -19,26 +21,23 @@ const (
 func (c Clock) String() string { return fmt.Sprintf("%02d:%02d", c/hour, c%hour) }
 
 // In names the half of the day, which is what a reader must be able to check.
-func (c Clock) In(language string) string {
+func (c Clock) In(l *phrase.Language) string {
 	if c == Midnight {
 		return "24:00"
 	}
 	dial := fmt.Sprintf("%d:%02d", (c/hour+11)%12+1, c%hour)
+	part := "time.evening"
 	switch {
-	case language != "zh" && c < noon:
-		return dial + " am"
-	case language != "zh":
-		return dial + " pm"
 	case c < 6*hour:
-		return "凌晨 " + dial
+		part = "time.small_hours"
 	case c < noon:
-		return "上午 " + dial
+		part = "time.morning"
 	case c < 13*hour:
-		return "中午 " + dial
+		part = "time.noon"
 	case c < 18*hour:
-		return "下午 " + dial
+		part = "time.afternoon"
 	}
-	return "晚上 " + dial
+	return l.Say(part, "dial", dial)
 }
 
 // ParseClock reads a time of day: 20:30, 8.30pm, 830, 20h30, half past eight,

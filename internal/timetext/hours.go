@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"agentforge/internal/phrase"
 )
 
 // A Window is a part of one day.
@@ -18,12 +20,12 @@ func (h Hours) String() string {
 }
 
 // In gives words such as "3:00 pm – 8:00 pm".
-func (h Hours) In(language string) string {
-	return h.join(say(language, ", "), func(w Window) string {
+func (h Hours) In(l *phrase.Language) string {
+	return h.join(l.Say("time.between_hours"), func(w Window) string {
 		if w.To == Midnight {
-			return w.From.In(language) + " – " + say(language, "midnight")
+			return w.From.In(l) + " – " + l.Say("midnight")
 		}
-		return w.From.In(language) + " – " + w.To.In(language)
+		return w.From.In(l) + " – " + w.To.In(l)
 	})
 }
 

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"agentforge/internal/phrase"
 )
 
 // Minutes is a length of time. It is negative for time that is taken away.
@@ -13,16 +15,16 @@ type Minutes int
 func (m Minutes) String() string { return strconv.Itoa(int(m)) }
 
 // In gives words such as "1 h 30 min".
-func (m Minutes) In(language string) string {
+func (m Minutes) In(l *phrase.Language) string {
 	switch hours, rest := int(m/60), int(m%60); {
 	case m < 0:
-		return "-" + (-m).In(language)
+		return "-" + (-m).In(l)
 	case hours == 0:
-		return say(language, "%d min", rest)
+		return l.Sayf("%d min", rest)
 	case rest == 0:
-		return say(language, "%d h", hours)
+		return l.Sayf("%d h", hours)
 	default:
-		return say(language, "%d h %d min", hours, rest)
+		return l.Sayf("%d h %d min", hours, rest)
 	}
 }
 

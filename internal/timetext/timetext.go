@@ -7,10 +7,10 @@ package timetext
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"strings"
-	"sync"
+
+	"agentforge/internal/phrase"
 )
 
 // A Purpose is what a value is for, which decides among its readings.
@@ -35,9 +35,9 @@ const (
 type Value interface {
 	// String is the form for programs: 90, 20:30 or 15:00-20:00.
 	String() string
-	// In is the form for people, in "en" or "zh". It reads back as the same
-	// value for every purpose.
-	In(language string) string
+	// In is the form for people. In English and Chinese it reads back as the
+	// same value for every purpose.
+	In(*phrase.Language) string
 }
 
 // An Error says why text has no one reading.
@@ -49,23 +49,19 @@ type Error struct {
 	format string // in English, with one %s for the text
 }
 
-func (e *Error) Error() string { return e.In("en") }
+func (e *Error) Error() string { return e.In(phrase.In(phrase.English)) }
 
-// In words the error for people, in "en" or "zh".
-func (e *Error) In(language string) string {
-	const longest = 40
-	text := strings.TrimSpace(e.Text)
-	if letters := []rune(text); len(letters) > longest {
-		text = string(letters[:longest]) + "…"
-	}
+// In words the error for people.
+func (e *Error) In(l *phrase.Language) string {
+	text := phrase.Excerpt(strings.TrimSpace(e.Text))
 	if len(e.Choices) == 0 {
-		return say(language, e.format, text)
+		return l.Sayf(e.format, text)
 	}
-	choices := make([]string, len(e.Choices))
-	for i, choice := range e.Choices {
-		choices[i] = choice.In(language)
+	choices := e.Choices[0].In(l)
+	for _, choice := range e.Choices[1:] {
+		choices = l.Say("${a} or ${b}", "a", choices, "b", choice)
 	}
-	return say(language, "Does “%s” mean %s?", text, strings.Join(choices, say(language, " or ")))
+	return l.Sayf("Does “%s” mean %s?", text, choices)
 }
 
 // only returns the one reading of text, or asks which of several was meant.
@@ -101,21 +97,4 @@ func (k Kind) Parse(text string, purpose Purpose) (Value, error) {
 		return ParseHours(text, purpose)
 	}
 	return nil, fmt.Errorf("no kind of value is named %q; there are duration, time and hours", k)
-}
-
-//go:embed zh.json
-var zhJSON []byte
-
-var chinese = sync.OnceValue(func() (formats map[string]string) {
-	if err := json.Unmarshal(zhJSON, &formats); err != nil {
-		panic(err)
-	}
-	return formats
-})
-
-func say(language, format string, args ...any) string {
-	if translated, ok := chinese()[format]; ok && language == "zh" {
-		format = translated
-	}
-	return fmt.Sprintf(format, args...)
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"agentforge/internal/phrase"
 )
 
 // reads checks texts, separated by "|", against what each key says: a value,
@@ -20,7 +22,7 @@ func reads(t *testing.T, kind Kind, purpose Purpose, cases map[string]string) {
 				for _, choice := range refusal.Choices {
 					got = append(got, choice.String())
 				}
-				if refusal.In("zh") == refusal.In("en") {
+				if refusal.In(phrase.In("zh")) == refusal.In(phrase.In("en")) {
 					t.Errorf("no Chinese for %q", refusal)
 				}
 			} else {
@@ -126,7 +128,7 @@ func TestAQuestionNamesItsChoices(t *testing.T) {
 func TestWhatIsShownReadsBackTheSame(t *testing.T) {
 	check := func(kind Kind, value Value, purpose Purpose, texts ...string) {
 		t.Helper()
-		for _, text := range append(texts, value.In("en"), value.In("zh")) {
+		for _, text := range append(texts, value.In(phrase.In("en")), value.In(phrase.In("zh"))) {
 			if got, err := kind.Parse(text, purpose); err != nil || got.String() != value.String() {
 				t.Fatalf("%q for %q gives %v, %v; want %v", text, purpose, got, err, value)
 			}

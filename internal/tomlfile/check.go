@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/BurntSushi/toml"
+
+	"agentforge/internal/phrase"
 )
 
 // maxFaults is how many faults one error lists.
@@ -24,7 +26,7 @@ func (f *File) check(key []string, value any, t reflect.Type) []error {
 		return nil
 	}
 	if want, ok := fits(value, t); !ok {
-		return []error{f.Errorf(key, "%q must be %s", strings.Join(key, "."), want)}
+		return []error{f.Errorf(key, "%q must be %s", strings.Join(key, "."), phrase.New(want))}
 	}
 	var faults []error
 	if table, ok := value.(map[string]any); ok {

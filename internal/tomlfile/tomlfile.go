@@ -12,6 +12,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 	"github.com/agnivade/levenshtein"
+
+	"agentforge/internal/phrase"
 )
 
 // A File is a decoded document. It lets the caller report faults of its own
@@ -27,7 +29,7 @@ type File struct {
 // errors, reported together. A [time.Duration] is written like "5m".
 func Decode(name string, data []byte, v any) (*File, error) {
 	if line := tooDeep(data); line > 0 {
-		return nil, fmt.Errorf("%s:%d: this is nested more than %d deep", name, line, maxDepth)
+		return nil, phrase.Errorf("%s:%d: this is nested more than %d deep", name, line, maxDepth)
 	}
 	f := &File{name: name}
 	var tree map[string]any
@@ -56,7 +58,7 @@ func (f *File) Errorf(key []string, format string, args ...any) error {
 	if line := f.Line(key...); line > 0 {
 		where = fmt.Sprintf("%s:%d", f.name, line)
 	}
-	return fmt.Errorf("%s: %w", where, fmt.Errorf(format, args...))
+	return fmt.Errorf("%s: %w", where, phrase.Errorf(format, args...))
 }
 
 // Line returns the line of a key, or of the nearest table around it, or 0.
@@ -115,7 +117,7 @@ func (f *File) located(err error) error {
 	case failure.LastKey == "":
 		return fmt.Errorf("%s:%d: %s", f.name, failure.Position.Line, failure.Message)
 	}
-	return fmt.Errorf("%s:%d: at key %q: %s", f.name, failure.Position.Line, failure.LastKey, failure.Message)
+	return phrase.Errorf("%s:%d: at key %q: %s", f.name, failure.Position.Line, failure.LastKey, failure.Message)
 }
 
 // Nearest returns the choice that word is probably a slip for, or "".
@@ -130,9 +132,9 @@ func Nearest(word string, choices []string) string {
 }
 
 // Hint ends a sentence about a wrong word: with the near miss, or else with all the choices.
-func Hint(word string, choices []string) string {
+func Hint(word string, choices []string) error {
 	if near := Nearest(word, choices); near != "" {
-		return fmt.Sprintf("did you mean %q?", near)
+		return phrase.Errorf("did you mean %q?", near)
 	}
-	return "use one of " + strings.Join(choices, ", ")
+	return phrase.Errorf("use one of %s", strings.Join(choices, ", "))
 }

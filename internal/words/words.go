@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -133,6 +134,14 @@ func Clip(text string, n int) string {
 	return Head(text, n) + "…"
 }
 
+// Shorten is [Clip] by characters.
+func Shorten(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return text
+}
+
 var sentence = regexp.MustCompile(`[^.!?。！？\n]*(?:[.!?。！？\n]+|$)`)
 
 // Excerpt returns about n bytes of text, from the sentence that best answers query.
@@ -146,4 +155,14 @@ func Excerpt(text, query string, n int) string {
 		return Clip(text, n)
 	}
 	return "…" + Clip(strings.TrimSpace(strings.Join(sentences[best[0]:], "")), n)
+}
+
+// Title turns "read_file" or "readFile" into "Read file".
+func Title(name string) string {
+	runes := []rune(strings.Join(Split(name), " "))
+	if len(runes) == 0 || runes[0] > unicode.MaxASCII {
+		return name
+	}
+	runes[0] = unicode.ToUpper(runes[0])
+	return string(runes)
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,9 +12,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"agentforge/agent"
+	"agentforge/agent/display"
 	"agentforge/agent/event"
 	"agentforge/internal/card"
+	"agentforge/internal/phrase"
 	"agentforge/shell/headless"
 )
 
@@ -38,7 +38,7 @@ func (p Program) askCommand() *cobra.Command {
 			if err != nil {
 				return err
 			} else if text == "" {
-				return misuse{errors.New("TEXT is empty")}
+				return misuse{phrase.Errorf("%s is empty", "TEXT")}
 			}
 			a, done, err := h.open(ctx, args[0], o)
 			if err != nil {
@@ -52,7 +52,9 @@ func (p Program) askCommand() *cobra.Command {
 			}
 			t := transcript{translate: h.translate, json: asJSON, live: isTerminal(os.Stdout) && !asJSON}
 			_, err = headless.Turn(ctx, a, func() error { return a.Send(ctx, text) }, t.print)
-			a.Settle(ctx)
+			if c := a.Seated().Conversation; c != nil {
+				c.Settle(ctx) // its summaries
+			}
 			return err
 		}),
 	}
@@ -74,7 +76,7 @@ func argumentOrInput(arg string) (string, error) {
 	// PowerShell begins what it pipes with a byte order mark.
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)), maxInput+1))
 	if len(data) > maxInput {
-		return "", fmt.Errorf("standard input is larger than the limit of %d MiB", maxInput>>20)
+		return "", phrase.Errorf("standard input is larger than the limit of %d MiB", maxInput>>20)
 	}
 	return strings.TrimSpace(string(data)), err
 }
@@ -87,7 +89,7 @@ type transcript struct {
 	draft     string // how much of it has been
 }
 
-func (t *transcript) print(u agent.Update) {
+func (t *transcript) print(u display.Update) {
 	switch {
 	case u.Event != nil && t.json:
 		_ = printJSON(u.Event) // a closed pipe ends the process

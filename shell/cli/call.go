@@ -5,12 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"agentforge/agent/event"
+	"agentforge/internal/phrase"
 	"agentforge/internal/words"
 	"agentforge/mcpx"
 )
@@ -48,7 +48,7 @@ func toolArguments(arg string) (json.RawMessage, error) {
 	var fields map[string]json.RawMessage
 	err = json.Unmarshal([]byte(text), &fields)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, misuse{fmt.Errorf(`the arguments are not JSON (%w, at byte %d); write them like '{"name": "value"}'`, err, syntax.Offset)}
+		return nil, misuse{phrase.Errorf(`the arguments are not JSON (%w, at byte %d); write them like '{"name": "value"}'`, err, syntax.Offset)}
 	} else if fields == nil {
 		return nil, misuse{errors.New(`the arguments must be a JSON object, like '{"name": "value"}'`)}
 	}
@@ -108,7 +108,7 @@ func (p Program) toolsCommand() *cobra.Command {
 			}
 			defer done()
 			// One broken server fails the command, but the others' tools still come.
-			tools, broken := a.Tools(ctx)
+			tools, broken := a.Kit().Tools(ctx)
 			listed := make([]listedTool, len(tools))
 			for i, t := range tools {
 				listed[i] = listTool(t)
@@ -138,7 +138,7 @@ func (p Program) undoCommand() *cobra.Command {
 				return err
 			}
 			defer done()
-			summary, err := a.Undo(ctx)
+			summary, err := a.Undo(ctx, 0)
 			if err == nil {
 				say("%s", summary)
 			}

@@ -44,7 +44,7 @@ func (p Program) listCommand() *cobra.Command {
 			}
 			all, broken := h.catalog.List()
 			if broken != nil {
-				h.warn(broken.Error())
+				h.warn(broken)
 			}
 			language, defaultApp := h.settings.Lang(), cmp.Or(h.settings.DefaultApp, h.DefaultApp)
 			listed := make([]listedApp, len(all))

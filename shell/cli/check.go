@@ -56,14 +56,14 @@ func (h *host) printReport(path string, r check.Report) (ok bool) {
 		h.warn(warning)
 	}
 	for _, fault := range r.Faults {
-		note(h.translate("error: %s"), h.explain(fault))
+		note(h.translate("error: %s"), h.tell(fault))
 	}
 	if len(r.Faults) > 0 {
 		note(h.translate("%s: failed"), path)
 		return false
 	}
-	say(h.translate("%s: ok (%s)"), path, h.explain(r.Subject))
+	say(h.translate("%s: ok (%s)"), path, h.tell(r.Subject))
 	return true
 }
 
-func (h *host) warn(english string) { note(h.translate("warning: %s"), h.explain(english)) }
+func (h *host) warn(err error) { note(h.translate("warning: %s"), h.tell(err)) }

@@ -8,9 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"log/slog"
 	"os"
 	"os/signal"
 	"slices"
@@ -20,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentforge/internal/home"
+	"agentforge/internal/phrase"
 	"agentforge/mcpx/contract"
 	"agentforge/shell/window"
 )
@@ -29,23 +28,10 @@ type Program struct {
 	Apps       fs.FS  // a folder for each app
 	DefaultApp string // unless settings.toml names another
 	Servers    map[string]contract.Builtin
-	Guard      Guard
-	Keeper     func(home.Home) (app, role string) // see [agent.Config]
-	// SelfTest tries the built-in servers on this computer, from an empty home, and reports on each step.
-	SelfTest func(ctx context.Context, scratch home.Home, report func(step string, err error)) error
-	// ScratchVars keep the built-in servers away from the real machine during an
-	// eval, which sets each of these variables to a path of its own.
-	ScratchVars []string
+	Policy     contract.AccessPolicy
 
 	envFile *string // the value of --env-file, once the command line is read
 }
-
-// Guard is what the guard command does: by itself, when the OS starts it with
-// --service, and in its sub-commands.
-type Guard struct{ Run, Service, Install, Uninstall, StandIn Job }
-
-// A Job is a command's work in one user's home.
-type Job func(context.Context, home.Home, *slog.Logger) error
 
 // The exit codes.
 const (
@@ -61,8 +47,10 @@ type failure struct{ error }
 // A misuse is wrong usage that only a command's body can see.
 type misuse struct{ error }
 
+func (m misuse) Unwrap() error { return m.error }
+
 // errReported fails a command that has already said why.
-var errReported = errors.New("reported")
+var errReported = errors.New("")
 
 // Main runs the command in os.Args and ends the process. Call it from the
 // main goroutine, which a window needs.
@@ -91,13 +79,13 @@ func (p Program) execute() (code int) {
 	}
 	switch failed, ok := errors.AsType[failure](err); {
 	case !ok:
-		note("agentforge: %s", h.explain(strings.TrimSpace(err.Error())))
+		note("agentforge: %s", h.tell(err))
 		note(h.translate("Usage: %s\nRun '%s --help' for more."), cmd.UseLine(), cmd.CommandPath())
 		return exitUsage
 	case errors.Is(failed.error, context.Canceled):
 		note("agentforge: %s", h.translate("stopped"))
 	case !errors.Is(failed.error, errReported):
-		note("agentforge: %s", h.explain(err.Error()))
+		note("agentforge: %s", h.tell(failed.error))
 	}
 	return exitFailure
 }
@@ -114,9 +102,11 @@ func (p Program) root() *cobra.Command {
 			"With no command it opens the default app.\n\n" +
 			"APP is a built-in or installed app's name, or a folder.\n" +
 			"TOOL is server/tool, or the bare name if only one server has it.",
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version:                    version(),
+		Args:                       subcommand,
+		SuggestionsMinimumDistance: 2,
+		SilenceErrors:              true,
+		SilenceUsage:               true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
 			if dir == "" {
 				return nil
@@ -127,6 +117,7 @@ func (p Program) root() *cobra.Command {
 	}
 	root.PersistentFlags().StringVar(&dir, "home", "", "keep settings, data and logs in `FOLDER`, as "+home.Var+" does")
 	root.PersistentFlags().StringVar(cmp.Or(p.envFile, new(string)), "env-file", "", "also read variables from `FILE`, such as .env")
+	root.SetFlagErrorFunc(flagError)
 	root.SetVersionTemplate("agentforge {{.Version}}\n")
 
 	group := func(title string, commands ...*cobra.Command) {
@@ -138,14 +129,16 @@ func (p Program) root() *cobra.Command {
 	}
 	group("Use an app:", p.runCommand(), p.askCommand(), p.callCommand(), p.toolsCommand(), p.undoCommand())
 	group("Make and manage apps:", p.newCommand(), p.checkCommand(), p.evalCommand(), p.listCommand(), p.installCommand(), p.removeCommand())
-	group("Operate:", p.guardCommand(), p.serveCommand(), p.logCommand(), p.doctorCommand(), p.versionCommand())
+	group("Operate:", p.policyCommand(), p.serveCommand(), p.logCommand(), p.doctorCommand(), p.versionCommand())
 
 	// Cobra answers an unknown topic or shell with help and success.
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"})
 	help.Args = func(_ *cobra.Command, topic []string) error {
-		_, _, err := root.Find(topic)
-		return err
+		if found, _, err := root.Find(topic); err != nil || found != root {
+			return err
+		}
+		return subcommand(root, topic)
 	}
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})
@@ -177,9 +170,9 @@ func takes(names ...string) cobra.PositionalArgs {
 		repeats := len(names) > 0 && strings.Contains(names[len(names)-1], "...")
 		switch {
 		case len(args) > len(names) && !repeats:
-			return fmt.Errorf("unexpected argument %q; put quotes around one that has spaces", args[len(names)])
+			return phrase.Errorf("unexpected argument %q; put quotes around one that has spaces", args[len(names)])
 		case len(args) < len(names) && !strings.HasPrefix(names[len(args)], "["):
-			return fmt.Errorf("%s is missing", strings.TrimSuffix(names[len(args)], "..."))
+			return phrase.Errorf("%s is missing", strings.TrimSuffix(names[len(args)], "..."))
 		}
 		return nil
 	}

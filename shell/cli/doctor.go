@@ -18,6 +18,7 @@ import (
 	"agentforge/agent/llm"
 	"agentforge/agent/team"
 	"agentforge/apps"
+	"agentforge/internal/phrase"
 	"agentforge/internal/settings"
 	"agentforge/internal/tomlfile"
 	"agentforge/mcpx"
@@ -61,7 +62,6 @@ type doctor struct {
 }
 
 func (d *doctor) line(verdict, topic, text string) {
-	text = d.explain(text)
 	say("%s%s%s", pad(d.translate(verdict), 6), pad(d.translate(topic), 10), strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 16)))
 }
 
@@ -72,15 +72,15 @@ func (d *doctor) judge(topic, well string, err error) {
 		return
 	}
 	d.failed = true
-	d.line("FAIL", topic, err.Error())
+	d.line("FAIL", topic, d.tell(err))
 }
 
 func (d *doctor) examine(ctx context.Context) {
 	d.judge("version", version(), nil)
 	d.judge("data", d.home.Data, writable(d.home.Data))
 	d.judge("logs", d.home.Logs(), writable(d.home.Logs()))
-	if err := window.Check(ctx); err != nil {
-		d.line("warn", "window", err.Error())
+	if err := window.Check(ctx, d.language().Tag()); err != nil {
+		d.line("warn", "window", d.tell(err))
 	} else {
 		d.judge("window", d.translate("a window can open"), nil)
 	}
@@ -95,6 +95,9 @@ func (d *doctor) examine(ctx context.Context) {
 	} else {
 		d.models(ctx)
 		d.strays()
+	}
+	if err := phrase.Installed().Check(); err != nil {
+		d.judge("language", "", err)
 	}
 	for _, id := range d.catalog.IDs() {
 		d.app(ctx, id)
@@ -116,7 +119,7 @@ func (d *doctor) models(ctx context.Context) {
 	models := llm.New(d.settings, d.log)
 	err := models.Ready(settings.Orchestrator)
 	if errors.Is(err, llm.ErrNoModel) {
-		d.line("warn", "model", err.Error())
+		d.line("warn", "model", d.tell(err))
 		return
 	} else if err != nil {
 		d.judge("model", "", err)
@@ -140,7 +143,7 @@ func (d *doctor) models(ctx context.Context) {
 func (d *doctor) strays() {
 	if info, err := os.Stat(".env"); err == nil && !info.IsDir() && d.home.EnvFile == "" {
 		if own, err := os.Stat(filepath.Join(d.home.Config, ".env")); err != nil || !os.SameFile(info, own) {
-			d.line("warn", "settings", "the .env in this folder is not read; --env-file .env would read it")
+			d.line("warn", "settings", d.translate("the .env in this folder is not read; --env-file .env would read it"))
 		}
 	}
 	roles := append(settings.Roles(), team.Planner, team.Coder, team.Reviewer)
@@ -150,26 +153,27 @@ func (d *doctor) strays() {
 	}
 	for _, role := range slices.Sorted(maps.Keys(d.settings.Models)) {
 		if near := tomlfile.Nearest(role, roles); near != "" && !slices.Contains(roles, role) {
-			d.line("warn", "model", fmt.Sprintf("no installed app asks for the role %q; did you mean %q?", role, near))
+			d.line("warn", "model", d.language().Sayf("no installed app asks for the role %q; did you mean %q?", role, near))
 		}
 	}
 }
 
 // appModels says why the models that an app picks or caps by itself would not be asked.
-func (d *doctor) appModels(app *apps.App) (faults []string) {
+func (d *doctor) appModels(app *apps.App) (faults []error) {
 	models := llm.New(d.settings, d.log)
 	for _, role := range app.Models() {
 		for _, model := range d.settings.Chain(role) {
 			own := model == role
 			if err := models.Unpriced(model); err != nil && (app.Agent.MaxTurnCost > 0 || own && d.settings.Limits.DailyCost > 0) {
-				faults = append(faults, err.Error())
+				faults = append(faults, err)
 			} else if failure, ok := errors.AsType[*llm.Error](models.Ready(model)); ok && own && failure.MissingKey {
-				faults = append(faults, failure.Message)
+				faults = append(faults, failure)
 			}
 		}
 	}
-	slices.Sort(faults)
-	return slices.Compact(faults)
+	byText := func(a, b error) int { return strings.Compare(a.Error(), b.Error()) }
+	slices.SortFunc(faults, byText)
+	return slices.CompactFunc(faults, func(a, b error) bool { return byText(a, b) == 0 })
 }
 
 func (d *doctor) app(ctx context.Context, id string) {
@@ -181,7 +185,7 @@ func (d *doctor) app(ctx context.Context, id string) {
 	report := d.checker().App(ctx, app)
 	var tools string
 	if faults := slices.Concat(report.Faults, report.Lacks, d.appModels(app)); len(faults) > 0 {
-		err = errors.New(strings.Join(faults, "\n"))
+		err = errors.Join(faults...)
 	} else if d.connect {
 		tools, err = d.countTools(ctx, app)
 	}
@@ -190,7 +194,7 @@ func (d *doctor) app(ctx context.Context, id string) {
 	}
 	d.judge("app", id+" "+cmp.Or(app.Version, d.translate("(no version)"))+tools, err)
 	for _, warning := range report.Warnings {
-		d.line("warn", "app", id+": "+warning)
+		d.line("warn", "app", id+": "+d.tell(warning))
 	}
 }
 
@@ -203,14 +207,14 @@ func (d *doctor) countTools(ctx context.Context, app *apps.App) (string, error) 
 	}
 	go headless.Attend(a, d.terminal(false, "").answer)
 	// The list of tools may come from a cache, which would prove nothing.
-	for _, server := range a.Servers() {
+	for _, server := range a.Kit().States() {
 		if server.State != mcpx.Disabled {
 			err = errors.Join(err, a.RestartServer(ctx, server.Name))
 		}
 	}
 	var tools []mcpx.Tool
 	if err == nil {
-		tools, err = a.Tools(ctx)
+		tools, err = a.Kit().Tools(ctx)
 	}
 	return fmt.Sprintf(d.translate(", %d tools"), len(tools)), errors.Join(err, a.Close())
 }

@@ -12,6 +12,7 @@ import (
 	"agentforge/agent/event"
 	"agentforge/agent/llm"
 	"agentforge/apps"
+	"agentforge/internal/phrase"
 	"agentforge/internal/scenario"
 	"agentforge/internal/tomlfile"
 	"agentforge/shell/eval"
@@ -70,7 +71,7 @@ func (h *host) eval(ctx context.Context, name string, only []string, flags evalF
 	if err := h.mayEval(ctx, name); err != nil {
 		return err
 	}
-	runner := eval.Runner{Config: h.config(app), ScratchVars: h.ScratchVars}
+	runner := eval.Runner{Config: h.config(app)}
 	if flags.verbose {
 		runner.Show = showEvent
 	}
@@ -100,7 +101,7 @@ func (h *host) mayEval(ctx context.Context, app string) error {
 	}
 	defer done()
 	if err := a.MayConfigure(ctx); err != nil {
-		return fmt.Errorf("[lock] is on, so evals need its secret: %w", err)
+		return phrase.Errorf("[lock] is on, so evals need its secret: %w", err)
 	}
 	return nil
 }
@@ -111,7 +112,7 @@ func pick(app *apps.App, names []string) ([]scenario.Scenario, error) {
 	if err != nil {
 		return nil, err
 	} else if len(all) == 0 {
-		return nil, fmt.Errorf("%s has no scenarios; add one as evals/NAME.toml in its folder", app.Name)
+		return nil, phrase.Errorf("%s has no scenarios; add one as evals/NAME.toml in its folder", app.Name)
 	}
 	var known []string
 	for _, s := range all {
@@ -119,7 +120,7 @@ func pick(app *apps.App, names []string) ([]scenario.Scenario, error) {
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("there is no scenario %q; %s", name, tomlfile.Hint(name, known))
+			return nil, phrase.Errorf("there is no scenario %q; %s", name, tomlfile.Hint(name, known))
 		}
 	}
 	return slices.DeleteFunc(all, func(s scenario.Scenario) bool { return len(names) > 0 && !slices.Contains(names, s.Name) }), nil
@@ -145,8 +146,8 @@ func (h *host) printResult(r eval.Result, asJSON bool) error {
 		verdict = h.translate("FAIL")
 	}
 	say("%s  %s (%.1f s)", verdict, r.Scenario, r.Seconds)
-	for _, miss := range r.Misses {
-		say("      %s", h.explain(miss))
+	for _, miss := range r.Why {
+		say("      %s", h.tell(miss))
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"log/slog"
 	"maps"
@@ -13,9 +12,9 @@ import (
 
 	"agentforge/agent"
 	"agentforge/apps"
-	"agentforge/internal/deck"
 	"agentforge/internal/home"
 	"agentforge/internal/logs"
+	"agentforge/internal/phrase"
 	"agentforge/internal/settings"
 	"agentforge/shell/headless"
 )
@@ -38,9 +37,8 @@ type host struct {
 	log      *slog.Logger
 	logFile  io.Closer
 
-	reading  sync.Once // of the two below, by readLanguage
-	wording  *deck.Deck
-	language string
+	reading sync.Once // of spoken
+	spoken  *phrase.Language
 }
 
 func (p Program) host() (*host, error) {
@@ -85,7 +83,7 @@ func (p Program) serverNames() []string { return slices.Sorted(maps.Keys(p.Serve
 func (h *host) find(name string) (*apps.App, error) {
 	app, err := h.catalog.Find(cmp.Or(name, h.settings.DefaultApp, h.DefaultApp))
 	if err != nil && name == "" && h.settings.DefaultApp != "" {
-		return nil, fmt.Errorf("default_app in %s: %w", h.home.Settings(), err)
+		return nil, phrase.Errorf("default_app in %s: %w", h.home.Settings(), err)
 	}
 	return app, err
 }
@@ -98,7 +96,7 @@ func (h *host) config(app *apps.App) agent.Config {
 		Builtins: h.Servers,
 		Log:      h.log,
 		Catalog:  h.catalog,
-		Keeper:   h.Keeper,
+		Policy:   h.Policy,
 	}
 }
 

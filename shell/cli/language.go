@@ -1,40 +1,53 @@
 package cli
 
 import (
-	"embed"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"agentforge/internal/deck"
+	"agentforge/internal/phrase"
 	"agentforge/internal/settings"
-	"agentforge/internal/translate"
 )
 
-//go:embed locales
-var locales embed.FS
-
-// translate gives the command line's own wording in the user's language, or in
-// the system's if the settings cannot be read.
-func (h *host) translate(english string) string {
-	h.reading.Do(h.readLanguage)
-	return h.wording.Say(h.language, english, nil)
+// language is the user's, or the system's if the settings cannot be read.
+func (h *host) language() *phrase.Language {
+	h.reading.Do(func() {
+		shared, err := settings.Load(h.home)
+		if err != nil {
+			shared = settings.Default()
+		}
+		h.spoken = shared.Lang()
+	})
+	return h.spoken
 }
 
-// explain does the same for the text of an error.
-func (h *host) explain(english string) string {
-	h.reading.Do(h.readLanguage)
-	return translate.Message(h.language, english)
-}
+func (h *host) translate(id string) string { return h.language().Wording(id) }
 
-func (h *host) readLanguage() {
-	h.wording, _ = deck.Load(locales) // a test reads the same files
-	shared, err := settings.Load(h.home)
-	if err != nil {
-		shared = settings.Default()
+func (h *host) tell(err error) string { return h.language().Tell(err) }
+
+// flagError puts the commonest of the flag parser's errors into phrases.
+func flagError(_ *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
+		return phrase.Errorf("unknown flag: %s", "--"+unknown.GetSpecifiedName())
 	}
-	h.language = shared.Lang()
+	if bare, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
+		return phrase.Errorf("flag needs an argument: %s", "--"+bare.GetFlag().Name)
+	}
+	return err
+}
+
+// subcommand is the check of arguments for a command that takes only its sub-commands.
+func subcommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	var hint error
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		hint = phrase.Errorf("; did you mean %q?", near[0])
+	}
+	return phrase.Errorf("unknown command %q for %q%s", args[0], cmd.CommandPath(), hint)
 }
 
 // translateHelp waits until help is asked for, so that no other command pays for it.

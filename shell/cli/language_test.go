@@ -1,41 +1,27 @@
 package cli
 
 import (
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strconv"
 	"testing"
 
-	"agentforge/internal/deck"
+	"agentforge/internal/phrase"
+	"agentforge/mcpx/contract"
 )
 
-func TestAllWordingHasChinese(t *testing.T) {
-	wording, err := deck.Load(locales)
-	if err != nil {
-		t.Fatal(err)
-	}
-	verbs := regexp.MustCompile(`%\w`)
+func TestAllHelpHasChinese(t *testing.T) {
 	check := func(english string) string {
-		chinese := wording.Say("zh", english, nil)
-		if english != "" && chinese == english || !slices.Equal(verbs.FindAllString(english, -1), verbs.FindAllString(chinese, -1)) {
-			t.Errorf("%q becomes %q", english, chinese)
+		if english != "" && !phrase.In("zh").Has(english) {
+			t.Errorf("no Chinese for %q", english)
 		}
 		return english
 	}
-	for _, cmd := range (Program{}).root().Commands() {
+	for _, cmd := range (Program{Policy: nobody{}}).root().Commands() {
 		if cmd.GroupID != "" { // the others are cobra's own
 			reword(cmd, check)
 		}
 	}
 	rewordHeadings("", check)
-	files, _ := filepath.Glob("*.go")
-	for _, file := range files {
-		source, _ := os.ReadFile(file)
-		for _, m := range regexp.MustCompile(`\.translate\(("[^"]*")\)`).FindAllSubmatch(source, -1) {
-			english, _ := strconv.Unquote(string(m[1]))
-			check(english)
-		}
-	}
 }
+
+type nobody struct{ contract.AccessPolicy }
+
+func (nobody) Command() contract.Subcommand { return contract.Subcommand{Name: "none"} }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 	"unicode"
 
 	"github.com/spf13/cobra"
+
+	"agentforge/internal/phrase"
 )
 
 // scaffold holds two whole apps: app/ has only a prompt, and server/ has a server too.
@@ -33,7 +34,7 @@ func (p Program) newCommand() *cobra.Command {
 		RunE: p.action(func(_ context.Context, h *host, args []string) error {
 			dir, kind := args[0], "app"
 			if dir == "" {
-				return misuse{errors.New("FOLDER is empty")}
+				return misuse{phrase.Errorf("%s is empty", "FOLDER")}
 			} else if withServer {
 				kind = "server"
 			}
@@ -59,11 +60,11 @@ func create(dir, template string) error {
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot make an app there: %w", err)
+		return phrase.Errorf("cannot make an app there: %w", err)
 	}
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), ".") {
-			return fmt.Errorf("%s already holds files; name a new or empty folder", dir)
+			return phrase.Errorf("%s already holds files; name a new or empty folder", dir)
 		}
 	}
 	return fs.WalkDir(scaffold, template, func(name string, entry fs.DirEntry, err error) error {

@@ -41,7 +41,7 @@ func (h *host) run(ctx context.Context, name string, flags runFlags) error {
 	if err != nil && !isTerminal(os.Stderr) {
 		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 		defer cancel()
-		note := notify.Note{From: "AgentForge", Title: h.translate("AgentForge could not start"), Body: h.explain(err.Error()), Urgent: true}
+		note := notify.Note{From: "AgentForge", Title: h.translate("AgentForge could not start"), Body: h.tell(err), Urgent: true}
 		_ = note.Show(ctx) // with no desktop, standard error is all there is
 	}
 	return err

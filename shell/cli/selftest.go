@@ -27,13 +27,13 @@ func (d *doctor) selfTest(ctx context.Context) {
 			return
 		}
 		d.failed = true
-		d.line("FAIL", "self-test", step+": "+impersonal.Replace(d.explain(err.Error())))
+		d.line("FAIL", "self-test", step+": "+impersonal.Replace(d.tell(err)))
 	}
-	if err := d.SelfTest(ctx, home.At(dir), report); err != nil {
+	if err := d.Policy.SelfTest(ctx, home.At(dir), report); err != nil {
 		report("a guard runs", err)
 	}
 	_ = os.RemoveAll(dir) // the OS clears its temporary folder anyway
-	err = shell.SelfTest(ctx, report, func() {
+	err = shell.SelfTest(ctx, d.language().Tag(), report, func() {
 		say("%s", d.translate("You should have seen a warning, a small window and a tray icon, and heard a chime."))
 		if d.failed && runtime.GOOS == "darwin" { // its event loop would end the process as a success
 			os.Exit(exitFailure)

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"agentforge/agent"
+	"agentforge/agent/display"
 	"agentforge/internal/card"
 )
 
@@ -36,48 +36,48 @@ func (t terminal) restore() {
 	}
 }
 
-func (t terminal) answer(q agent.Question) agent.Answer {
+func (t terminal) answer(q display.Question) display.Answer {
 	switch {
-	case q.Kind == agent.AskReveal:
+	case q.Kind == display.AskReveal:
 		t.show(q)
-		return agent.Answer{Yes: true}
+		return display.Answer{Yes: true}
 	case q.InPerson && t.modes == nil:
 		note(t.translate("Denied, as this needs an answer of its own at a terminal, even with --yes: %s"), t.describe(brief(q)))
-		return agent.Answer{}
-	case q.Kind == agent.AskApproval && t.yes && !q.InPerson:
+		return display.Answer{}
+	case q.Kind == display.AskApproval && t.yes && !q.InPerson:
 		if q.Permanent || q.Sensitive { // nobody is asked, but whoever reads the output is told first
 			t.show(brief(q))
 		}
-		return agent.Answer{Yes: true}
-	case q.Kind == agent.AskSecret && t.secret != "" && q.Error == "":
-		return agent.Answer{Yes: true, Values: map[string]string{"secret": t.secret}}
-	case t.modes == nil && q.Kind == agent.AskApproval:
+		return display.Answer{Yes: true}
+	case q.Kind == display.AskSecret && t.secret != "" && q.Error == "":
+		return display.Answer{Yes: true, Values: map[string]string{"secret": t.secret}}
+	case t.modes == nil && q.Kind == display.AskApproval:
 		note(t.translate("Denied, as there is no terminal to ask at (add --yes to go ahead): %s"), t.describe(brief(q)))
-		return agent.Answer{}
+		return display.Answer{}
 	case t.modes == nil:
 		note(t.translate("Declined, as there is no terminal to ask at: %s"), strings.TrimSpace(q.Title+" "+q.Error))
-		return agent.Answer{}
+		return display.Answer{}
 	}
 	t.show(q)
-	if q.Kind == agent.AskApproval {
+	if q.Kind == display.AskApproval {
 		return t.approve(q)
 	}
 	values, err := t.fill(q)
-	return agent.Answer{Yes: err == nil, Values: values}
+	return display.Answer{Yes: err == nil, Values: values}
 }
 
 // brief leaves out what only someone who is deciding needs. A diff may hold a file's secrets, and output is often logged.
-func brief(q agent.Question) agent.Question {
+func brief(q display.Question) display.Question {
 	q.Diff, q.Fields = "", nil
 	return q
 }
 
-func (t terminal) show(q agent.Question) { note("\n%s", t.describe(q)) }
+func (t terminal) show(q display.Question) { note("\n%s", t.describe(q)) }
 
-func (t terminal) describe(q agent.Question) string {
+func (t terminal) describe(q display.Question) string {
 	lines := []string{q.Title, q.Text, card.Prose(q.Card), q.Error}
 	for _, f := range q.Fields {
-		if q.Kind != agent.AskSecret {
+		if q.Kind != display.AskSecret {
 			lines = append(lines, "  "+cmp.Or(f.Title, f.Name)+": "+f.Value)
 		}
 		if f.Hint != "" {
@@ -91,7 +91,7 @@ func (t terminal) describe(q agent.Question) string {
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }
 
-func (t terminal) approve(q agent.Question) agent.Answer {
+func (t terminal) approve(q display.Question) display.Answer {
 	prompt := t.translate("Allow? [y]es, [N]o")
 	if q.Confirm {
 		prompt = t.translate("Go ahead? [y]es, [N]o")
@@ -105,13 +105,13 @@ func (t terminal) approve(q agent.Question) agent.Answer {
 	reply, _ := readLine(prompt, false) // no reply is a no
 	reply = strings.ToLower(strings.TrimSpace(reply))
 	always := q.Always && (reply == "a" || reply == "always")
-	return agent.Answer{Yes: always || reply == "y" || reply == "yes", Always: always}
+	return display.Answer{Yes: always || reply == "y" || reply == "yes", Always: always}
 }
 
 // fill asks for each secret of a question, or each input of its form.
-func (t terminal) fill(q agent.Question) (values map[string]string, err error) {
+func (t terminal) fill(q display.Question) (values map[string]string, err error) {
 	values = map[string]string{}
-	if q.Kind == agent.AskSecret {
+	if q.Kind == display.AskSecret {
 		for _, f := range q.Fields {
 			if values[f.Name], err = t.readSecret(f); err != nil {
 				return nil, err
@@ -126,7 +126,7 @@ func (t terminal) fill(q agent.Question) (values map[string]string, err error) {
 	return values, nil
 }
 
-func (t terminal) readSecret(f agent.Field) (string, error) {
+func (t terminal) readSecret(f display.Field) (string, error) {
 	for label := cmp.Or(f.Title, f.Name); ; note("%s", t.translate("The two do not match.")) {
 		secret, err := readLine(label, true)
 		if secret == "" && !f.Skip {

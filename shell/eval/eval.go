@@ -15,8 +15,10 @@ import (
 	"time"
 
 	"agentforge/agent"
+	"agentforge/agent/display"
 	"agentforge/agent/event"
 	"agentforge/internal/card"
+	"agentforge/internal/phrase"
 	"agentforge/internal/scenario"
 	"agentforge/internal/settings"
 	"agentforge/shell/headless"
@@ -27,17 +29,16 @@ const screenPatience = 15 * time.Second
 // A Runner plays one app's scenarios. It changes the process's environment while
 // it does, so only one may run at a time.
 type Runner struct {
-	Config agent.Config // its Home, Workspace and Secret are replaced
-	// ScratchVars are variables that are set to paths in the scratch folder.
-	ScratchVars []string
-	Show        func(event.Event) // optional
+	Config agent.Config      // its Home, Workspace and Secret are replaced
+	Show   func(event.Event) // optional
 }
 
 // A Result is how one run of a scenario went.
 type Result struct {
 	Scenario string      `json:"scenario"`
 	Passed   bool        `json:"passed"`
-	Misses   []string    `json:"misses,omitempty"`
+	Misses   []string    `json:"misses,omitempty"` // Why, in English
+	Why      []error     `json:"-"`
 	Seconds  float64     `json:"seconds"`
 	Usage    event.Usage `json:"usage"`
 }
@@ -55,7 +56,7 @@ func (r Runner) Run(ctx context.Context, s scenario.Scenario) (_ Result, err err
 		site.Config.Handler = pages(s.Site)
 		site.Start()
 	}
-	scratch, err := newScratch(s.Files, r.ScratchVars)
+	scratch, err := newScratch(s.Files, r.Config.Policy.ScratchVars())
 	if err != nil {
 		return Result{}, err
 	}
@@ -75,7 +76,10 @@ func (r Runner) Run(ctx context.Context, s scenario.Scenario) (_ Result, err err
 	if err == nil && p.misses == nil {
 		err = p.with(ctx, true, func() { p.converse(ctx) })
 	}
-	result := Result{Scenario: s.Name, Passed: p.misses == nil, Misses: p.misses, Seconds: time.Since(began).Seconds(), Usage: p.usage}
+	result := Result{Scenario: s.Name, Passed: p.misses == nil, Why: p.misses, Seconds: time.Since(began).Seconds(), Usage: p.usage}
+	for _, miss := range p.misses {
+		result.Misses = append(result.Misses, miss.Error())
+	}
 	return result, errors.Join(err, ctx.Err())
 }
 
@@ -97,7 +101,7 @@ type play struct {
 	agent *agent.Agent
 	// opened is set once the user has agreed to the app's servers, as they always do.
 	opened atomic.Bool
-	misses []string
+	misses []error
 	usage  event.Usage
 }
 
@@ -112,29 +116,29 @@ func (p *play) with(ctx context.Context, interactive bool, do func()) (err error
 	return p.agent.Close()
 }
 
-func (p *play) answer(q agent.Question) agent.Answer {
+func (p *play) answer(q display.Question) display.Answer {
 	switch q.Kind {
-	case agent.AskApproval:
-		return agent.Answer{Yes: p.Approve || !p.opened.Load()}
-	case agent.AskSecret:
+	case display.AskApproval:
+		return display.Answer{Yes: p.Approve || !p.opened.Load()}
+	case display.AskSecret:
 		values := map[string]string{}
 		for _, f := range q.Fields {
 			if !f.Skip {
 				values[f.Name] = p.Secret
 			}
 		}
-		return agent.Answer{Yes: p.Secret != "" && q.Error == "", Values: values}
+		return display.Answer{Yes: p.Secret != "" && q.Error == "", Values: values}
 	}
-	return agent.Answer{Yes: q.Kind == agent.AskReveal}
+	return display.Answer{Yes: q.Kind == display.AskReveal}
 }
 
 // note records a step's error or its misses, and reports whether there were none.
-func (p *play) note(step string, err error, misses ...string) bool {
+func (p *play) note(step any, err error, misses ...error) bool {
 	if err != nil {
-		misses = []string{err.Error()}
+		misses = []error{err}
 	}
 	for _, miss := range misses {
-		p.misses = append(p.misses, step+": "+miss)
+		p.misses = append(p.misses, phrase.Errorf("%s: %w", step, miss))
 	}
 	return len(misses) == 0
 }
@@ -173,11 +177,11 @@ func (p *play) converse(ctx context.Context) {
 		return
 	}
 	if p.Config.App.Agent.OnOpen != "" {
-		p.await(ctx, func(s agent.State) bool { return s.Global != nil || s.Assist != nil || len(s.Panels) > 0 })
+		p.await(ctx, func(s display.State) bool { return s.Global != nil || s.Assist != nil || len(s.Panels) > 0 })
 	}
 	for i, turn := range p.Turns {
 		events, err := p.act(ctx, turn)
-		if !p.note(fmt.Sprint("turn ", i+1), err, turn.Judge(p.outcome(events))...) {
+		if !p.note(phrase.Errorf("turn %d", i+1), err, turn.Judge(p.outcome(events))...) {
 			return
 		}
 	}
@@ -185,7 +189,7 @@ func (p *play) converse(ctx context.Context) {
 }
 
 // await waits, as a user would, for a screen that the app draws in the background.
-func (p *play) await(ctx context.Context, drawn func(agent.State) bool) {
+func (p *play) await(ctx context.Context, drawn func(display.State) bool) {
 	ctx, cancel := context.WithTimeout(ctx, screenPatience)
 	defer cancel()
 	for range p.agent.Watch(ctx) {
@@ -197,7 +201,7 @@ func (p *play) await(ctx context.Context, drawn func(agent.State) bool) {
 
 // act does what the user does in a turn, and returns the events that follow.
 func (p *play) act(ctx context.Context, turn scenario.Turn) ([]event.Event, error) {
-	show := func(u agent.Update) {
+	show := func(u display.Update) {
 		if u.Event != nil && p.Show != nil {
 			p.Show(*u.Event)
 		}
@@ -205,7 +209,7 @@ func (p *play) act(ctx context.Context, turn scenario.Turn) ([]event.Event, erro
 	if turn.Say != "" {
 		return headless.Turn(ctx, p.agent, func() error { return p.agent.Send(ctx, turn.Say) }, show)
 	}
-	p.await(ctx, func(s agent.State) bool {
+	p.await(ctx, func(s display.State) bool {
 		_, err := button(s, turn)
 		return err == nil
 	})
@@ -221,7 +225,7 @@ func (p *play) act(ctx context.Context, turn scenario.Turn) ([]event.Event, erro
 }
 
 // button finds what a turn presses, with the inputs as the page would send them.
-func button(state agent.State, turn scenario.Turn) (agent.Press, error) {
+func button(state display.State, turn scenario.Turn) (display.Press, error) {
 	var titles []string
 	for _, shown := range []*event.Card{state.Assist, state.Global} {
 		for _, action := range card.Actions(body(shown)) {
@@ -229,7 +233,7 @@ func button(state agent.State, turn scenario.Turn) (agent.Press, error) {
 				titles = append(titles, action.Title)
 				continue
 			}
-			press := agent.Press{Card: shown.ID, Verb: action.Verb, Title: action.Title, Data: action.Data, Inputs: map[string]string{}}
+			press := display.Press{Card: shown.ID, Verb: action.Verb, Title: action.Title, Data: action.Data, Inputs: map[string]string{}}
 			for _, in := range card.Inputs(shown.Body) {
 				if action.TakesInputs {
 					press.Inputs[in.ID] = in.Value
@@ -242,7 +246,7 @@ func button(state agent.State, turn scenario.Turn) (agent.Press, error) {
 		}
 	}
 	titles = slices.DeleteFunc(titles, func(title string) bool { return title == "" })
-	return agent.Press{}, fmt.Errorf("there is no button %q; those on screen are %q", turn.Press, titles)
+	return display.Press{}, phrase.Errorf("there is no button %q; those on screen are %q", turn.Press, titles)
 }
 
 func body(c *event.Card) json.RawMessage {

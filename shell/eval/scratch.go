@@ -3,7 +3,6 @@ package eval
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"agentforge/internal/home"
+	"agentforge/internal/phrase"
 )
 
 const (
@@ -79,7 +79,7 @@ func (s *scratch) endResidents() error {
 		select {
 		case <-time.After(residentPoll):
 		case <-ctx.Done():
-			return fmt.Errorf("process %d, which the scenario started, would not end", residents[0].Pid)
+			return phrase.Errorf("process %d, which the scenario started, would not end", residents[0].Pid)
 		}
 	}
 }

@@ -7,12 +7,13 @@ import (
 	"iter"
 
 	"agentforge/agent"
+	"agentforge/agent/display"
 	"agentforge/agent/event"
 )
 
 // Attend gives each of the agent's questions to answer, one at a time, until
 // the agent closes.
-func Attend(a *agent.Agent, answer func(agent.Question) agent.Answer) {
+func Attend(a *agent.Agent, answer func(display.Question) display.Answer) {
 	for range a.Watch(context.Background()) {
 		// The update may be stale by now, if the last answer took a while.
 		if open := a.State().Questions; len(open) > 0 {
@@ -24,7 +25,7 @@ func Attend(a *agent.Agent, answer func(agent.Question) agent.Answer) {
 // Turn calls start, which must begin a turn, and returns the turn's events once
 // it has ended. It passes each update to show as it comes. A turn that is not
 // done is an error. When ctx ends, the turn is stopped.
-func Turn(ctx context.Context, a *agent.Agent, start func() error, show func(agent.Update)) ([]event.Event, error) {
+func Turn(ctx context.Context, a *agent.Agent, start func() error, show func(display.Update)) ([]event.Event, error) {
 	next, stop := iter.Pull(a.Watch(context.WithoutCancel(ctx)))
 	defer stop()
 	next() // from the first snapshot on, nothing can be missed
@@ -58,7 +59,7 @@ func Turn(ctx context.Context, a *agent.Agent, start func() error, show func(age
 
 // During calls do, and returns the events that came before it returned. It passes
 // each update to show.
-func During(ctx context.Context, a *agent.Agent, do func() error, show func(agent.Update)) (events []event.Event, err error) {
+func During(ctx context.Context, a *agent.Agent, do func() error, show func(display.Update)) (events []event.Event, err error) {
 	next, stop := iter.Pull(a.Watch(ctx))
 	defer stop()
 	u, open := next()

@@ -3,7 +3,6 @@ package window
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"reflect"
 	"runtime"
@@ -11,6 +10,8 @@ import (
 	"syscall"
 
 	"github.com/ebitengine/purego"
+
+	"agentforge/internal/phrase"
 )
 
 // GTK must be used from the process's first thread.
@@ -92,14 +93,14 @@ var c struct {
 	NextHeader      func(place *[3]uintptr, name, value **byte) int32        `c:"soup_message_headers_iter_next"`
 }
 
-const otherwise = `; "agentforge ask" and "agentforge call" need no window`
+var errNoWindowNeeded = errors.New(`; "agentforge ask" and "agentforge call" need no window`)
 
 func display() string { return cmp.Or(os.Getenv("WAYLAND_DISPLAY"), os.Getenv("DISPLAY")) }
 
 // CheckDisplay says why no window can open, as far as that is known without loading anything.
 func CheckDisplay() error {
 	if display() == "" {
-		return errors.New("there is no display (DISPLAY and WAYLAND_DISPLAY are unset): start AgentForge from a desktop session" + otherwise)
+		return phrase.Errorf("there is no display (DISPLAY and WAYLAND_DISPLAY are unset): start AgentForge from a desktop session%s", errNoWindowNeeded)
 	}
 	return nil
 }
@@ -112,12 +113,12 @@ func toolkitVariables() []string {
 // prepare loads and starts GTK. Left to itself, that would end the process with a message meant for programmers.
 func prepare() error {
 	if err := bind(); err != nil {
-		return fmt.Errorf("the window needs WebKitGTK 4.1 (%w): install it with \"sudo apt install libwebkit2gtk-4.1-0\" or \"sudo dnf install webkit2gtk4.1\""+otherwise, err)
+		return phrase.Errorf("the window needs WebKitGTK 4.1 (%w): install it with \"sudo apt install libwebkit2gtk-4.1-0\" or \"sudo dnf install webkit2gtk4.1\"%s", err, errNoWindowNeeded)
 	}
 	c.Signal(int32(syscall.SIGUSR1), 0) // WebKit takes this signal, and complains if Go has it
 	c.SetProgram("agentforge")          // what the window manager knows the windows by
 	if c.Init(0, 0) == 0 {
-		return fmt.Errorf("the display %q does not answer: start AgentForge from a desktop session, as the user who is signed in to it"+otherwise, display())
+		return phrase.Errorf("the display %q does not answer: start AgentForge from a desktop session, as the user who is signed in to it%s", display(), errNoWindowNeeded)
 	}
 	return nil
 }

@@ -21,6 +21,7 @@ const minWidth, minHeight = 480, 400
 // A Frame describes a window.
 type Frame struct {
 	Title         string
+	Language      string // a tag, for what the window has to say of a failure
 	Path          string // where the page starts, such as "/"
 	Width, Height int
 	Resizable     bool
@@ -113,13 +114,6 @@ type pipe struct {
 }
 
 func (p pipe) Close() error { return errors.Join(p.WriteCloser.Close(), p.ReadCloser.Close()) }
-
-func failureOf(err error) string {
-	if err == nil {
-		return ""
-	}
-	return err.Error()
-}
 
 func errorOf(failure string) error {
 	if failure == "" {

@@ -1,11 +1,12 @@
 package window
 
 import (
-	"fmt"
 	"net/http"
 	"net/rpc"
 	"os/signal"
 	"syscall"
+
+	"agentforge/internal/phrase"
 )
 
 // A view is what an OS's toolkit shows. Its methods may be called from any goroutine.
@@ -26,15 +27,16 @@ func Main() error {
 	if err != nil {
 		return err
 	}
-	h := host{rpc.NewClient(link)}
+	h := host{Client: rpc.NewClient(link)}
 	var f Frame
 	if err := h.Call("Host.Frame", true, &f); err != nil {
-		return fmt.Errorf("only AgentForge itself starts a window: %w", err)
+		return phrase.Errorf("only AgentForge itself starts a window: %w", err)
 	}
+	h.language = phrase.In(f.Language)
 	if err := prepare(); err != nil || f.Trial {
-		h.report(Report{Event: opened, Failure: failureOf(err)})
+		h.report(Report{Event: opened, Failure: h.language.Tell(err)})
 		if err != nil && !f.Trial {
-			explain(err)
+			explain(h.language.Tell(err))
 		}
 		return nil
 	}
@@ -42,7 +44,10 @@ func Main() error {
 }
 
 // A host is the window's end of the link.
-type host struct{ *rpc.Client }
+type host struct {
+	*rpc.Client
+	language *phrase.Language
+}
 
 // report has nobody to tell if it fails, and the process is then about to end.
 func (h host) report(r Report) { _ = h.Call("Host.Report", r, new(bool)) }
@@ -65,11 +70,11 @@ func (h host) obey(v view) {
 		if h.Call("Host.Next", true, &o) != nil {
 			return
 		}
-		go func() { _ = h.Call("Host.Done", carryOut(v, o), new(bool)) }()
+		go func() { _ = h.Call("Host.Done", h.carryOut(v, o), new(bool)) }()
 	}
 }
 
-func carryOut(v view, o Order) Outcome {
+func (h host) carryOut(v view, o Order) Outcome {
 	outcome := Outcome{ID: o.ID}
 	var err error
 	switch o.Verb {
@@ -84,6 +89,6 @@ func carryOut(v view, o Order) Outcome {
 	case pickPath:
 		outcome.Text, err = v.pickPath(o.Pick)
 	}
-	outcome.Failure = failureOf(err)
+	outcome.Failure = h.language.Tell(err)
 	return outcome
 }

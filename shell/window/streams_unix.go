@@ -24,4 +24,4 @@ func takeStreams() (pipe, error) {
 }
 
 // explain leaves it to the host, which shows a notification.
-func explain(error) {}
+func explain(string) {}

@@ -28,6 +28,6 @@ func prepare() error {
 }
 
 // explain uses a message box, since a toast may be switched off and a double click has no terminal.
-func explain(why error) {
-	_, _ = windows.MessageBox(0, windows.StringToUTF16Ptr(why.Error()), windows.StringToUTF16Ptr("AgentForge"), windows.MB_ICONERROR|windows.MB_SETFOREGROUND)
+func explain(why string) {
+	_, _ = windows.MessageBox(0, windows.StringToUTF16Ptr(why), windows.StringToUTF16Ptr("AgentForge"), windows.MB_ICONERROR|windows.MB_SETFOREGROUND)
 }

@@ -3,13 +3,14 @@ package window
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/rpc"
 	"os"
 	"os/exec"
 	"sync"
 	"time"
+
+	"agentforge/internal/phrase"
 )
 
 const (
@@ -49,7 +50,7 @@ func Open(ctx context.Context, f Frame, pages http.Handler, on func(Event)) (*Wi
 		orders: make(chan Order), opened: make(chan error, 1), gone: make(chan struct{}), waiting: map[int]chan Outcome{},
 	}
 	if err := w.start(); err != nil {
-		return nil, fmt.Errorf("the window did not start: %w", err)
+		return nil, phrase.Errorf("the window did not start: %w", err)
 	}
 	var err error
 	select {
@@ -60,7 +61,7 @@ func Open(ctx context.Context, f Frame, pages http.Handler, on func(Event)) (*Wi
 		go w.watch()
 		return w, nil
 	case <-w.gone:
-		err = fmt.Errorf("the window ended as it started: %s", w.cmd.ProcessState)
+		err = phrase.Errorf("the window ended as it started: %s", w.cmd.ProcessState)
 	case <-time.After(openLimit):
 		err = errors.New("the window did not open within a minute")
 	case <-ctx.Done():
@@ -71,8 +72,8 @@ func Open(ctx context.Context, f Frame, pages http.Handler, on func(Event)) (*Wi
 }
 
 // Check says why no window could open, if none could.
-func Check(ctx context.Context) error {
-	w, err := Open(ctx, Frame{Trial: true}, http.NotFoundHandler(), func(Event) {})
+func Check(ctx context.Context, language string) error {
+	w, err := Open(ctx, Frame{Trial: true, Language: language}, http.NotFoundHandler(), func(Event) {})
 	if err == nil {
 		w.Destroy()
 	}
@@ -155,7 +156,7 @@ func (w *Window) Copy(ctx context.Context, text string) error {
 // PickPath shows a file dialog. It returns "" when the user cancels.
 func (w *Window) PickPath(ctx context.Context, p Pick) (string, error) {
 	if p.Mode != PickFile && p.Mode != PickFolder && p.Mode != PickSave {
-		return "", fmt.Errorf("there is no file dialog of mode %q; use open, folder or save", p.Mode)
+		return "", phrase.Errorf("there is no file dialog of mode %q; use open, folder or save", p.Mode)
 	}
 	outcome := w.order(ctx, Order{Verb: pickPath, Pick: p})
 	if ctx.Err() != nil {

@@ -6,6 +6,7 @@ import { advance, store } from "./store";
 import { watch } from "./transport";
 import { reportActivity } from "./window/activity";
 import { Window } from "./window/Window";
+import { speak } from "./words";
 
 addEventListener("click", ({ target }) => {
   const link = target instanceof Element ? target.closest("a[href]") : null;
@@ -17,4 +18,8 @@ reportActivity();
 applyAppearance({ theme: "system", animations: true });
 void call("appearance", {}).then(applyAppearance);
 render(<Window />, document.body);
-watch((update) => store.set(advance(store.get(), update)));
+watch(async (update) => {
+  const state = update.snapshot?.state ?? update.state;
+  if (state) await speak(state.app.language);
+  store.set(advance(store.get(), update));
+});

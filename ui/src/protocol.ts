@@ -115,6 +115,7 @@ export interface FieldText {
 export interface Reading {
   exact?: string;
   echo?: string;
+  text?: string;
   error?: string;
   choices?: string[];
 }
@@ -143,7 +144,7 @@ export interface LogEvent {
     | "end";
   task?: number;
   text?: string;
-  source?: "typed" | "button" | "submit" | "view";
+  source?: "typed" | "button" | "submit" | "view" | "unattended";
   reply?: { model: string; calls?: ToolCall[]; usage: Usage };
   call?: ToolCall;
   result?: ToolResult;
@@ -259,10 +260,24 @@ export interface Appearance {
   animations: boolean;
 }
 
+/** The page's words in the user's language: by id, and then by plural form if there are several. */
+export interface Words {
+  locale: string;
+  words: Record<string, string | Forms>;
+}
+
+export type Forms = Partial<Record<Intl.LDMLPluralRule, string>> & { other: string };
+
+export interface Language {
+  tag: string;
+  /** What it calls itself. */
+  name: string;
+}
+
 /** The part of settings.toml that the settings screen edits. */
 export interface Settings extends Appearance {
   /** "" follows the OS. */
-  language: "" | "en" | "zh";
+  language: string;
   default_app: string;
   /** By role: "provider/model", then its fallbacks. */
   models: Record<string, string[]>;
@@ -290,6 +305,7 @@ export interface Provider {
 }
 
 export interface SettingsPage {
+  languages: Language[];
   settings: Settings;
   providers: Provider[];
   today: Usage;
@@ -364,6 +380,8 @@ export interface Calls {
 
   /** Needs no role, unlike the rest of this group, which ask for the secret if there is a lock. */
   appearance: [None, Appearance];
+  /** Needs no role either. */
+  words: [None, Words];
   settings: [None, SettingsPage];
   saveSettings: [Partial<Settings>, null];
   allowances: [None, Allowance[]];
@@ -386,4 +404,4 @@ export interface Calls {
 export type Call = <K extends keyof Calls>(name: K, args: Calls[K][0]) => Promise<Calls[K][1]>;
 
 /** Delivers updates for as long as the page lives, starting with a snapshot. */
-export type Watch = (deliver: (update: Update) => void) => void;
+export type Watch = (deliver: (update: Update) => Promise<void>) => void;

@@ -26,7 +26,8 @@ export function advance(page: Page, update: Update): Page {
   }
   if (event) events = [...events, event];
   // The user's own move takes them to the end, so nobody is reading what is let go. Scrolling brings it back.
-  if (event?.kind === "user" && event.source !== "view") events = events.slice(-eventsKept);
+  if (event?.kind === "user" && event.source !== "view" && event.source !== "unattended")
+    events = events.slice(-eventsKept);
   if (event?.kind === "reply" || event?.kind === "end") draft = "";
   if (delta) draft += delta;
 

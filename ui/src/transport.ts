@@ -44,8 +44,8 @@ export const watch: Watch = async (deliver) => {
   for (;;) {
     try {
       for (const update of await post<Update[]>("/updates", { after })) {
+        await deliver(update);
         after = update.n;
-        deliver(update);
       }
     } catch (error) {
       console.error(error);

@@ -1,19 +1,30 @@
 // Everything the page says, and its numbers and dates, in the user's language.
-import en from "../../assets/translations/en.json";
-import zh from "../../assets/translations/zh.json";
-import type { Usage } from "./protocol";
-import { store } from "./store";
+import english from "../../assets/languages/en/page.json";
+import type { Usage, Words } from "./protocol";
+import { call } from "./transport";
 
-export type Phrase = keyof typeof en;
+export type Phrase = keyof typeof english;
 
-export function locale(): "en" | "zh-CN" {
-  return store.get().state?.app.language === "zh" ? "zh-CN" : "en";
+const builtIn = { language: "en", locale: "en", words: english as Words["words"] };
+let spoken = builtIn;
+
+/** Fetches a language's words from the host, unless they are the ones in use. */
+export async function speak(language: string) {
+  if (language === spoken.language) return;
+  spoken = language === builtIn.language ? builtIn : { language, ...(await call("words", {})) };
 }
 
-/** Translates a phrase and fills in its {placeholders}. */
+export function locale(): string {
+  return spoken.locale;
+}
+
+/** Puts a phrase into words and fills in its placeholders. A number named n chooses the plural form. */
 export function t(phrase: Phrase, values: Record<string, string | number> = {}): string {
-  const phrases: Record<Phrase, string> = locale() === "en" ? en : zh;
-  return phrases[phrase].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+  const entry = spoken.words[phrase] ?? phrase;
+  const forms = typeof entry === "string" ? { other: entry } : entry;
+  const n = typeof values.n === "number" ? values.n : undefined;
+  const wording = forms[n === undefined ? "other" : new Intl.PluralRules(locale()).select(n)] ?? forms.other;
+  return wording.replace(/\$\{(\w+)\}/g, (_, name) => (name === "n" && n ? count(n) : String(values[name])));
 }
 
 export function count(n: number): string {
@@ -32,7 +43,7 @@ export function dollars(amount: number): string {
 }
 
 export function spending({ input, output, cost }: Usage): string {
-  const tokens = t("usage.tokens", { n: count(input + output) });
+  const tokens = t("usage.tokens", { n: input + output });
   return cost ? `${tokens} · ${dollars(cost)}` : tokens;
 }
 

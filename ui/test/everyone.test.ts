@@ -4,8 +4,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { type TestContext, test } from "node:test";
 import axe from "axe-core";
 import type { Page } from "playwright-core";
-import en from "../../assets/translations/en.json";
-import zh from "../../assets/translations/zh.json";
+import en from "../../assets/languages/en/page.json";
+import zh from "../../assets/languages/zh/page.json";
 import { extraElements, questions, screens, turn } from "./samples";
 import { card, choose, open, type Scene } from "./window";
 

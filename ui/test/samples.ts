@@ -181,6 +181,10 @@ export const screens = {
       daily_cost: 0,
       lock: { app: "reading", role: "owner", open: ["*"], chat: [] },
     },
+    languages: [
+      { tag: "en", name: "English" },
+      { tag: "zh", name: "简体中文" },
+    ],
     providers: [
       {
         name: "openai",

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { after, type TestContext } from "node:test";
 import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import chinese from "../../assets/languages/zh/page.json";
 import type { Card, Json, JsonObject, LogEvent, State } from "../src/protocol";
 import { type Functions, Host, secret } from "./host";
 
@@ -40,6 +41,7 @@ export async function open(t: TestContext, scene: Scene = {}): Promise<Opened> {
   };
   const events = (scene.events ?? []).map((event) => ({ ...event, time: "2026-01-05T10:00:00Z" }));
   const host = new Host(state, events, {
+    words: () => ({ locale: "zh-CN", words: chinese }),
     appearance: () => ({ theme: "system", animations: true }),
     edits: ok,
     keepEdits: ok,

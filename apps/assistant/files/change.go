@@ -10,33 +10,38 @@ import (
 
 	"agentforge/apps/assistant/internal/folder"
 	"agentforge/internal/credential"
-	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
 
-func write(ctx context.Context, _ toolset.Call, args struct{ Path, Content string }) (toolset.Plan, error) {
+type writeArgs struct {
+	Path    string `json:"path" is:"required"`
+	Content string `json:"content" is:"required"`
+}
+
+func write(ctx context.Context, _ serverkit.Call, args writeArgs) (serverkit.Plan, error) {
 	f, err := folder.Open(ctx)
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	t, err := f.ReadOrNew(args.Path)
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	return f.Rewrite(t, args.Content)
 }
 
 type editArgs struct {
-	Path string
-	Old  string `json:"old_text"`
-	New  string `json:"new_text"`
-	All  bool
+	Path string `json:"path" is:"required"`
+	Old  string `json:"old_text" is:"required" min:"1" about:"Exactly as it is in the file"`
+	New  string `json:"new_text" is:"required"`
+	All  bool   `json:"all" about:"Replace it everywhere; otherwise it must occur once"`
 }
 
-func edit(ctx context.Context, _ toolset.Call, args editArgs) (toolset.Plan, error) {
+func edit(ctx context.Context, _ serverkit.Call, args editArgs) (serverkit.Plan, error) {
 	f, t, err := open(ctx, args.Path)
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	if !strings.Contains(t.Content, args.Old) {
 		args.Old = strings.ReplaceAll(args.Old, "\r\n", "\n")
@@ -52,46 +57,51 @@ func edit(ctx context.Context, _ toolset.Call, args editArgs) (toolset.Plan, err
 		return f.Rewrite(t, strings.ReplaceAll(t.Content, args.Old, args.New))
 	}
 	if !t.Secret {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	// To say unasked whether some text is in the file would let a model guess its way to a key.
 	plan, refusal := f.Rewrite(t, t.Content)
-	plan.Apply = func() (toolset.Reply, error) { return toolset.Reply{}, err }
+	plan.Apply = func() (serverkit.Reply, error) { return serverkit.Reply{}, err }
 	return plan, refusal
 }
 
-func move(ctx context.Context, _ toolset.Call, args struct{ Path, To string }) (toolset.Plan, error) {
+type moveArgs struct {
+	Path string `json:"path" is:"required"`
+	To   string `json:"to" is:"required" about:"The new path"`
+}
+
+func move(ctx context.Context, _ serverkit.Call, args moveArgs) (serverkit.Plan, error) {
 	f, from, source, err := existing(ctx, args.Path)
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	if strings.HasSuffix(args.To, "/") {
 		args.To += path.Base(from)
 	}
 	to, err := f.Entry(args.To)
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	switch target, err := f.Lstat(to); {
 	case strings.HasPrefix(to, from+"/"):
-		return toolset.Plan{}, say("${path} cannot be moved into itself.", "path", from)
+		return serverkit.Plan{}, say("${path} cannot be moved into itself.", "path", from)
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
-		return toolset.Plan{}, folder.Explain(to, err)
+		return serverkit.Plan{}, folder.Explain(to, err)
 	// Where letter case is ignored, a file that is only changing its case is in its own way.
 	case to == from || !strings.EqualFold(to, from) || !os.SameFile(source, target):
-		return toolset.Plan{}, say("${path} exists already. Give a new path, with the file's name.", "path", to)
+		return serverkit.Plan{}, say("${path} exists already. Give a new path, with the file's name.", "path", to)
 	}
-	return toolset.Plan{
+	return serverkit.Plan{
 		Summary: say("Moves ${path} to ${to}.", "path", from, "to", to), Paths: []string{f.Abs(from), f.Abs(to)},
 		Operation: &contract.Operation{Kind: contract.Move, Path: f.Abs(from), To: f.Abs(to)},
 		Place:     f.Name(), Sensitive: namesSecret(ctx, f, from, source),
-		Apply: func() (toolset.Reply, error) {
+		Apply: func() (serverkit.Reply, error) {
 			err := f.MkdirAll(path.Dir(to), 0o755)
 			if err == nil {
 				err = f.Rename(from, to)
 			}
-			return toolset.Reply{Text: "Moved " + from + " to " + to + ".", Data: map[string]any{"path": to}}, folder.Explain(from, err)
+			return serverkit.Reply{Text: "Moved " + from + " to " + to + ".", Data: map[string]any{"path": to}}, folder.Explain(from, err)
 		},
 	}, nil
 }

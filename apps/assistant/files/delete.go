@@ -14,25 +14,29 @@ import (
 
 	"agentforge/apps/assistant/internal/folder"
 	"agentforge/internal/credential"
-	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
 
-func remove(ctx context.Context, c toolset.Call, args struct{ Path string }) (toolset.Plan, error) {
+type removeArgs struct {
+	Path string `json:"path" is:"required"`
+}
+
+func remove(ctx context.Context, c serverkit.Call, args removeArgs) (serverkit.Plan, error) {
 	f, name, info, err := existing(ctx, args.Path)
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
-	plan := toolset.Plan{
+	plan := serverkit.Plan{
 		Summary: say("Deletes ${path}.", "path", name), Paths: []string{f.Abs(name)},
 		Operation: &contract.Operation{Kind: contract.Delete, Path: f.Abs(name)},
 		Place:     f.Name(), Sensitive: credential.Named(f.Abs(name)), Basis: fmt.Sprint(info.Size(), info.ModTime().UnixNano()),
-		Apply: func() (toolset.Reply, error) {
-			reply := toolset.Reply{Text: "Deleted " + name + ".", Data: map[string]any{"path": name}}
-			if c.Aside == "" { // another host, which has no undo
+		Apply: func() (serverkit.Reply, error) {
+			reply := serverkit.Reply{Text: "Deleted " + name + ".", Data: map[string]any{"path": name}}
+			if c.Host.Aside == "" { // another host, which has no undo
 				return reply, folder.Explain(name, f.RemoveAll(name))
 			}
-			return reply, folder.Explain(name, os.Rename(f.Abs(name), c.Aside))
+			return reply, folder.Explain(name, os.Rename(f.Abs(name), c.Host.Aside))
 		},
 	}
 	if info.IsDir() {
@@ -90,7 +94,7 @@ func takeStock(ctx context.Context, f folder.Folder, top string) (s stock, err e
 	return s, err
 }
 
-func (s stock) summary(name string) toolset.Phrase {
+func (s stock) summary(name string) error {
 	switch {
 	case len(s.repositories) > 0:
 		return say("Deletes the folder ${path} and all that is in it, with the Git history in ${git}. Files: ${count}. Hidden in it: ${hidden}",
@@ -102,10 +106,10 @@ func (s stock) summary(name string) toolset.Phrase {
 }
 
 // list begins with what the user is least likely to know of.
-func (s stock) list(c toolset.Call) string {
+func (s stock) list(c serverkit.Call) string {
 	lines := slices.Concat(s.hidden, s.plain)
 	if more := len(lines) - maxListed; more > 0 {
-		lines = append(lines[:maxListed], c.Tell(say("… and ${count} more", "count", more)))
+		lines = append(lines[:maxListed], c.Say("… and ${count} more", "count", more))
 	}
 	return strings.Join(append(lines, ""), "\n")
 }

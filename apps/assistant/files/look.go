@@ -12,8 +12,8 @@ import (
 
 	"agentforge/apps/assistant/internal/folder"
 	"agentforge/internal/credential"
-	"agentforge/internal/toolset"
 	"agentforge/internal/words"
+	"agentforge/mcpx/serverkit"
 )
 
 // The most that one call returns or looks through.
@@ -27,7 +27,10 @@ const (
 var bulky = []string{".git", "node_modules", ".venv", "__pycache__"}
 
 // A scope is the part of the folder that a call is about.
-type scope struct{ Path, Pattern string }
+type scope struct {
+	Path    string `json:"path" about:"Only this sub-folder or file"`
+	Pattern string `json:"pattern" about:"Only names like this, such as *.js"`
+}
 
 // walk visits what is in scope, in order, until visit returns false. It follows
 // no link, and reports whether it came to the end.
@@ -63,10 +66,10 @@ func (s scope) walk(ctx context.Context, f folder.Folder, visit func(name string
 
 const cutShort = "There are more. Narrow the path or the pattern."
 
-func list(ctx context.Context, _ toolset.Call, args scope) (toolset.Reply, error) {
+func list(ctx context.Context, _ serverkit.Call, args scope) (serverkit.Reply, error) {
 	f, err := folder.Open(ctx)
 	if err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
 	names := []string{}
 	whole, err := args.walk(ctx, f, func(name string, entry fs.DirEntry) bool {
@@ -83,24 +86,24 @@ func list(ctx context.Context, _ toolset.Call, args scope) (toolset.Reply, error
 	if !whole {
 		lines = append(lines, cutShort)
 	}
-	return toolset.Reply{Text: strings.Join(lines, "\n"), Data: map[string]any{"files": names, "truncated": !whole}}, err
+	return serverkit.Reply{Text: strings.Join(lines, "\n"), Data: map[string]any{"files": names, "truncated": !whole}}, err
 }
 
 type readArgs struct {
-	Path  string
-	From  int `json:"from_line"`
-	Lines int
+	Path  string `json:"path" is:"required"`
+	From  int    `json:"from_line" min:"0"`
+	Lines int    `json:"lines" min:"0" about:"How many; all by default"`
 }
 
 // read has a plan, though it changes nothing, so that a file of credentials is asked about first.
-func read(ctx context.Context, c toolset.Call, args readArgs) (toolset.Plan, error) {
+func read(ctx context.Context, c serverkit.Call, args readArgs) (serverkit.Plan, error) {
 	f, t, err := open(ctx, args.Path)
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
-	plan := toolset.Plan{Summary: say("Reads ${path}.", "path", t.Path), Place: f.Name(), Apply: func() (toolset.Reply, error) {
+	plan := serverkit.Plan{Summary: say("Reads ${path}.", "path", t.Path), Place: f.Name(), Apply: func() (serverkit.Reply, error) {
 		if t.Secret && !c.Previewed() { // the host shows no previews, or the file has only just become one
-			return toolset.Reply{}, say("${path} seems to hold keys or passwords, and is read only after an approval in AgentForge.", "path", t.Path)
+			return serverkit.Reply{}, say("${path} seems to hold keys or passwords, and is read only after an approval in AgentForge.", "path", t.Path)
 		}
 		return args.excerpt(t)
 	}}
@@ -111,13 +114,13 @@ func read(ctx context.Context, c toolset.Call, args readArgs) (toolset.Plan, err
 	return plan, nil
 }
 
-func (args readArgs) excerpt(t folder.Text) (toolset.Reply, error) {
+func (args readArgs) excerpt(t folder.Text) (serverkit.Reply, error) {
 	heading, content := t.Path, t.Content
 	if args.From > 1 || args.Lines > 0 {
 		lines := slices.Collect(strings.Lines(content))
 		from := max(args.From, 1) - 1
 		if from >= len(lines) {
-			return toolset.Reply{}, say("${path} has only ${count} lines.", "path", t.Path, "count", len(lines))
+			return serverkit.Reply{}, say("${path} has only ${count} lines.", "path", t.Path, "count", len(lines))
 		}
 		part := lines[from:]
 		if args.Lines > 0 {
@@ -126,7 +129,7 @@ func (args readArgs) excerpt(t folder.Text) (toolset.Reply, error) {
 		heading += fmt.Sprintf(", lines %d to %d of %d", from+1, from+len(part), len(lines))
 		content = strings.Join(part, "")
 	}
-	return toolset.Reply{Text: "File " + heading + ":\n" + content, Data: map[string]any{"path": t.Path, "content": content}}, nil
+	return serverkit.Reply{Text: "File " + heading + ":\n" + content, Data: map[string]any{"path": t.Path, "content": content}}, nil
 }
 
 // open reads a text file that must exist.
@@ -144,9 +147,9 @@ func open(ctx context.Context, typed string) (f folder.Folder, t folder.Text, er
 }
 
 type searchArgs struct {
+	Query string `json:"query" is:"required" min:"1" max:"1000"`
+	Regex bool   `json:"regex" about:"The query is a regular expression"`
 	scope
-	Query string
-	Regex bool
 }
 
 type match struct {
@@ -155,17 +158,17 @@ type match struct {
 	Text string `json:"text"`
 }
 
-func search(ctx context.Context, c toolset.Call, args searchArgs) (toolset.Reply, error) {
+func search(ctx context.Context, c serverkit.Call, args searchArgs) (serverkit.Reply, error) {
 	if !args.Regex {
 		args.Query = regexp.QuoteMeta(args.Query)
 	}
 	query, err := regexp.Compile("(?i)" + args.Query)
 	if err != nil {
-		return toolset.Reply{}, say("That is not a regular expression: ${reason}", "reason", err)
+		return serverkit.Reply{}, say("That is not a regular expression: ${reason}", "reason", err)
 	}
 	f, err := folder.Open(ctx)
 	if err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
 	matches, withheld, searched, skipped := []match{}, []string{}, 0, 0
 	whole, err := args.walk(ctx, f, func(name string, entry fs.DirEntry) bool {
@@ -200,7 +203,7 @@ func search(ctx context.Context, c toolset.Call, args searchArgs) (toolset.Reply
 		lines = append(lines, fmt.Sprintf("Left out, as they seem to hold keys or passwords: %d files (%s). Reading one asks the user first.", len(withheld), few(withheld)))
 	}
 	data := map[string]any{"found": len(matches) > 0, "matches": matches, "truncated": !whole, "withheld": withheld}
-	return toolset.Reply{Text: strings.Join(lines, "\n"), Data: data}, err
+	return serverkit.Reply{Text: strings.Join(lines, "\n"), Data: data}, err
 }
 
 func appendMatches(matches []match, t folder.Text, query *regexp.Regexp) []match {

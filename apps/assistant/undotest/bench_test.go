@@ -18,6 +18,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"agentforge/agent"
+	"agentforge/agent/display"
 	"agentforge/agent/event"
 	"agentforge/apps"
 	"agentforge/apps/assistant/files"
@@ -95,7 +96,7 @@ func (b *bench) must(err error) {
 	}
 }
 
-func (b *bench) until(what string, done func(agent.State) bool) agent.State {
+func (b *bench) until(what string, done func(display.State) bool) display.State {
 	b.Helper()
 	ctx, cancel := context.WithTimeout(b.Context(), time.Minute)
 	defer cancel()
@@ -105,13 +106,13 @@ func (b *bench) until(what string, done func(agent.State) bool) agent.State {
 		}
 	}
 	b.Fatalf("never saw %s", what)
-	return agent.State{}
+	return display.State{}
 }
 
 // approve waits for a question, and says yes.
-func (b *bench) approve() agent.Question {
+func (b *bench) approve() display.Question {
 	b.Helper()
-	q := b.until("a question", func(s agent.State) bool { return len(s.Questions) > 0 }).Questions[0]
+	q := b.until("a question", func(s display.State) bool { return len(s.Questions) > 0 }).Questions[0]
 	b.must(b.Answer(q.ID, yes))
 	return q
 }
@@ -122,14 +123,16 @@ func (b *bench) begin(text string, steps ...llmtest.Step) {
 	b.must(b.Send(b.Context(), text))
 }
 
-func (b *bench) ended() { b.until("the end of the turn", func(s agent.State) bool { return !s.Busy }) }
+func (b *bench) ended() {
+	b.until("the end of the turn", func(s display.State) bool { return !s.Busy })
+}
 
 func (b *bench) results() []event.Event {
 	b.Helper()
 	if b.State().Conversation == 0 { // it is stored with its first event
 		return nil
 	}
-	events, err := b.Events(b.Context(), b.State().Conversation, 0, 0)
+	events, err := b.Kit().Store.Events(b.Context(), b.State().Conversation, 0, 0)
 	b.must(err)
 	return slices.DeleteFunc(events, func(e event.Event) bool { return e.Kind != event.KindResult })
 }
@@ -138,7 +141,7 @@ func (b *bench) lastResult() event.Event { return b.results()[len(b.results())-1
 
 var (
 	done = llmtest.Say("Done.")
-	yes  = agent.Answer{Yes: true}
+	yes  = display.Answer{Yes: true}
 )
 
 func plainly(args string) llmtest.Step { return llmtest.Use("mcp_plain_write", args) }

@@ -18,6 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"agentforge/agent"
+	"agentforge/agent/display"
 	"agentforge/agent/event"
 	"agentforge/internal/llmtest"
 	"agentforge/mcpx/contract"
@@ -121,7 +122,7 @@ func (b *bench) change(steps ...llmtest.Step) {
 
 func (b *bench) undo() string {
 	b.Helper()
-	said, err := b.Undo(b.Context())
+	said, err := b.Undo(b.Context(), 0)
 	b.must(err)
 	return said
 }
@@ -165,7 +166,7 @@ func TestADoubleClickOnUndoCountsOnce(t *testing.T) {
 	task := b.State().Undoable
 	clicks := make(chan error)
 	for range 2 {
-		go func() { _, err := b.UndoTask(t.Context(), task); clicks <- err }()
+		go func() { _, err := b.Undo(t.Context(), task); clicks <- err }()
 	}
 	equal(t, "what the two clicks failed with", fmt.Sprint(errors.Join(<-clicks, <-clicks)), "There is nothing to undo.")
 	b.treeIs("after both", first)
@@ -183,7 +184,7 @@ func TestAChangeThatCannotBeUndoneSaysSoAndShieldsTheTaskBefore(t *testing.T) {
 	holds(t, q.Text, "cannot be undone", "128 MiB")
 	b.ended()
 	equal(t, "change", b.lastResult().Result.Change, event.Permanent)
-	_, err := b.Undo(t.Context())
+	_, err := b.Undo(t.Context(), 0)
 	holds(t, fmt.Sprint(err), "nothing to undo")
 	equal(t, "the earlier task's file", b.textOf("notes"), "keep this")
 }
@@ -209,7 +210,7 @@ func TestOnlyWhatWasShownIsApplied(t *testing.T) {
 			b := newBench(t, askingFiles)
 			b.plant("docs/list", text, 0)
 			b.begin("change it", tc.step, done)
-			b.until("the approval", func(s agent.State) bool { return len(s.Questions) > 0 })
+			b.until("the approval", func(s display.State) bool { return len(s.Questions) > 0 })
 			tc.meanwhile(b)
 			want := b.tree()
 			b.approve()

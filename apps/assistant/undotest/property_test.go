@@ -19,7 +19,7 @@ import (
 	"testing"
 	"time"
 
-	"agentforge/agent"
+	"agentforge/agent/display"
 	"agentforge/agent/event"
 	"agentforge/internal/home"
 	"agentforge/internal/llmtest"
@@ -99,12 +99,12 @@ func (b *bench) beginRandomTask(r *rand.Rand, calls int, tell func()) {
 func (b *bench) answerUntilTheEnd(allow func() bool) {
 	b.Helper()
 	for answered := ""; ; {
-		s := b.until("a question or the end", func(s agent.State) bool { return !s.Busy || len(s.Questions) > 0 && s.Questions[0].ID != answered })
+		s := b.until("a question or the end", func(s display.State) bool { return !s.Busy || len(s.Questions) > 0 && s.Questions[0].ID != answered })
 		if !s.Busy {
 			return
 		}
 		answered = s.Questions[0].ID
-		b.must(b.Answer(answered, agent.Answer{Yes: !s.Questions[0].Permanent && allow()}))
+		b.must(b.Answer(answered, display.Answer{Yes: !s.Questions[0].Permanent && allow()}))
 	}
 }
 
@@ -120,13 +120,13 @@ func (b *bench) undoUnasked() {
 			}
 		}
 	}()
-	if _, err := b.Undo(ctx); err != nil && !strings.Contains(err.Error(), "nothing to undo") {
+	if _, err := b.Undo(ctx, 0); err != nil && !strings.Contains(err.Error(), "nothing to undo") {
 		b.Fatalf("%v\n%s", err, b.calls())
 	}
 }
 
 func (b *bench) calls() (text string) {
-	records, err := b.Audit(b.Context(), 100)
+	records, err := b.Kit().Store.Audit(b.Context(), 100)
 	b.must(err)
 	for _, r := range records {
 		text += fmt.Sprintln(r.Tool, r.Args, r.Outcome, r.Detail)
@@ -227,7 +227,7 @@ func TestUndoPutsTheFolderBackAfterAKill(t *testing.T) {
 					}
 				}
 			}()
-			if _, err := b.Undo(ctx); err != nil {
+			if _, err := b.Undo(ctx, 0); err != nil {
 				holds(t, err.Error(), "nothing to undo")
 			}
 			b.treeIs("after an undo of\n"+b.calls(), before)

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"agentforge/internal/browser"
-	"agentforge/internal/toolset"
 	"agentforge/internal/words"
+	"agentforge/mcpx/serverkit"
 )
 
 // idle is how long an unused browser keeps its few hundred megabytes.
@@ -67,18 +67,18 @@ func ownSite(u *url.URL) (string, bool) {
 }
 
 type openArgs struct {
-	URL   string
-	Phone bool
+	URL   string `json:"url" is:"required" max:"4000"`
+	Phone bool   `json:"phone" about:"At a phone's width"`
 }
 
-func (w *web) openPage(ctx context.Context, c toolset.Call, args openArgs) (toolset.Plan, error) {
+func (w *web) openPage(ctx context.Context, c serverkit.Call, args openArgs) (serverkit.Plan, error) {
 	u, err := parseAddress(args.URL)
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	s, err := w.settings()
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	network, dial := fmt.Sprint(s.AllowPrivate), browser.Dialer(s.AllowPrivate.dial)
 	if site, ok := ownSite(u); ok && s.BrowserLoopback {
@@ -89,12 +89,12 @@ func (w *web) openPage(ctx context.Context, c toolset.Call, args openArgs) (tool
 		width = browser.Phone
 	}
 	summary := say("Opens ${address} in a hidden browser, which is signed in to nothing.", "address", u)
-	return toolset.Plan{Summary: summary, Place: strings.ToLower(u.Host), Apply: func() (toolset.Reply, error) {
+	return serverkit.Plan{Summary: summary, Place: strings.ToLower(u.Host), Apply: func() (serverkit.Reply, error) {
 		// The browser would show a refusal as a page, or as a bare error code.
 		site, _ := ownSite(u)
 		conn, err := dial(ctx, "tcp", site)
 		if err != nil {
-			return toolset.Reply{}, unreachable(u.Host, err)
+			return serverkit.Reply{}, unreachable(u.Host, err)
 		}
 		conn.Close()
 		return w.act(ctx, c, func() (browser.Page, error) {
@@ -106,25 +106,32 @@ func (w *web) openPage(ctx context.Context, c toolset.Call, args openArgs) (tool
 	}}, nil
 }
 
-type controlArgs struct{ Control, Value string }
+type controlArgs struct {
+	Control string `json:"control" is:"required" about:"Its number or name in the outline"`
+}
 
-func (w *web) click(ctx context.Context, c toolset.Call, args controlArgs) (toolset.Plan, error) {
+type fillArgs struct {
+	controlArgs
+	Value string `json:"value" is:"required" max:"4000"`
+}
+
+func (w *web) click(ctx context.Context, c serverkit.Call, args controlArgs) (serverkit.Plan, error) {
 	name, err := w.tab.nameLocked(args.Control)
-	return toolset.Plan{
+	return serverkit.Plan{
 		Summary:   say("Presses “${control}” on ${address}.", "control", name, "address", w.tab.shown.URL),
 		Permanent: true,
-		Apply: func() (toolset.Reply, error) {
+		Apply: func() (serverkit.Reply, error) {
 			return w.act(ctx, c, func() (browser.Page, error) { return w.tab.browser.Click(ctx, args.Control) })
 		},
 	}, err
 }
 
-func (w *web) fill(ctx context.Context, c toolset.Call, args controlArgs) (toolset.Plan, error) {
+func (w *web) fill(ctx context.Context, c serverkit.Call, args fillArgs) (serverkit.Plan, error) {
 	name, err := w.tab.nameLocked(args.Control)
-	return toolset.Plan{
+	return serverkit.Plan{
 		Summary:   say("Enters “${value}” in “${control}” on ${address}. The site can read it at once.", "value", args.Value, "control", name, "address", w.tab.shown.URL),
 		Permanent: true,
-		Apply: func() (toolset.Reply, error) {
+		Apply: func() (serverkit.Reply, error) {
 			return w.act(ctx, c, func() (browser.Page, error) { return w.tab.browser.Fill(ctx, args.Control, args.Value) })
 		},
 	}, err
@@ -146,12 +153,12 @@ func (t *tab) nameLocked(control string) (string, error) {
 }
 
 // act uses the browser and returns the page that results.
-func (w *web) act(ctx context.Context, c toolset.Call, do func() (browser.Page, error)) (toolset.Reply, error) {
+func (w *web) act(ctx context.Context, c serverkit.Call, do func() (browser.Page, error)) (serverkit.Reply, error) {
 	stop := c.KeepAlive(ctx)
 	p, err := do()
 	stop()
 	if err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
 	w.tab.shown = p
 	w.tab.timer.Reset(idle)
@@ -159,5 +166,5 @@ func (w *web) act(ctx context.Context, c toolset.Call, do func() (browser.Page, 
 	if len(p.Errors) > 0 {
 		lines = append(lines, "Console errors: "+words.Clip(strings.Join(p.Errors, "; "), 1000))
 	}
-	return toolset.Reply{Text: strings.Join(lines, "\n"), Data: p}, nil
+	return serverkit.Reply{Text: strings.Join(lines, "\n"), Data: p}, nil
 }

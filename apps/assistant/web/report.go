@@ -12,9 +12,9 @@ import (
 	"unicode"
 
 	"agentforge/apps/assistant/internal/folder"
-	"agentforge/internal/toolset"
 	"agentforge/internal/words"
 	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
 
 type source struct {
@@ -31,44 +31,45 @@ type savedReport struct {
 }
 
 type reportArgs struct {
-	Path, Content string
-	Sources       []string
+	Path    string   `json:"path" is:"required" min:"1" about:"Such as report.md"`
+	Content string   `json:"content" is:"required" about:"Markdown, with a link after each claim. A list of sources is added for you"`
+	Sources []string `json:"sources" about:"The addresses of the pages that it rests on"`
 }
 
-func (w *web) saveReport(ctx context.Context, c toolset.Call, args reportArgs) (toolset.Plan, error) {
+func (w *web) saveReport(ctx context.Context, c serverkit.Call, args reportArgs) (serverkit.Plan, error) {
 	f, err := folder.Open(ctx)
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	if len(args.Content) > folder.MaxText {
-		return toolset.Plan{}, folder.TooLarge(args.Path)
+		return serverkit.Plan{}, folder.TooLarge(args.Path)
 	}
 	if ext := strings.ToLower(path.Ext(args.Path)); ext != ".md" && ext != ".markdown" {
 		args.Path += ".md"
 	}
 	old, err := f.ReadOrNew(args.Path)
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	report := savedReport{Path: old.Path}
 	if report.Sources, report.Quotations, err = checkCitations(args.Content, args.Sources, w.pages.find); err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	var content strings.Builder
-	fmt.Fprintf(&content, "%s\n\n## %s\n\n", strings.TrimSpace(args.Content), c.Tell(say("Pages read")))
+	fmt.Fprintf(&content, "%s\n\n## %s\n\n", strings.TrimSpace(args.Content), c.Say("Pages read"))
 	for i, s := range report.Sources {
 		fmt.Fprintf(&content, "%d. [%s](<%s>), %s\n", i+1, markup.ReplaceAllString(s.Title, `\$0`), s.URL, s.Date)
 	}
-	if report.Screen, err = c.Global("report", report); err != nil {
-		return toolset.Plan{}, err
+	if report.Screen, err = c.Global(cards(), "report", report); err != nil {
+		return serverkit.Plan{}, err
 	}
 	plan, err := f.Rewrite(old, content.String())
 	save := plan.Apply
-	plan.Apply = func() (toolset.Reply, error) {
+	plan.Apply = func() (serverkit.Reply, error) {
 		if _, err := save(); err != nil {
-			return toolset.Reply{}, err
+			return serverkit.Reply{}, err
 		}
-		return toolset.Reply{Text: fmt.Sprintf("Saved %s. Its sources were checked: %d.", report.Path, len(report.Sources)), Data: report}, nil
+		return serverkit.Reply{Text: fmt.Sprintf("Saved %s. Its sources were checked: %d.", report.Path, len(report.Sources)), Data: report}, nil
 	}
 	return plan, err
 }

@@ -20,8 +20,8 @@ import (
 	"agentforge/internal/atomicfile"
 	"agentforge/internal/deck"
 	"agentforge/internal/textfile"
-	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
 
 // settings are the app's [settings.web], under what the user has saved.
@@ -87,7 +87,7 @@ func (w *web) key(service string) string {
 	return cmp.Or(key, variable)
 }
 
-func (w *web) settingsScreen(c toolset.Call) (contract.Screen, error) {
+func (w *web) settingsScreen(c serverkit.Call) (contract.Screen, error) {
 	s, err := w.settings()
 	if err != nil {
 		return contract.Screen{}, err
@@ -96,35 +96,39 @@ func (w *web) settingsScreen(c toolset.Call) (contract.Screen, error) {
 	if s.Search == searxng {
 		vars["url"] = s.SearchURL
 	}
-	return c.Global("settings", vars)
+	return c.Global(cards(), "settings", vars)
 }
 
-func (w *web) showSettings(_ context.Context, c toolset.Call, _ struct{}) (toolset.Reply, error) {
+func (w *web) showSettings(_ context.Context, c serverkit.Call, _ serverkit.None) (serverkit.Reply, error) {
 	screen, err := w.settingsScreen(c)
-	return toolset.Reply{Text: "The web settings are on screen. Only the user can change them.", Data: screen}, err
+	return serverkit.Reply{Text: "The web settings are on screen. Only the user can change them.", Data: screen}, err
 }
 
 // configure saves a change of the user's, and shows the outcome.
-func (w *web) configure(c toolset.Call, change func(*settings)) (toolset.Reply, error) {
+func (w *web) configure(c serverkit.Call, change func(*settings)) (serverkit.Reply, error) {
 	w.configuring.Lock()
 	defer w.configuring.Unlock()
 	s, err := w.saved()
 	if err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
 	change(&s)
 	if err := atomicfile.WriteJSON(w.settingsFile(), s); err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
 	screen, err := w.settingsScreen(c)
-	screen.Message = c.Tell(say("The web settings are saved."))
-	return toolset.Reply{Text: screen.Message, Data: screen}, err
+	screen.Message = c.Say("The web settings are saved.")
+	return serverkit.Reply{Text: screen.Message, Data: screen}, err
 }
 
-func (w *web) useSearXNG(_ context.Context, c toolset.Call, args struct{ URL string }) (toolset.Reply, error) {
+type useSearXNGArgs struct {
+	URL string `json:"url" is:"required" title:"Address"`
+}
+
+func (w *web) useSearXNG(_ context.Context, c serverkit.Call, args useSearXNGArgs) (serverkit.Reply, error) {
 	u, err := parseAddress(args.URL)
 	if err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
 	if !strings.Contains(args.URL, "://") && atHome(u) {
 		u.Scheme = "http"
@@ -140,24 +144,33 @@ func atHome(u *url.URL) bool {
 	return !strings.Contains(strings.TrimSuffix(strings.ToLower(u.Hostname()), ".local"), ".")
 }
 
-func (w *web) useSearchKey(_ context.Context, c toolset.Call, args struct{ Service, Key string }) (toolset.Reply, error) {
+type useSearchKeyArgs struct {
+	Service string `json:"service" is:"required" one_of:"brave tavily"`
+	Key     string `json:"key" is:"required secret" title:"API key" min:"1"`
+}
+
+func (w *web) useSearchKey(_ context.Context, c serverkit.Call, args useSearchKeyArgs) (serverkit.Reply, error) {
 	if strings.TrimSpace(args.Key) == "" {
-		return toolset.Reply{}, say("The key is empty. Paste the one that the service gave you.")
+		return serverkit.Reply{}, say("The key is empty. Paste the one that the service gave you.")
 	}
 	if keyring.Set(keyringService, "search/"+args.Service, strings.TrimSpace(args.Key)) != nil {
-		return toolset.Reply{}, say("This computer has no keyring to keep the key in. Set ${variable} in the .env beside settings.toml.", "variable", services[args.Service].variable)
+		return serverkit.Reply{}, say("This computer has no keyring to keep the key in. Set ${variable} in the .env beside settings.toml.", "variable", services[args.Service].variable)
 	}
 	return w.configure(c, func(s *settings) { s.Search, s.SearchURL = args.Service, "" })
 }
 
-func (w *web) allowPrivate(_ context.Context, c toolset.Call, args struct{ Places string }) (toolset.Reply, error) {
+type allowPrivateArgs struct {
+	Places string `json:"places" max:"4000" about:"Hosts, hosts with ports, or ranges, with commas between"`
+}
+
+func (w *web) allowPrivate(_ context.Context, c serverkit.Call, args allowPrivateArgs) (serverkit.Reply, error) {
 	places := strings.FieldsFunc(args.Places, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;，；、", r) })
 	if i := slices.IndexFunc(places, func(place string) bool {
 		_, notRange := netip.ParsePrefix(place)
 		_, isHost := parsePlace(place)
 		return notRange != nil && !isHost
 	}); i >= 0 {
-		return toolset.Reply{}, say("${address} is not a name, an address or a range, such as nas.local:8080 or 192.168.1.0/24.", "address", places[i])
+		return serverkit.Reply{}, say("${address} is not a name, an address or a range, such as nas.local:8080 or 192.168.1.0/24.", "address", places[i])
 	}
 	return w.configure(c, func(s *settings) { s.AllowPrivate = append(reach{}, places...) })
 }

@@ -5,7 +5,7 @@ import { Graph, Moves, type Parts, Stepper } from "./Sheet";
 import { Squares } from "./Squares";
 import { Session } from "./session";
 import { type Evaluation, isExercise } from "./types";
-import { t } from "./words";
+import { speak, t } from "./words";
 
 function Table({ session, board }: Parts) {
   const { ply, busy, sent, revealed, flipped } = session.state;
@@ -80,7 +80,7 @@ const session = new Session(
   document.documentElement.dataset.link === "http" ? httpLink() : hostLink(),
   () => {
     const { board, notice } = session.state;
-    document.documentElement.lang = board?.language ?? "en";
+    speak(board);
     render(board ? <Table session={session} board={board} /> : <p class="notice">{notice?.text}</p>, root);
   },
 );

@@ -23,6 +23,7 @@ export interface Board {
   game?: number;
   mode: "game" | "replay" | "puzzle" | "lesson";
   language: string;
+  words?: Record<string, { other: string }>;
   title: string;
   status: string;
   task?: string;

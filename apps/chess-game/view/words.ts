@@ -1,9 +1,16 @@
-import words from "./words.json";
+import english from "../../../assets/languages/en/chess-board.json";
+import type { Board } from "./types";
 
-export type Word = keyof typeof words.en;
+export type Word = keyof typeof english extends `board.${infer W}` ? W : never;
 
-/** A label in the document's language, which follows the server's. */
+let spoken: Board["words"];
+
+/** Takes the language that the server drew a board in. */
+export function speak(board?: Board) {
+  document.documentElement.lang = board?.language ?? "en";
+  spoken = board?.words;
+}
+
 export function t(word: Word): string {
-  const language: Record<Word, string> = document.documentElement.lang === "zh" ? words.zh : words.en;
-  return language[word];
+  return spoken?.[`board.${word}`]?.other ?? english[`board.${word}`];
 }

@@ -5,7 +5,6 @@ package desktop
 
 import (
 	"context"
-	"embed"
 	"log/slog"
 	"net"
 	"path/filepath"
@@ -17,13 +16,9 @@ import (
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/link"
 	chrome "agentforge/internal/browser"
-	"agentforge/internal/deck"
 	"agentforge/internal/home"
 	"agentforge/mcpx/contract"
 )
-
-//go:embed locales
-var files embed.FS
 
 // New makes the server. It reports to the guard, and starts the guard again if
 // that goes missing, until stop is called.
@@ -32,17 +27,13 @@ func New(env contract.Env) (s *server.MCPServer, stop func() error, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	d, err := open(env, h, func(ctx context.Context) (net.Conn, error) { return link.Dial(ctx, h) })
-	if err != nil {
-		return nil, nil, err
-	}
+	d := open(env, h, func(ctx context.Context) (net.Conn, error) { return link.Dial(ctx, h) })
 	return d.server(), d.start(), nil
 }
 
 type desktop struct {
 	env     contract.Env
 	home    home.Home
-	deck    *deck.Deck
 	guard   *guard
 	browser *browser
 	screen  *screen
@@ -58,20 +49,16 @@ func (d *desktop) webGames() []games.Game {
 	return nil
 }
 
-func open(env contract.Env, h home.Home, dial func(context.Context) (net.Conn, error)) (*desktop, error) {
-	words, err := deck.Load(files)
-	if err != nil {
-		return nil, err
-	}
+func open(env contract.Env, h home.Home, dial func(context.Context) (net.Conn, error)) *desktop {
 	program, _ := chrome.Find() // with none, the parent's view says so
 	alerts := &alerts{dir: env.DataDir}
 	return &desktop{
-		env: env, home: h, deck: words,
+		env: env, home: h,
 		guard:   &guard{dial: dial, news: make(chan struct{}, 1)},
 		browser: &browser{program: program, profile: filepath.Join(env.DataDir, "browser")},
 		screen:  &screen{},
 		alerts:  alerts, deliver: alerts.deliver,
-	}, nil
+	}
 }
 
 func (d *desktop) start() (stop func() error) {

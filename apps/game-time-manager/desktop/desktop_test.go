@@ -5,9 +5,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"sync"
 	"testing"
 	"time"
@@ -44,10 +42,7 @@ func newSession(t *testing.T, allowed ...games.Game) *session {
 		t.Setenv(name, "unix:path="+filepath.Join(s.dir, "no-bus"))
 	}
 	t.Setenv("PATH", s.dir+string(os.PathListSeparator)+os.Getenv("PATH"))
-	d, err := open(contract.Env{DataDir: s.dir, Language: "en"}, home.At(s.dir), s.dial)
-	if err != nil {
-		t.Fatal(err)
-	}
+	d := open(contract.Env{DataDir: s.dir, Language: "en"}, home.At(s.dir), s.dial)
 	s.reporter = &reporter{desktop: d, isBrowser: games.Browsers()}
 	t.Cleanup(func() { s.alerting.Wait(); d.browser.close(); d.screen.close(); d.guard.close() })
 	return s
@@ -111,19 +106,6 @@ func TestALaunchersAddressNeverMeetsAShell(t *testing.T) {
 	for goos, want := range map[string]string{"windows": "rundll32.exe", "darwin": "/usr/bin/open", "linux": "xdg-open"} {
 		if got := launchCommand(goos, games.Start{URI: epic}); got[0] != want || got[len(got)-1] != epic {
 			t.Errorf("%s: %q", goos, got)
-		}
-	}
-}
-
-func TestEverySentenceIsTranslated(t *testing.T) {
-	s := newSession(t)
-	for _, file := range []string{"tools.go", "launch.go"} {
-		source, _ := os.ReadFile(file)
-		for _, m := range regexp.MustCompile(`say\.(?:that|reply)\(("[^"]+")`).FindAllStringSubmatch(string(source), -1) {
-			english, _ := strconv.Unquote(m[1])
-			if s.deck.Say("zh", english, nil) == s.deck.Say("en", english, nil) {
-				t.Errorf("no Chinese for %q", english)
-			}
 		}
 	}
 }

@@ -2,42 +2,40 @@ package desktop
 
 import (
 	"context"
-	"errors"
 	"os/exec"
 	"runtime"
 	"strings"
 
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/link"
-	"agentforge/internal/deck"
+	"agentforge/internal/phrase"
+	"agentforge/mcpx/serverkit"
 )
 
 // launch starts a game if the guard permits it. The caller gives only a name;
 // the command or address comes from the guard.
-func (d *desktop) launch(ctx context.Context, say sayer, wish link.Wish) (reply, error) {
+func (d *desktop) launch(ctx context.Context, c serverkit.Call, wish gameArgs) (serverkit.Reply, error) {
 	var permit link.Permit
-	if err := d.guard.call(ctx, say.language, link.PermitTool, wish, &permit); err != nil {
-		return reply{}, err
+	if err := d.guard.call(ctx, c.Tag(), link.PermitTool, wish, &permit); err != nil {
+		return serverkit.Reply{}, err
 	}
 	game := permit.Game
-	vars := deck.Vars{"game": game.Name}
 	var err error
 	switch {
 	case !game.Startable():
-		return reply{}, errors.New(say.that("Start ${game} the way you usually do. Its time is counted all the same.", vars))
+		return serverkit.Reply{}, phrase.New("Start ${game} the way you usually do. Its time is counted all the same.", "game", game.Name)
 	case game.Start.Page == "":
 		err = start(game.Start)
 	case d.browser.program == "":
-		return reply{}, errors.New(say.that("${game} needs Chrome, Edge or Chromium. Ask a parent to install one, then open this app again.", vars))
+		return serverkit.Reply{}, phrase.New("${game} needs Chrome, Edge or Chromium. Ask a parent to install one, then open this app again.", "game", game.Name)
 	default:
 		err = d.browser.open(ctx, game.Start.Page)
 		d.guard.stir() // only a report tells it of a tab
 	}
 	if err != nil {
-		vars["why"] = err.Error()
-		return reply{}, errors.New(say.that("${game} did not start (${why}). If it has moved, ask a parent to add it again.", vars))
+		return serverkit.Reply{}, phrase.New("${game} did not start (${why}). If it has moved, ask a parent to add it again.", "game", game.Name, "why", err)
 	}
-	return say.reply("Starting ${game}. Have fun!", vars, game.Name), nil
+	return reply(c.Say("Starting ${game}. Have fun!", "game", game.Name), game.Name), nil
 }
 
 func start(how games.Start) error {

@@ -28,10 +28,7 @@ type rehearsal struct {
 // SelfTest plays a stand-in game against the guard that dial reaches, which
 // must have no family yet. It reports on each step, with what went wrong or nil.
 func SelfTest(ctx context.Context, env contract.Env, dial func(context.Context) (net.Conn, error), game func() *exec.Cmd, report func(step string, err error)) error {
-	d, err := open(env, home.At(env.DataDir), dial)
-	if err != nil {
-		return err
-	}
+	d := open(env, home.At(env.DataDir), dial)
 	r := &rehearsal{desktop: d, game: game, warned: make(chan [2]error, 8)}
 	d.deliver = func(ctx context.Context, notices ...link.Notice) error {
 		r.warned <- [2]error{d.alerts.show(ctx, notices), d.alerts.sound(ctx, false)}

@@ -10,13 +10,19 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"agentforge/apps/studio/internal/blueprint"
-	"agentforge/internal/toolset"
+	"agentforge/mcpx/serverkit"
 )
 
 // amendArgs is the blueprint's card, as the user edited it. What it leaves out stays as it is.
-type amendArgs struct{ Project, Title, Language, Design, Outline string }
+type amendArgs struct {
+	Project  string `json:"project" about:"A project's id; by default, this conversation's own"`
+	Title    string `json:"title" is:"required" title:"Title"`
+	Language string `json:"language"`
+	Design   string `json:"design"`
+	Outline  string `json:"outline" is:"required" title:"Pages" about:"A page to a line, as Title: Section, Section"`
+}
 
-func (s *studio) amend(_ context.Context, c toolset.Call, args amendArgs) (toolset.Reply, error) {
+func (s *studio) amend(_ context.Context, c serverkit.Call, args amendArgs) (serverkit.Reply, error) {
 	p, err := s.edit(c, s.named(args.Project), func(p *project) (err error) {
 		b := p.Blueprint
 		language, known := blueprint.Language(cmp.Or(args.Language, b.Brief.Language))
@@ -32,25 +38,29 @@ func (s *studio) amend(_ context.Context, c toolset.Call, args amendArgs) (tools
 		return err
 	})
 	if err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
-	return s.showBlueprint(c, p, c.Tell(say("The blueprint is saved.")))
+	return s.showBlueprint(c, p, c.Say("The blueprint is saved."))
+}
+
+type dropArgs struct {
+	Project string `json:"project" about:"A project's id; by default, this conversation's own"`
 }
 
 // drop takes back the changes to a blueprint that have not been built.
-func (s *studio) drop(_ context.Context, c toolset.Call, args struct{ Project string }) (toolset.Plan, error) {
+func (s *studio) drop(_ context.Context, c serverkit.Call, args dropArgs) (serverkit.Plan, error) {
 	p, err := s.builtProject(c, args.Project)
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
-	return toolset.Plan{
+	return serverkit.Plan{
 		Summary: say("Drop these changes to the blueprint of ${title}?", "title", p.name),
 		Verb:    say("Drop the changes"),
 		Diff:    p.blueprintDiff(c), Confirm: p.amended(), Permanent: true,
-		Apply: func() (toolset.Reply, error) {
+		Apply: func() (serverkit.Reply, error) {
 			p.dropChange()
 			if err := s.store(c, p); err != nil {
-				return toolset.Reply{}, err
+				return serverkit.Reply{}, err
 			}
 			return s.showBlueprint(c, p, "")
 		},
@@ -58,7 +68,7 @@ func (s *studio) drop(_ context.Context, c toolset.Call, args struct{ Project st
 }
 
 // blueprintDiff is how the blueprint differs from the kept version's. No source shows a new title or a section left out.
-func (p *project) blueprintDiff(c toolset.Call) string {
+func (p *project) blueprintDiff(c serverkit.Call) string {
 	text := func(b blueprint.Blueprint) string {
 		lines := []string{b.Brief.ProjectTitle, b.Brief.Language, b.Experience.DesignIntent}
 		for _, page := range b.Site.Pages {
@@ -66,7 +76,7 @@ func (p *project) blueprintDiff(c toolset.Call) string {
 		}
 		return strings.Join(lines, "\n") + "\n"
 	}
-	name := c.Tell(say("Blueprint"))
+	name := c.Say("Blueprint")
 	return udiff.Unified(name, name, text(p.kept().Blueprint), text(p.Blueprint))
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"agentforge/internal/atomicfile"
-	"agentforge/internal/toolset"
+	"agentforge/mcpx/serverkit"
 )
 
 // A desk is what one conversation is working on. Callers outside any
@@ -30,27 +30,27 @@ func (s *studio) desk(conversation string) (d desk, err error) {
 }
 
 // arrange changes the caller's desk. The caller holds s.changing.
-func (s *studio) arrange(c toolset.Call, change func(*desk)) error {
-	if c.Conversation == "" {
+func (s *studio) arrange(c serverkit.Call, change func(*desk)) error {
+	if c.Host.Conversation == "" {
 		return nil
 	}
-	d, err := s.desk(c.Conversation)
+	d, err := s.desk(c.Host.Conversation)
 	if err != nil {
 		return err
 	}
 	change(&d)
-	return atomicfile.WriteJSON(s.deskFile(c.Conversation), d)
+	return atomicfile.WriteJSON(s.deskFile(c.Host.Conversation), d)
 }
 
 // A finder picks the project that a call is about.
-type finder func(toolset.Call) (*project, error)
+type finder func(serverkit.Call) (*project, error)
 
 // named finds the project that a card or a script names or, with no id, the caller's own.
 func (s *studio) named(id string) finder {
 	if id == "" {
 		return s.own
 	}
-	return func(toolset.Call) (*project, error) {
+	return func(serverkit.Call) (*project, error) {
 		all, damaged := projects(s.root())
 		if i := slices.IndexFunc(all, func(p *project) bool { return p.id() == id }); i >= 0 {
 			return all[i], nil
@@ -60,8 +60,8 @@ func (s *studio) named(id string) finder {
 }
 
 // own finds the conversation's project. One that has none is never given a guess among several.
-func (s *studio) own(c toolset.Call) (*project, error) {
-	d, err := s.desk(c.Conversation)
+func (s *studio) own(c serverkit.Call) (*project, error) {
+	d, err := s.desk(c.Host.Conversation)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (s *studio) own(c toolset.Call) (*project, error) {
 	switch all, damaged := projects(s.root()); {
 	case len(all) == 0:
 		return nil, errors.Join(errNoProject, damaged)
-	case len(all) == 1 && damaged == nil, c.Conversation == "":
+	case len(all) == 1 && damaged == nil, c.Host.Conversation == "":
 		return all[0], nil
 	default:
 		return nil, say("This conversation has no project yet. Open one of these first:\n${projects}", "projects", listing(all))
@@ -79,8 +79,8 @@ func (s *studio) own(c toolset.Call) (*project, error) {
 }
 
 // underway finds the project that the conversation's team is working on.
-func (s *studio) underway(c toolset.Call) (*project, error) {
-	d, err := s.desk(c.Conversation)
+func (s *studio) underway(c serverkit.Call) (*project, error) {
+	d, err := s.desk(c.Host.Conversation)
 	if err != nil {
 		return nil, err
 	}
@@ -88,15 +88,15 @@ func (s *studio) underway(c toolset.Call) (*project, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d.Building != "" && p.Builder != c.Conversation {
+	if d.Building != "" && p.Builder != c.Host.Conversation {
 		return nil, say("${title} has changed since this work began, so it cannot go on. Ask for it again.", "title", p.name)
 	}
-	s.live.follow(c.Conversation, p.id())
+	s.live.follow(c.Host.Conversation, p.id())
 	return p, nil
 }
 
 // edit changes a project, with nothing else changing it meanwhile, and makes it the conversation's own.
-func (s *studio) edit(c toolset.Call, find finder, change func(*project) error) (*project, error) {
+func (s *studio) edit(c serverkit.Call, find finder, change func(*project) error) (*project, error) {
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	p, err := find(c)
@@ -110,7 +110,7 @@ func (s *studio) edit(c toolset.Call, find finder, change func(*project) error) 
 }
 
 // store saves a project as the conversation's own, and names it anew. The caller holds s.changing.
-func (s *studio) store(c toolset.Call, p *project) error {
+func (s *studio) store(c serverkit.Call, p *project) error {
 	if err := p.save(); err != nil {
 		return err
 	}

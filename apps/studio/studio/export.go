@@ -13,12 +13,12 @@ import (
 	"agentforge/apps"
 	"agentforge/apps/studio/internal/blueprint"
 	"agentforge/apps/studio/internal/site"
-	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
 
 // builtProject finds a project that has a version to hand over.
-func (s *studio) builtProject(c toolset.Call, id string) (*project, error) {
+func (s *studio) builtProject(c serverkit.Call, id string) (*project, error) {
 	p, err := s.named(id)(c)
 	if err == nil && p.built == nil {
 		return nil, say("Nothing has been built yet. Press “Build it” first.")
@@ -31,28 +31,33 @@ type exported struct {
 	contract.Screen
 }
 
+type exportArgs struct {
+	Project string `json:"project" about:"A project's id; by default, this conversation's own"`
+	Folder  string `json:"folder" is:"required" title:"Folder" about:"The whole path of the folder to make it in"`
+}
+
 // export writes the version that is kept into a new folder, so it overwrites nothing.
-func (s *studio) export(_ context.Context, c toolset.Call, args struct{ Project, Folder string }) (toolset.Reply, error) {
+func (s *studio) export(_ context.Context, c serverkit.Call, args exportArgs) (serverkit.Reply, error) {
 	s.changing.Lock() // the second click of two finds the first one's folder whole
 	defer s.changing.Unlock()
 	p, err := s.builtProject(c, args.Project)
 	if err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
 	parent := typedPath(args.Folder)
 	if info, err := os.Stat(parent); err != nil || !info.IsDir() || !filepath.IsAbs(parent) {
-		return toolset.Reply{}, say("${folder} is not a folder. Give the whole path of one that exists.", "folder", args.Folder)
+		return serverkit.Reply{}, say("${folder} is not a folder. Give the whole path of one that exists.", "folder", args.Folder)
 	}
 	files, err := p.built.delivered()
 	if err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
 	dir, err := unpackBeside(filepath.Join(parent, apps.Slug(p.built.Blueprint.Brief.ProjectTitle)), files)
 	if err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
-	said := c.Tell(say("Exported to ${folder}", "folder", dir))
-	return toolset.Reply{Text: said, Data: exported{dir, contract.Screen{Message: said}}}, nil
+	said := c.Say("Exported to ${folder}", "folder", dir)
+	return serverkit.Reply{Text: said, Data: exported{dir, contract.Screen{Message: said}}}, nil
 }
 
 // typedPath reads a path as people give it: from ~, or in the quotes that Windows copies it with.

@@ -15,15 +15,15 @@ import (
 	"agentforge/apps/studio/internal/blueprint"
 	"agentforge/apps/studio/internal/site"
 	"agentforge/internal/browser"
-	"agentforge/internal/toolset"
 	"agentforge/internal/words"
+	"agentforge/mcpx/serverkit"
 )
 
 const skipped = "Skipped, because no Chrome, Edge or Chromium is installed: rendering, console errors, the phone width and the page's controls."
 
 // inspect applies the hard rules to v, and returns what a reviewer should see
 // of the changed files. With none named, it takes the whole.
-func (s *studio) inspect(ctx context.Context, c toolset.Call, v version, changed []string) (findings string, err error) {
+func (s *studio) inspect(ctx context.Context, c serverkit.Call, v version, changed []string) (findings string, err error) {
 	if v.Blueprint.Brief.Kind == blueprint.App {
 		return s.onFolder(ctx, v.Files, "check")
 	}

@@ -10,32 +10,36 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"agentforge/apps"
-	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
+
+type installArgs struct {
+	Project string `json:"project" about:"A project's id; by default, this conversation's own"`
+}
 
 // install installs the app that is kept. It replaces only this project's own
 // earlier copy, and asks first if someone has edited that.
-func (s *studio) install(ctx context.Context, c toolset.Call, args struct{ Project string }) (toolset.Plan, error) {
+func (s *studio) install(ctx context.Context, c serverkit.Call, args installArgs) (serverkit.Plan, error) {
 	p, err := s.builtProject(c, args.Project)
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	var manifest struct{ Name string }
 	if _, err := toml.Decode(p.built.Files[apps.ManifestFile], &manifest); err != nil || manifest.Name == "" {
-		return toolset.Plan{}, errors.New("this project is not an app; export it instead")
+		return serverkit.Plan{}, errors.New("this project is not an app; export it instead")
 	}
 	name, id := manifest.Name, apps.Slug(manifest.Name)
 	dir, taken, err := s.installedAt(ctx, id)
 	if err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	if taken && p.Installed != id {
-		return toolset.Plan{}, say("Another app is already called ${name}. Ask for this one to be renamed.", "name", id)
+		return serverkit.Plan{}, say("Another app is already called ${name}. Ask for this one to be renamed.", "name", id)
 	}
-	plan := toolset.Plan{
+	plan := serverkit.Plan{
 		Summary: say("Install ${name} and open it?", "name", name),
-		Apply:   func() (toolset.Reply, error) { return s.installAndOpen(ctx, c, p, name) },
+		Apply:   func() (serverkit.Reply, error) { return s.installAndOpen(ctx, c, p, name) },
 	}
 	if taken && !holds(dir, p.built.Files) && (p.InstalledFiles == nil || !holds(dir, p.InstalledFiles)) {
 		plan.Summary = say("The installed ${name} may have been edited outside Studio. Replace it, and lose those edits?", "name", name)
@@ -45,21 +49,21 @@ func (s *studio) install(ctx context.Context, c toolset.Call, args struct{ Proje
 }
 
 // installAndOpen opens the app in a process of its own.
-func (s *studio) installAndOpen(ctx context.Context, c toolset.Call, p *project, name string) (toolset.Reply, error) {
+func (s *studio) installAndOpen(ctx context.Context, c serverkit.Call, p *project, name string) (serverkit.Reply, error) {
 	if _, err := s.onFolder(ctx, p.built.Files, "install"); err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
 	p.Installed, p.InstalledFiles = apps.Slug(name), p.built.Files
 	if err := s.store(c, p); err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
 	window := exec.Command(s.program, "run", p.Installed) // it outlives this call, and the studio
 	if err := window.Start(); err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
 	go window.Wait() //nolint:errcheck // only to reap it
-	said := c.Tell(say("${name} is installed, and is opening.", "name", name))
-	return toolset.Reply{Text: said, Data: contract.Screen{Message: said}}, nil
+	said := c.Say("${name} is installed, and is opening.", "name", name)
+	return serverkit.Reply{Text: said, Data: contract.Screen{Message: said}}, nil
 }
 
 // installedAt reports whether an app has this id, and its folder.

@@ -9,8 +9,8 @@ import (
 
 	"agentforge/apps/studio/internal/blueprint"
 	"agentforge/apps/studio/internal/site"
-	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
 
 //go:embed live.js
@@ -36,23 +36,23 @@ func (l *live) follow(conversation, project string) {
 }
 
 // panel returns what opens the preview, or nil if there has been no site to show.
-func (s *studio) panel(c toolset.Call, p *project) (*contract.Webview, error) {
-	d, err := s.desk(c.Conversation)
+func (s *studio) panel(c serverkit.Call, p *project) (*contract.Webview, error) {
+	d, err := s.desk(c.Host.Conversation)
 	if err != nil || !d.Previewed && !p.hasSite() {
 		return nil, err
 	}
 	s.live.mu.Lock()
 	defer s.live.mu.Unlock()
-	if s.live.addresses[c.Conversation] == "" {
-		s.live.addresses[c.Conversation], _, err = s.preview.offer(func() (site.Files, error) { return s.liveFiles(c) })
+	if s.live.addresses[c.Host.Conversation] == "" {
+		s.live.addresses[c.Host.Conversation], _, err = s.preview.offer(func() (site.Files, error) { return s.liveFiles(c) })
 	}
-	return &contract.Webview{URL: s.live.addresses[c.Conversation], Title: c.Tell(say("Preview"))}, err
+	return &contract.Webview{URL: s.live.addresses[c.Host.Conversation], Title: c.Say("Preview")}, err
 }
 
-func (s *studio) liveFiles(c toolset.Call) (site.Files, error) {
+func (s *studio) liveFiles(c serverkit.Call) (site.Files, error) {
 	s.live.mu.Lock()
 	defer s.live.mu.Unlock()
-	drafting := s.live.drafting[c.Conversation]
+	drafting := s.live.drafting[c.Host.Conversation]
 	p, err := s.named(drafting)(c)
 	if err != nil {
 		return nil, err
@@ -60,12 +60,12 @@ func (s *studio) liveFiles(c toolset.Call) (site.Files, error) {
 	v, notice := p.kept(), ""
 	switch {
 	case drafting != "" && len(p.Checked) > 0:
-		v, notice = version{p.Blueprint, p.with(p.Checked)}, c.Tell(say("A draft, which is not kept yet"))
+		v, notice = version{p.Blueprint, p.with(p.Checked)}, c.Say("A draft, which is not kept yet")
 	case p.built == nil:
-		notice = c.Tell(say("Not built yet"))
+		notice = c.Say("Not built yet")
 	}
 	if v.Blueprint.Brief.Kind != blueprint.WebSite {
-		v.Files, notice = nil, c.Tell(say("An app has no preview. Install it to try it."))
+		v.Files, notice = nil, c.Say("An app has no preview. Install it to try it.")
 	}
 	if id := digest([]any{v, notice}); id != s.live.version {
 		built, err := site.Build(v.Blueprint, v.Files)

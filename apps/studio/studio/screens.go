@@ -8,12 +8,12 @@ import (
 
 	"agentforge/apps/studio/internal/blueprint"
 	"agentforge/internal/deck"
-	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
 
 // home lists the projects.
-func (s *studio) home(_ context.Context, c toolset.Call, _ struct{}) (toolset.Reply, error) {
+func (s *studio) home(_ context.Context, c serverkit.Call, _ serverkit.None) (serverkit.Reply, error) {
 	all, damaged := projects(s.root())
 	var rows []deck.Vars
 	for _, p := range all {
@@ -24,47 +24,51 @@ func (s *studio) home(_ context.Context, c toolset.Call, _ struct{}) (toolset.Re
 	if damaged != nil {
 		vars["damaged"] = damaged.Error()
 	}
-	screen, err := c.Global("home", vars)
-	return toolset.Reply{Text: "Projects, the one last used first:\n" + listing(all), Data: screen}, err
+	screen, err := c.Global(cards(), "home", vars)
+	return serverkit.Reply{Text: "Projects, the one last used first:\n" + listing(all), Data: screen}, err
 }
 
 // overview shows the conversation's project as it is stored or, if it has none, the list.
-func (s *studio) overview(ctx context.Context, c toolset.Call, _ struct{}) (toolset.Reply, error) {
-	if d, err := s.desk(c.Conversation); err == nil && c.Conversation != "" {
+func (s *studio) overview(ctx context.Context, c serverkit.Call, _ serverkit.None) (serverkit.Reply, error) {
+	if d, err := s.desk(c.Host.Conversation); err == nil && c.Host.Conversation != "" {
 		if p, err := s.named(d.Project)(c); err == nil {
 			return s.show(c, p)
 		}
 	}
-	return s.home(ctx, c, struct{}{})
+	return s.home(ctx, c, serverkit.None{})
+}
+
+type openArgs struct {
+	ID string `json:"id" is:"required"`
 }
 
 // open makes a project the conversation's own.
-func (s *studio) open(_ context.Context, c toolset.Call, args struct{ ID string }) (toolset.Reply, error) {
+func (s *studio) open(_ context.Context, c serverkit.Call, args openArgs) (serverkit.Reply, error) {
 	p, err := s.edit(c, s.named(args.ID), func(*project) error { return nil })
 	if err != nil {
-		return toolset.Reply{}, err
+		return serverkit.Reply{}, err
 	}
 	return s.show(c, p)
 }
 
-func (s *studio) show(c toolset.Call, p *project) (toolset.Reply, error) {
+func (s *studio) show(c serverkit.Call, p *project) (serverkit.Reply, error) {
 	screen, err := s.projectScreen(c, p)
-	return toolset.Reply{Text: outline(p.Blueprint), Data: screen}, err
+	return serverkit.Reply{Text: outline(p.Blueprint), Data: screen}, err
 }
 
-func (s *studio) showBlueprint(c toolset.Call, p *project, message string) (toolset.Reply, error) {
+func (s *studio) showBlueprint(c serverkit.Call, p *project, message string) (serverkit.Reply, error) {
 	screen, err := s.projectScreen(c, p)
 	screen.Message, screen.Webview = message, nil // the preview follows by itself, and must not cover the card
-	return toolset.Reply{Text: outline(p.Blueprint) + "\nThe user sees it as a card.", Data: parsed{p.Blueprint, append([]string{}, p.Repairs...), screen}}, err
+	return serverkit.Reply{Text: outline(p.Blueprint) + "\nThe user sees it as a card.", Data: parsed{p.Blueprint, append([]string{}, p.Repairs...), screen}}, err
 }
 
 // projectScreen is a project's blueprint until it is built, and then the version that is kept.
-func (s *studio) projectScreen(c toolset.Call, p *project) (contract.Screen, error) {
+func (s *studio) projectScreen(c serverkit.Call, p *project) (contract.Screen, error) {
 	name := "blueprint"
 	if p.built != nil {
 		name = "built"
 	}
-	screen, err := c.Global(name, p.card())
+	screen, err := c.Global(cards(), name, p.card())
 	if err == nil {
 		screen.Webview, err = s.panel(c, p)
 	}

@@ -10,11 +10,13 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
-	"agentforge/internal/toolset"
+	"agentforge/internal/deck"
+	"agentforge/internal/phrase"
 	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
 
-//go:embed cards locales tools.json
+//go:embed cards
 var files embed.FS
 
 type studio struct {
@@ -36,30 +38,14 @@ func New(env contract.Env) (m *server.MCPServer, stop func() error, err error) {
 		return nil, nil, err
 	}
 	s := &studio{dataDir: env.DataDir, program: program, live: live{addresses: map[string]string{}, drafting: map[string]string{}}}
-	m, err = toolset.NewServer("studio", files, env.Language, map[string]toolset.Tool{
-		"home":                        toolset.Run(s.home),
-		"overview":                    toolset.Run(s.overview),
-		"open_project":                toolset.Run(s.open),
-		"parse_blueprint":             toolset.Run(parse),
-		"analyze_project_requirement": toolset.Run(s.analyze),
-		"amend_blueprint":             toolset.Run(s.amend),
-		"drop_changes":                toolset.Change(&s.changing, s.drop),
-		"begin":                       toolset.Run(s.begin),
-		"read_file":                   toolset.Run(s.read),
-		"write_file":                  toolset.Run(s.write),
-		"check":                       toolset.Run(s.check),
-		"publish":                     toolset.Change(&s.changing, s.publish),
-		"set_aside":                   toolset.Run(s.setAside),
-		"export":                      toolset.Run(s.export),
-		"install_app":                 toolset.Change(&s.changing, s.install),
-	})
-	if err != nil {
-		return nil, nil, err
-	}
+	m = serverkit.New("studio", env.Language, s.tools())
 	m.EnableSampling()
 	return m, s.preview.close, nil
 }
 
-var say = toolset.Say
+var (
+	cards = deck.Embedded(files)
+	say   = phrase.New
+)
 
 func (s *studio) root() string { return filepath.Join(s.dataDir, "projects") }

@@ -3,38 +3,13 @@ package studio
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"agentforge/apps/studio/internal/blueprint"
-	"agentforge/internal/deck"
 )
-
-func TestEverythingHasAChineseTranslation(t *testing.T) {
-	words, err := deck.Load(files)
-	if err != nil {
-		t.Fatal(err)
-	}
-	missing, sentences := words.Untranslated("zh"), []string{skipped}
-	sources, _ := filepath.Glob("*.go")
-	for _, path := range sources {
-		source, _ := os.ReadFile(path)
-		for _, match := range regexp.MustCompile(`\bsay\("([^"]*)"`).FindAllStringSubmatch(string(source), -1) {
-			sentences = append(sentences, strings.ReplaceAll(match[1], `\n`, "\n"))
-		}
-	}
-	for _, english := range sentences {
-		if words.Say("zh", english, nil) == words.Say("en", english, nil) {
-			missing = append(missing, english)
-		}
-	}
-	if len(missing) > 0 {
-		t.Errorf("no translation of %q", missing)
-	}
-}
 
 func TestAnOutlineReadsTheSameHoweverItIsTyped(t *testing.T) {
 	old := []blueprint.Page{{Title: "Home", Slug: "home", Sections: []blueprint.Section{{FileName: "Hero", Title: "Welcome", Intent: "Say hello"}}}}

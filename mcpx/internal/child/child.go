@@ -11,12 +11,13 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"sync"
 	"time"
+
+	"agentforge/internal/phrase"
 )
 
 // grace is how long a server has to exit by itself once its input is closed.
@@ -45,7 +46,7 @@ type Process struct {
 // Start starts c. The context only bounds the search for the program.
 func Start(ctx context.Context, c Command) (*Process, error) {
 	if info, err := os.Stat(c.Dir); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf(`its working folder %s does not exist; check "cwd" in mcp.json`, c.Dir)
+		return nil, phrase.Errorf(`its working folder %s does not exist; check "cwd" in mcp.json`, c.Dir)
 	}
 	env := environment(os.Environ(), c.Env)
 	path, err := find(ctx, c, env)
@@ -113,7 +114,7 @@ func (p *Process) Ended() error {
 		return errors.New("closed its output")
 	}
 	awaits(p.quiet)
-	return fmt.Errorf("exited (%v)", p.cmd.ProcessState)
+	return phrase.Errorf("exited (%v)", p.cmd.ProcessState)
 }
 
 // Terminate ends the process and its descendants without waiting for it to leave by itself.

@@ -2,7 +2,6 @@ package child
 
 import (
 	"context"
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -11,6 +10,8 @@ import (
 
 	"golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
+
+	"agentforge/internal/phrase"
 )
 
 // startBound starts cmd in a job that Windows ends when its last handle is
@@ -56,7 +57,7 @@ func enrol(job windows.Handle, pid int) error {
 		return err
 	}
 	if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(uintptr(process)); status != 0 {
-		return fmt.Errorf("resuming the process: %w", windows.NTStatus(status))
+		return phrase.Errorf("resuming the process: %w", windows.NTStatus(status))
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package child
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -11,6 +10,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"agentforge/internal/phrase"
 )
 
 // Find reports why [Start] would not find c's program.
@@ -26,13 +27,13 @@ func find(ctx context.Context, c Command, env variables) (string, error) {
 	found, sought, err := search(ctx, c, &path)
 	switch {
 	case errors.Is(err, fs.ErrPermission):
-		return "", fmt.Errorf("the command %q is not executable", c.Name)
+		return "", phrase.Errorf("the command %q is not executable", c.Name)
 	case err != nil:
 		advice := "install it, or give its full path in mcp.json"
 		if strings.Contains(c.Name, " ") && len(c.Args) == 0 {
 			advice = `"command" is the program alone, and its arguments go in "args"`
 		}
-		return "", fmt.Errorf("the command %q was not found; %s. Looked in: %s", c.Name, advice, strings.Join(sought, ", "))
+		return "", phrase.Errorf("the command %q was not found; %s. Looked in: %s", c.Name, phrase.New(advice), strings.Join(sought, ", "))
 	}
 	env["PATH"] = strings.Join(merge(path, []string{filepath.Dir(found)}), string(filepath.ListSeparator))
 	return found, nil

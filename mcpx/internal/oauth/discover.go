@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/netip"
@@ -15,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/oauth2"
+
+	"agentforge/internal/phrase"
 )
 
 // resourceMetadata is how a server describes its protection (RFC 9728).
@@ -49,7 +50,7 @@ func discover(ctx context.Context, address string, c challenge) (resourceMetadat
 	fetchFirst(ctx, server, &resource, c.metadataURL, origin(server)+wellKnown+path, origin(server)+wellKnown)
 	resource.Resource = cmp.Or(resource.Resource, origin(server)+path)
 	if !covers(resource.Resource, server) {
-		return resource, authority{}, fmt.Errorf("it asks for a token that is meant for another server, %s", resource.Resource)
+		return resource, authority{}, phrase.Errorf("it asks for a token that is meant for another server, %s", resource.Resource)
 	}
 	// Before 2025-06-18 a server was its own authority.
 	auth, err := describe(ctx, server, append(resource.Issuers, origin(server))[0])
@@ -68,14 +69,14 @@ func describe(ctx context.Context, server *url.URL, issuer string) (authority, e
 		auth = authority{AuthURL: root + "/authorize", TokenURL: root + "/token", RegisterURL: root + "/register"}
 	}
 	if auth.Issuer != "" && !strings.HasPrefix(auth.Issuer+"/", root+"/") {
-		return auth, fmt.Errorf("its authorization server %s claims to be %s", root, auth.Issuer)
+		return auth, phrase.Errorf("its authorization server %s claims to be %s", root, auth.Issuer)
 	}
 	if len(auth.ChallengeMethods) > 0 && !slices.Contains(auth.ChallengeMethods, "S256") {
 		return auth, errors.New("its authorization server does not support PKCE with S256")
 	}
 	for _, endpoint := range []string{auth.AuthURL, auth.TokenURL, cmp.Or(auth.RegisterURL, auth.TokenURL)} {
 		if !trusted(server, endpoint) {
-			return auth, fmt.Errorf("its authorization server uses %q, which is not an https address", endpoint)
+			return auth, phrase.Errorf("its authorization server uses %q, which is not an https address", endpoint)
 		}
 	}
 	return auth, nil
@@ -147,7 +148,7 @@ func withWeb(ctx context.Context) context.Context {
 // the origin it was meant for.
 func SameOrigin(req *http.Request, via []*http.Request) error {
 	if origin(req.URL) != origin(via[0].URL) {
-		return fmt.Errorf("it redirects to another site, %s", origin(req.URL))
+		return phrase.Errorf("it redirects to another site, %s", origin(req.URL))
 	}
 	if len(via) >= 10 {
 		return errors.New("it redirects in a circle")

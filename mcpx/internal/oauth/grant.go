@@ -14,6 +14,8 @@ import (
 	"github.com/zalando/go-keyring"
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
+
+	"agentforge/internal/phrase"
 )
 
 // A grant is the outcome of a sign-in. It names its own token endpoint, so the
@@ -45,7 +47,7 @@ func (a *Account) refresh(ctx context.Context, old *grant, c challenge) (*grant,
 		a.log.Note("the sign-in has expired")
 		return nil, nil
 	} else if err != nil {
-		return nil, fmt.Errorf("its sign-in could not be renewed: %w", err)
+		return nil, phrase.Errorf("its sign-in could not be renewed: %w", err)
 	}
 	g := *old
 	g.Access, g.Refresh = token.AccessToken, token.RefreshToken

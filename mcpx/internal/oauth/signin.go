@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"golang.org/x/oauth2"
+
+	"agentforge/internal/phrase"
 )
 
 // signInTime is how long the user has in the browser.
@@ -40,7 +42,7 @@ func (t *Transport) signIn(req *http.Request, old *grant, c challenge) (*grant, 
 	defer cancel()
 	g, err := t.authorize(ctx, c)
 	if err != nil {
-		return nil, fmt.Errorf("%w, and that did not work: %s", ErrSignIn, err.Error())
+		return nil, phrase.Errorf("%w, and that did not work: %s", ErrSignIn, err.Error())
 	}
 	t.Account.save(g)
 	return g, nil
@@ -108,7 +110,7 @@ func identify(ctx context.Context, config *oauth2.Config, client Client, auth au
 	case auth.RegisterURL != "":
 		r, err := register(ctx, config.RedirectURL, auth)
 		if err != nil {
-			return fmt.Errorf(`registering failed (%w); if the service gave you a client ID, add "oauth": {"clientId": "..."} to mcp.json`, err)
+			return phrase.Errorf(`registering failed (%w); if the service gave you a client ID, add "oauth": {"clientId": "..."} to mcp.json`, err)
 		}
 		config.ClientID, config.ClientSecret, methods = r.ID, r.Secret, []string{cmp.Or(r.Method, methods[0])}
 	default:
@@ -184,10 +186,10 @@ func (b *callback) code(ctx context.Context, auth authority) (string, error) {
 		return "", context.Cause(ctx)
 	case q := <-b.answer:
 		if iss := q.Get("iss"); auth.Issuer != "" && iss != auth.Issuer && (iss != "" || auth.NamesItself) {
-			return "", fmt.Errorf("the answer came from %q rather than %s", iss, auth.Issuer)
+			return "", phrase.Errorf("the answer came from %q rather than %s", iss, auth.Issuer)
 		}
 		if q.Get("code") == "" {
-			return "", fmt.Errorf("the service answered %q", cmp.Or(q.Get("error_description"), q.Get("error")))
+			return "", phrase.Errorf("the service answered %q", cmp.Or(q.Get("error_description"), q.Get("error")))
 		}
 		return q.Get("code"), nil
 	}

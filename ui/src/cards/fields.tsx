@@ -121,7 +121,7 @@ export abstract class Field extends AC.Input {
       if (round !== this.round) return;
       this.pending = undefined;
       this.reading = reading;
-      if (stored && reading.echo) box.value = reading.echo;
+      if (stored && reading.text) box.value = reading.text;
       if (stored) this.resetDirtyState();
       this.show();
     };

@@ -33,5 +33,5 @@ export function readNumber(typed: string): Reading {
   const n = Number(digits);
   // Beyond this, the nearest number that a script has is another number.
   if (Math.abs(n) > Number.MAX_SAFE_INTEGER) return { error: t("field.tooLarge") };
-  return { exact: String(n), echo: String(n) };
+  return { exact: String(n), echo: String(n), text: String(n) };
 }

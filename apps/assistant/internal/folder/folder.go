@@ -13,11 +13,11 @@ import (
 	"strings"
 	"syscall"
 
-	"agentforge/internal/toolset"
+	"agentforge/internal/phrase"
 	"agentforge/mcpx/contract"
 )
 
-var say = toolset.Say
+var say = phrase.New
 
 // A Folder is the user's choice. Paths in it are relative, with slashes.
 type Folder struct{ *os.Root }

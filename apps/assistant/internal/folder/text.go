@@ -17,8 +17,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"agentforge/internal/credential"
-	"agentforge/internal/toolset"
 	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
 )
 
 // MaxText is the size of the largest file that is read or written.
@@ -102,19 +102,19 @@ func (f Folder) ReadOrNew(typed string) (Text, error) {
 }
 
 // Rewrite plans to give a file new content.
-func (f Folder) Rewrite(t Text, content string) (toolset.Plan, error) {
+func (f Folder) Rewrite(t Text, content string) (serverkit.Plan, error) {
 	if err := changeable(t.Path); err != nil {
-		return toolset.Plan{}, err
+		return serverkit.Plan{}, err
 	}
 	if len(content) > MaxText {
-		return toolset.Plan{}, TooLarge(t.Path)
+		return serverkit.Plan{}, TooLarge(t.Path)
 	}
 	summary, from := say("Creates ${path}.", "path", t.Path), "/dev/null"
 	if t.exists {
 		// Replacing a file needs no permission to write to it, so ask for that here.
 		file, err := f.OpenFile(t.Path, os.O_WRONLY, 0)
 		if err != nil {
-			return toolset.Plan{}, Explain(t.Path, err)
+			return serverkit.Plan{}, Explain(t.Path, err)
 		}
 		file.Close()
 		summary, from = say("Changes ${path}.", "path", t.Path), "a/"+t.Path
@@ -126,11 +126,11 @@ func (f Folder) Rewrite(t Text, content string) (toolset.Plan, error) {
 	}
 	data, err := t.encoding.NewEncoder().Bytes([]byte(saved))
 	sum := fmt.Sprintf("%x", sha256.Sum256(data))
-	return toolset.Plan{
+	return serverkit.Plan{
 		Summary: summary, Paths: []string{f.Abs(t.Path)}, Diff: udiff.Unified(from, "b/"+t.Path, t.Content, content),
 		Operation: &contract.Operation{Kind: contract.Write, Path: f.Abs(t.Path), SHA256: sum}, Place: f.Name(), Sensitive: t.Secret,
-		Apply: func() (toolset.Reply, error) {
-			return toolset.Reply{Text: "Saved " + t.Path + ".", Data: map[string]any{"path": t.Path, "bytes": len(data)}}, Explain(t.Path, f.replace(t, data, sum))
+		Apply: func() (serverkit.Reply, error) {
+			return serverkit.Reply{Text: "Saved " + t.Path + ".", Data: map[string]any{"path": t.Path, "bytes": len(data)}}, Explain(t.Path, f.replace(t, data, sum))
 		},
 	}, err
 }

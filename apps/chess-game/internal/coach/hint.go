@@ -6,8 +6,8 @@ import (
 	"github.com/corentings/chess/v2"
 
 	"agentforge/apps/chess-game/internal/engine"
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
+	"agentforge/internal/phrase"
 )
 
 // worth is in pawns, as learners count. The king outranks everything.
@@ -17,7 +17,7 @@ func worth(kind chess.PieceType) int {
 
 // Idea says what a good move is for, without giving the move away. The score is
 // the engine's for that move.
-func Idea(pos *chess.Position, m *chess.Move, score engine.Score) phrase.Phrase {
+func Idea(pos *chess.Position, m *chess.Move, score engine.Score) *phrase.Phrase {
 	next := pos.Update(m)
 	before, after, us := pos.Board(), next.Board(), pos.Turn()
 	mover, victim := before.Piece(m.S1()).Type(), before.Piece(m.S2()).Type()
@@ -50,7 +50,7 @@ func Idea(pos *chess.Position, m *chess.Move, score engine.Score) phrase.Phrase 
 	return quietIdea(pos, m, mover)
 }
 
-func quietIdea(pos *chess.Position, m *chess.Move, mover chess.PieceType) phrase.Phrase {
+func quietIdea(pos *chess.Position, m *chess.Move, mover chess.PieceType) *phrase.Phrase {
 	const openingMoves = 12
 	early := rules.MoveNumber(pos) <= openingMoves && len(pos.Board().SquareMap()) > 24
 	fromHome := m.S1().Rank() == chess.Rank1 || m.S1().Rank() == chess.Rank8

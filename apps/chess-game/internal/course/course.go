@@ -2,7 +2,6 @@
 package course
 
 import (
-	"cmp"
 	_ "embed" // the lessons
 	"fmt"
 	"strings"
@@ -16,16 +15,10 @@ import (
 //go:embed lessons.toml
 var source string
 
-// Text is the same words in each language.
-type Text map[string]string
-
-// In falls back to English.
-func (t Text) In(language string) string { return cmp.Or(t[language], t["en"]) }
-
 // A Lesson is a few positions about one idea.
 type Lesson struct {
 	ID    string
-	Title Text
+	Title string
 	Steps []Step `toml:"step"`
 }
 
@@ -33,7 +26,7 @@ type Lesson struct {
 // the opponent's, or by giving mate within a number of moves.
 type Step struct {
 	FEN        string
-	Task       Text
+	Task       string
 	Line       string
 	MateWithin int `toml:"mate_within"`
 }

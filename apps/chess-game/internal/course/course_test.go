@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"agentforge/apps/chess-game/internal/opponent"
+	"agentforge/internal/phrase"
 )
 
 func TestLessonsAreSoundAndTranslated(t *testing.T) {
@@ -18,7 +19,7 @@ func TestLessonsAreSoundAndTranslated(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%s %d: %v", lesson.ID, i+1, err)
 			}
-			if lesson.Title["zh"] == "" || step.Task["zh"] == "" || (solution.Len()%2 == 1) == (step.MateWithin > 0) {
+			if chinese := phrase.In("zh"); !chinese.Has(lesson.Title) || !chinese.Has(step.Task) || (solution.Len()%2 == 1) == (step.MateWithin > 0) {
 				t.Errorf("%s %d needs Chinese, and either a line that the learner ends or a mate", lesson.ID, i+1)
 			}
 			if !slices.Contains([]string{"back-rank", "fork", "pin", "skewer"}, lesson.ID) {

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"agentforge/apps/chess-game/internal/engine"
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
 	"agentforge/apps/chess-game/internal/uci"
+	"agentforge/internal/phrase"
 )
 
 // The choices of engine other than a path.

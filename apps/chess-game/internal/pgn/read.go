@@ -15,9 +15,9 @@ import (
 	"github.com/corentings/chess/v2"
 
 	"agentforge/apps/chess-game/internal/engine"
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
 	"agentforge/apps/chess-game/internal/words"
+	"agentforge/internal/phrase"
 )
 
 // Limits on one game.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/corentings/chess/v2"
 
-	"agentforge/apps/chess-game/internal/phrase"
+	"agentforge/internal/phrase"
 )
 
 // A Reason is why a game ended.
@@ -104,7 +104,7 @@ func identity(pos *chess.Position) string {
 }
 
 // Phrase tells a finished game's ending.
-func (e Ending) Phrase() phrase.Phrase {
+func (e Ending) Phrase() *phrase.Phrase {
 	winner := SideName(e.Winner())
 	switch e.Reason {
 	case Checkmate:

@@ -7,7 +7,7 @@ import (
 
 	"github.com/corentings/chess/v2"
 
-	"agentforge/apps/chess-game/internal/phrase"
+	"agentforge/internal/phrase"
 )
 
 // StartFEN is the position that a game normally starts from.

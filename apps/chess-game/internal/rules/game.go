@@ -10,7 +10,7 @@ import (
 	"github.com/corentings/chess/v2"
 
 	"agentforge/apps/chess-game/internal/engine"
-	"agentforge/apps/chess-game/internal/phrase"
+	"agentforge/internal/phrase"
 )
 
 // A Game is a starting position and the legal moves played from it. It is a

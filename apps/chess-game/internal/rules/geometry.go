@@ -5,7 +5,7 @@ import (
 
 	"github.com/corentings/chess/v2"
 
-	"agentforge/apps/chess-game/internal/phrase"
+	"agentforge/internal/phrase"
 )
 
 // Pieces yields c's pieces with their squares, from a1 to h8.
@@ -101,15 +101,15 @@ func InCheck(b *chess.Board, c chess.Color) bool {
 }
 
 // PieceName is a kind of piece as a word.
-func PieceName(kind chess.PieceType) phrase.Phrase {
-	return [...]phrase.Phrase{
+func PieceName(kind chess.PieceType) *phrase.Phrase {
+	return [...]*phrase.Phrase{
 		chess.King: phrase.New("king"), chess.Queen: phrase.New("queen"), chess.Rook: phrase.New("rook"),
 		chess.Bishop: phrase.New("bishop"), chess.Knight: phrase.New("knight"), chess.Pawn: phrase.New("pawn"),
 	}[kind]
 }
 
 // SideName is a side as a word.
-func SideName(c chess.Color) phrase.Phrase {
+func SideName(c chess.Color) *phrase.Phrase {
 	if c == chess.White {
 		return phrase.New("White")
 	}

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"time"
 
-	"agentforge/apps/chess-game/internal/phrase"
+	"agentforge/internal/phrase"
 	"agentforge/internal/sqlite"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"agentforge/apps/chess-game/internal/coach"
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
+	"agentforge/internal/phrase"
 	"agentforge/internal/sqlite"
 )
 

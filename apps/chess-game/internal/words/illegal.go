@@ -3,8 +3,8 @@ package words
 import (
 	"github.com/corentings/chess/v2"
 
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
+	"agentforge/internal/phrase"
 )
 
 // whyNot explains a wish that no legal move fits.
@@ -148,8 +148,8 @@ func whyNoCastling(pos *chess.Position, short bool) error {
 	return phrase.New("To castle, say O-O or O-O-O.")
 }
 
-func howItMoves(kind chess.PieceType) phrase.Phrase {
-	return [...]phrase.Phrase{
+func howItMoves(kind chess.PieceType) *phrase.Phrase {
+	return [...]*phrase.Phrase{
 		chess.King:   phrase.New("A king moves one square in any direction."),
 		chess.Queen:  phrase.New("A queen moves along ranks, files and diagonals."),
 		chess.Rook:   phrase.New("A rook moves along ranks and files."),

@@ -7,8 +7,8 @@ import (
 
 	"github.com/corentings/chess/v2"
 
-	"agentforge/apps/chess-game/internal/phrase"
 	"agentforge/apps/chess-game/internal/rules"
+	"agentforge/internal/phrase"
 )
 
 // maxLength is far more bytes than any move needs.
@@ -128,7 +128,7 @@ func victimOf(b *chess.Board, m *chess.Move) chess.PieceType {
 }
 
 // Describe puts a valid move in words that [Parse] reads back as that move.
-func Describe(pos *chess.Position, m *chess.Move) phrase.Phrase {
+func Describe(pos *chess.Position, m *chess.Move) *phrase.Phrase {
 	switch {
 	case m.HasTag(chess.KingSideCastle):
 		return phrase.New("castle kingside")

@@ -46,112 +46,65 @@
   // apps/chess-game/view/Confirm.tsx
   var import_hooks = __toESM(require_vendor(), 1);
 
-  // apps/chess-game/view/words.json
-  var words_default = {
-    en: {
-      board: "Chess board. The arrow keys choose a square; Enter picks a piece up and puts it down.",
-      type: "Type a move, like Nf3",
-      moves: "Moves",
-      first: "First position",
-      previous: "Previous move",
-      next: "Next move",
-      last: "Last position",
-      flip: "Flip the board",
-      evaluation: "Evaluation for White",
-      graph: "White's chances, move by move",
-      thinking: "Thinking…",
-      hint: "Hint",
-      hintPiece: "Which piece?",
-      hintMove: "Which move?",
-      takeBack: "Take back",
-      offerDraw: "Offer draw",
-      claimDraw: "Claim draw",
-      resign: "Resign",
-      sure: "Really resign?",
-      askResign: "The side to move loses the game.",
-      askDraw: "If the offer is accepted, the game ends.",
-      yesOffer: "Yes, offer it",
-      askClaim: "The game ends in a draw.",
-      yesClaim: "Yes, claim it",
-      reopen: "Reopen",
-      askReopen: "The result is erased, and the game goes on.",
-      yesReopen: "Erase the result",
-      wrongSide: "That piece belongs to the other side.",
-      review: "Review",
-      nextMistake: "Next mistake",
-      practise: "Practise",
-      newGame: "New game",
-      playOn: "Play from here",
-      goOn: "Next",
-      skip: "Skip",
-      leave: "Back to game",
-      promote: "Promote to",
-      cancel: "Cancel",
-      unreachable: "The chess server did not answer. Try again.",
-      white: "white",
-      black: "black",
-      k: "king",
-      q: "queen",
-      r: "rook",
-      b: "bishop",
-      n: "knight",
-      p: "pawn"
-    },
-    zh: {
-      board: "棋盘。用方向键选择格子，按回车键拿起或放下棋子。",
-      type: "输入着法，如 马f3",
-      moves: "着法",
-      first: "初始局面",
-      previous: "上一步",
-      next: "下一步",
-      last: "最后局面",
-      flip: "翻转棋盘",
-      evaluation: "白方的局面评分",
-      graph: "白方每一步的胜算",
-      thinking: "思考中…",
-      hint: "提示",
-      hintPiece: "哪个棋子？",
-      hintMove: "怎么走？",
-      takeBack: "悔棋",
-      offerDraw: "提和",
-      claimDraw: "要求和棋",
-      resign: "认输",
-      sure: "确定认输？",
-      askResign: "轮到走棋的一方将输掉这盘棋。",
-      askDraw: "对方同意后，对局就结束了。",
-      yesOffer: "确定提和",
-      askClaim: "对局将以和棋结束。",
-      yesClaim: "确定和棋",
-      reopen: "重开",
-      askReopen: "结果将被清除，对局继续。",
-      yesReopen: "清除结果",
-      wrongSide: "这是对方的棋子。",
-      review: "复盘",
-      nextMistake: "下一处失误",
-      practise: "练习失误",
-      newGame: "新对局",
-      playOn: "从这里下",
-      goOn: "下一题",
-      skip: "跳过",
-      leave: "回到对局",
-      promote: "升变为",
-      cancel: "取消",
-      unreachable: "象棋服务没有响应，请重试。",
-      white: "白",
-      black: "黑",
-      k: "王",
-      q: "后",
-      r: "车",
-      b: "象",
-      n: "马",
-      p: "兵"
-    }
+  // assets/languages/en/chess-board.json
+  var chess_board_default = {
+    "board.board": "Chess board. The arrow keys choose a square; Enter picks a piece up and puts it down.",
+    "board.type": "Type a move, like Nf3",
+    "board.moves": "Moves",
+    "board.first": "First position",
+    "board.previous": "Previous move",
+    "board.next": "Next move",
+    "board.last": "Last position",
+    "board.flip": "Flip the board",
+    "board.evaluation": "Evaluation for White",
+    "board.graph": "White's chances, move by move",
+    "board.thinking": "Thinking…",
+    "board.hint": "Hint",
+    "board.hintPiece": "Which piece?",
+    "board.hintMove": "Which move?",
+    "board.takeBack": "Take back",
+    "board.offerDraw": "Offer draw",
+    "board.claimDraw": "Claim draw",
+    "board.resign": "Resign",
+    "board.sure": "Really resign?",
+    "board.askResign": "The side to move loses the game.",
+    "board.askDraw": "If the offer is accepted, the game ends.",
+    "board.yesOffer": "Yes, offer it",
+    "board.askClaim": "The game ends in a draw.",
+    "board.yesClaim": "Yes, claim it",
+    "board.reopen": "Reopen",
+    "board.askReopen": "The result is erased, and the game goes on.",
+    "board.yesReopen": "Erase the result",
+    "board.wrongSide": "That piece belongs to the other side.",
+    "board.review": "Review",
+    "board.nextMistake": "Next mistake",
+    "board.practise": "Practise",
+    "board.newGame": "New game",
+    "board.playOn": "Play from here",
+    "board.goOn": "Next",
+    "board.skip": "Skip",
+    "board.leave": "Back to game",
+    "board.promote": "Promote to",
+    "board.cancel": "Cancel",
+    "board.unreachable": "The chess server did not answer. Try again.",
+    "board.white": "white",
+    "board.black": "black",
+    "board.k": "king",
+    "board.q": "queen",
+    "board.r": "rook",
+    "board.b": "bishop",
+    "board.n": "knight",
+    "board.p": "pawn"
   };
 
   // apps/chess-game/view/words.ts
+  var spoken;
+  function speak(board) {
+    document.documentElement.lang = board?.language ?? "en";
+    spoken = board?.words;
+  }
   function t(word) {
-    const language = document.documentElement.lang === "zh" ? words_default.zh : words_default.en;
-    return language[word];
+    return spoken?.[`board.${word}`]?.other ?? chess_board_default[`board.${word}`];
   }
 
   // apps/chess-game/view/Confirm.tsx
@@ -778,7 +731,7 @@ ${board.summary}`.trim());
     document.documentElement.dataset.link === "http" ? httpLink() : hostLink(),
     () => {
       const { board, notice } = session.state;
-      document.documentElement.lang = board?.language ?? "en";
+      speak(board);
       (0, import_preact2.render)(board ? /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Table, { session, board }) : /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { class: "notice", children: notice?.text }), root);
     }
   );

@@ -14,6 +14,7 @@ import (
 
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/rules"
+	spoken "agentforge/internal/phrase"
 	"agentforge/internal/timetext"
 	"agentforge/mcpx/contract"
 )
@@ -122,7 +123,7 @@ func (c *call) result(result any, err error) (*mcp.CallToolResult, error) {
 	if refusal, ok := errors.AsType[*rules.Refusal](err); ok {
 		return mcp.NewToolResultError(c.say(refusal.English, refusal.Vars)), nil
 	} else if unread, ok := errors.AsType[*timetext.Error](err); ok {
-		return mcp.NewToolResultError(unread.In(c.language)), nil
+		return mcp.NewToolResultError(unread.In(spoken.In(c.language))), nil
 	} else if err != nil {
 		return mcp.NewToolResultError(err.Error()), nil
 	}
@@ -146,7 +147,7 @@ func message(text string) reply { return reply{Screen: contract.Screen{Message: 
 
 // show returns a reply that puts a card in the panel.
 func (c *call) show(card string, data any) (reply, error) {
-	filled, err := c.deck.Card(c.language, card, data)
+	filled, err := c.deck.Card(spoken.In(c.language), card, data)
 	return reply{Screen: contract.Screen{Cards: &contract.Cards{Global: filled}}}, err
 }
 

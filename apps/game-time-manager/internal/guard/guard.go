@@ -24,7 +24,7 @@ import (
 	"agentforge/internal/deck"
 )
 
-//go:embed cards locales tools
+//go:embed cards tools
 var files embed.FS
 
 // Config is where a guard keeps its data, and its view of the world.

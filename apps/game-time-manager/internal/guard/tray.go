@@ -60,8 +60,7 @@ func (g *Guard) readStatus(ctx context.Context, _ mcp.ReadResourceRequest) ([]mc
 		Text:         g.trayText(v.account, g.voice("en")),
 		Translations: map[string]string{"zh": g.trayText(v.account, g.voice("zh"))},
 		Attention:    g.seat(v.account).attention,
-		Session:      v.session,
-		Unguarded:    !g.ready(),
+		Access:       contract.Access{Session: v.session, Unguarded: !g.ready()},
 		Autostart:    g.state.Family.Autostart,
 	}
 	g.identify(v.account, &status)

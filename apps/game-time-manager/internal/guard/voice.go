@@ -60,7 +60,7 @@ func (w voice) weekday(n int) string { return w.say(time.Weekday((n+1)%7).String
 
 func (w voice) date(d rules.Date) string {
 	t := d.At(0, time.UTC)
-	return w.say("${day} ${month}", vars{"day": t.Day(), "month": t.Format("Jan"), "n": int(t.Month())})
+	return w.say("${day} ${month}", vars{"day": t.Day(), "month": w.say(t.Format("Jan"), nil)})
 }
 
 // when words a moment as briefly as is clear.

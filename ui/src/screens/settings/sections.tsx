@@ -6,7 +6,7 @@ import { UsageTile } from "../Inspector";
 import { Check, Field, Select } from "../parts";
 import type { SectionProps } from "./SettingsScreen";
 
-export function General({ settings, apps, save }: SectionProps) {
+export function General({ settings, languages, apps, save }: SectionProps) {
   return (
     <>
       <div class="pair">
@@ -25,8 +25,7 @@ export function General({ settings, apps, save }: SectionProps) {
           value={settings.language}
           options={[
             ["", t("general.system")],
-            ["en", "English"],
-            ["zh", "简体中文"],
+            ...languages.map(({ tag, name }): [string, string] => [tag, name]),
           ]}
           onChoose={(language) => save({ language })}
         />
