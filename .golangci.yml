@@ -44,7 +44,7 @@ linters:
         fakes:
           files: ["!$test", "!**/internal/*test/**"]
           deny:
-            - { pkg: agentforge/internal/llmtest, desc: fakes live in tests }
+            - { pkg: agentforge/harness/llmtest, desc: fakes live in tests }
 
 formatters:
   enable: [gofmt, goimports]

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"agentforge/apps"
-	"agentforge/internal/check"
 	"agentforge/internal/settings"
+	"agentforge/shell/check"
 )
 
 // A go:embed pattern must match something, so one is added only with the first

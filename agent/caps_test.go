@@ -6,7 +6,7 @@ import (
 
 	"agentforge/agent/event"
 	"agentforge/agent/llm"
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 )
 
 func TestWhatAServerAsksOfTheModelIsChargedToTheTask(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"agentforge/agent/event"
 	"agentforge/agent/internal/jsonval"
 	"agentforge/agent/memory"
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 )
 
 func summarising(r llmtest.Request) bool { return strings.HasPrefix(r.System(), "Summarise") }

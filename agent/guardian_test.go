@@ -10,8 +10,8 @@ import (
 	"agentforge/agent/internal/jsonval"
 	"agentforge/agent/store"
 	"agentforge/apps"
+	"agentforge/harness/llmtest"
 	"agentforge/internal/home"
-	"agentforge/internal/llmtest"
 	"agentforge/internal/settings"
 	"agentforge/mcpx/contract"
 )

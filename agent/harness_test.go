@@ -24,8 +24,8 @@ import (
 	"agentforge/agent/internal/jsonval"
 	"agentforge/agent/memory"
 	"agentforge/apps"
+	"agentforge/harness/llmtest"
 	"agentforge/internal/home"
-	"agentforge/internal/llmtest"
 	"agentforge/internal/settings"
 	"agentforge/mcpx/contract"
 )

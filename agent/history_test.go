@@ -9,7 +9,7 @@ import (
 
 	"agentforge/agent/display"
 	"agentforge/agent/memory"
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 )
 
 func TestAllThatWasDrawnFromAConversationGoesWithIt(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 	"agentforge/agent/display"
 	"agentforge/agent/event"
 	"agentforge/agent/internal/jsonval"
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 	"agentforge/mcpx/contract"
 )
 

@@ -11,7 +11,7 @@ import (
 	"agentforge/agent/event"
 	"agentforge/agent/seat"
 	"agentforge/apps"
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 	"agentforge/internal/settings"
 	"agentforge/mcpx/contract"
 )

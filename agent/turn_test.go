@@ -18,8 +18,8 @@ import (
 	"agentforge/agent/event"
 	"agentforge/agent/internal/jsonval"
 	"agentforge/apps"
+	"agentforge/harness/llmtest"
 	"agentforge/internal/home"
-	"agentforge/internal/llmtest"
 	"agentforge/internal/settings"
 	"agentforge/mcpx/contract"
 )

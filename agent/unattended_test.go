@@ -9,7 +9,7 @@ import (
 	"agentforge/agent/access"
 	"agentforge/agent/display"
 	"agentforge/agent/event"
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 	"agentforge/mcpx/contract"
 )
 

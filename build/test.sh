@@ -64,7 +64,7 @@ check_conformance() {
 }
 
 check_cross() {
-  GOOS=windows GOARCH=amd64 go vet . ./agent/... ./apps/... ./internal/... ./mcpx/... ./shell/...
+  GOOS=windows GOARCH=amd64 go vet . ./agent/... ./apps/... ./harness/... ./internal/... ./mcpx/... ./shell/...
   GOOS=darwin GOARCH=arm64 go build -tags purego -o /dev/null .
 }
 

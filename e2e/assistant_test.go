@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 // modelCalls is a step with one call, whose arguments are names and values in turn.

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 // An asker has a home with an app in it, and uses them from a terminal.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 // chessDesktop uses the built-in engine, whose seeded games always go the same way.

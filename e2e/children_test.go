@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 )
 
 func TestAChildTakesAQuizAndTheParentReadsOfIt(t *testing.T) {

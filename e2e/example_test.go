@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 func flashCards() string { return filepath.Join(windowtest.Root(), "examples", "flash-cards") }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"agentforge/internal/windowtest"
+	"agentforge/harness/windowtest"
 	"agentforge/mcpx/contract"
 )
 

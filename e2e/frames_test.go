@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"agentforge/internal/windowtest"
+	"agentforge/harness/windowtest"
 )
 
 // outsider is an origin that nothing has declared. It counts its visits.

@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"testing"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 const gameFile = "Moonrace"

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 )
 
 // crowded returns a guard among at least 400 processes, most of them the child's own.

@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 	"agentforge/internal/home"
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
 	"agentforge/mcpx/contract"
 )
 

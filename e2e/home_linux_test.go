@@ -16,8 +16,8 @@ import (
 	"testing"
 	"time"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 // Each release has two files in testdata/homes, which TestKeepAHome made and which

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 var keepHome = flag.String("keep-home", "", "save a home in testdata/homes, as made by the release of this `version`")

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 // The limits are those of docs/limits.md. Each input is a file, and is standard input too.

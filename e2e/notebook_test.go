@@ -17,7 +17,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"agentforge/internal/windowtest"
+	"agentforge/harness/windowtest"
 	"agentforge/mcpx/contract"
 )
 

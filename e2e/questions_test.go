@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 func TestAFormIsCheckedAndAConfirmationCanStopTheTask(t *testing.T) {

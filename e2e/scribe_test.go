@@ -15,8 +15,8 @@ import (
 
 	"agentforge/agent/event"
 	"agentforge/agent/store"
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 // A scribe is an app whose every turn writes a file, a memory, a plan, a variable and a card.

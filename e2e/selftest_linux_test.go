@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentforge/internal/windowtest"
+	"agentforge/harness/windowtest"
 )
 
 func TestTheSelfTestProvesEachStepAndTouchesNoRecord(t *testing.T) {

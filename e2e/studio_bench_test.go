@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 )
 
 // BenchmarkTeam builds a four-task site with the scripted model, and compares

@@ -12,8 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 func exportedSite(t testing.TB, d *windowtest.Desktop, file string) string {

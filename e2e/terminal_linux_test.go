@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 // A console is agentforge on a pseudo-terminal, with the test at its keyboard.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentforge/internal/windowtest"
+	"agentforge/harness/windowtest"
 	"agentforge/mcpx/contract"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 )
 
 // Weston's own headless back end has no keyboard, so it runs on the test's X

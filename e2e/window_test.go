@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 // diary makes an app that is only a prompt, and returns its folder.

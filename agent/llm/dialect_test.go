@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"agentforge/agent/event"
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 	"agentforge/internal/settings"
 )
 

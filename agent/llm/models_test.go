@@ -15,7 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 	"agentforge/internal/settings"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"agentforge/agent/llm/textprotocol"
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 	"agentforge/internal/settings"
 )
 

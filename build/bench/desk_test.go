@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"agentforge/assets"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/windowtest"
 )
 
 // settle is how long a program is left alone before its memory is read.

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 //go:embed testdata/timing.js

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 )
 
 // A goroutine of the program's, in Go's dump. The runtime's own are created by it.

@@ -13,7 +13,7 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
-	"agentforge/internal/windowtest"
+	"agentforge/harness/windowtest"
 )
 
 // accent is one pixel of a card's main button, as the X server holds it. The

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"agentforge/internal/windowtest"
+	"agentforge/harness/windowtest"
 )
 
 // A machine is a container with real systemd and logind, and no network.

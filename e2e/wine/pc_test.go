@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"agentforge/internal/windowtest"
+	"agentforge/harness/windowtest"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 )
 
 func TestAnAccountsOwnGuardCountsAndClosesGames(t *testing.T) {

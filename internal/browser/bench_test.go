@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/cdproto/accessibility"
 	"github.com/chromedp/chromedp"
 
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 )
 
 // The manuals of these Debian packages stand for real pages.

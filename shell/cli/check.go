@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agentforge/internal/check"
 	"agentforge/internal/settings"
+	"agentforge/shell/check"
 )
 
 func (p Program) checkCommand() *cobra.Command {

@@ -13,9 +13,9 @@ import (
 	"agentforge/agent/llm"
 	"agentforge/apps"
 	"agentforge/internal/phrase"
-	"agentforge/internal/scenario"
 	"agentforge/internal/tomlfile"
 	"agentforge/shell/eval"
+	"agentforge/shell/scenario"
 )
 
 type evalFlags struct {

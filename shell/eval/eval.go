@@ -19,9 +19,9 @@ import (
 	"agentforge/agent/event"
 	"agentforge/internal/card"
 	"agentforge/internal/phrase"
-	"agentforge/internal/scenario"
 	"agentforge/internal/settings"
 	"agentforge/shell/headless"
+	"agentforge/shell/scenario"
 )
 
 const screenPatience = 15 * time.Second

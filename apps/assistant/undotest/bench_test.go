@@ -22,8 +22,8 @@ import (
 	"agentforge/agent/event"
 	"agentforge/apps"
 	"agentforge/apps/assistant/files"
+	"agentforge/harness/llmtest"
 	"agentforge/internal/home"
-	"agentforge/internal/llmtest"
 	"agentforge/mcpx/contract"
 )
 

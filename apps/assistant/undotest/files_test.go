@@ -20,7 +20,7 @@ import (
 	"agentforge/agent"
 	"agentforge/agent/display"
 	"agentforge/agent/event"
-	"agentforge/internal/llmtest"
+	"agentforge/harness/llmtest"
 	"agentforge/mcpx/contract"
 )
 

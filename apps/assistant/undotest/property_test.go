@@ -21,8 +21,8 @@ import (
 
 	"agentforge/agent/display"
 	"agentforge/agent/event"
+	"agentforge/harness/llmtest"
 	"agentforge/internal/home"
-	"agentforge/internal/llmtest"
 	"agentforge/mcpx/contract"
 )
 

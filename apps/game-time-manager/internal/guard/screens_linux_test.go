@@ -9,10 +9,10 @@ import (
 
 	"agentforge/apps/game-time-manager/internal/quiz"
 	"agentforge/apps/game-time-manager/internal/rules"
+	"agentforge/harness/llmtest"
+	"agentforge/harness/windowtest"
 	"agentforge/internal/deck"
 	"agentforge/internal/home"
-	"agentforge/internal/llmtest"
-	"agentforge/internal/windowtest"
 )
 
 var screens = flag.String("screens", "", "save a picture of every screen in this `folder`")

@@ -18,11 +18,11 @@ import (
 	"agentforge/apps"
 	"agentforge/internal/card"
 	"agentforge/internal/phrase"
-	"agentforge/internal/scenario"
 	"agentforge/internal/settings"
 	"agentforge/internal/textfile"
 	"agentforge/internal/tomlfile"
 	"agentforge/mcpx"
+	"agentforge/shell/scenario"
 )
 
 const configFile = "mcp.json"
