@@ -28,7 +28,7 @@ var speakers = regexp.MustCompile(`^(apps|agent/(llm|skill)|mcpx(/internal/\w+)?
 // sayers are the functions that take the id of a phrase, and where among their arguments.
 var sayers = map[string]int{
 	"phrase.New": 0, "phrase.Errorf": 0, "say": 0, "Say": 0, "Sayf": 0, "translate": 0, "warnf": 0,
-	"fault": 1, "errorf": 1, "notef": 1, "m.warn": 1, "f.Errorf": 1, "file.Errorf": 1, "c.need": 1, "Within": 3,
+	"fault": 1, "errorf": 1, "notef": 1, "m.warn": 1, "f.Errorf": 1, "file.Errorf": 1, "c.need": 1, "Within": 3, "sentence": 0,
 }
 
 // eachID finds the phrases in the source, on the cards and in the built-in apps' manifests.

@@ -22,7 +22,7 @@ bench_leaks() { measure build/bench 'Turns|Panels|Trips'; }
 
 bench_game-time() {
   measure e2e GuardCost 40 && measure e2e GuardSeesANewGame 10 && measure e2e GameTimePrompt &&
-    measure apps/game-time-manager/internal/guard MonthReport 200
+    measure apps/game-time-manager/internal/server MonthReport 200 && measure apps/game-time-manager/internal/server Start 50
 }
 
 bench_chess() { measure apps/chess-game/internal/opponent 'Puzzles|Levels'; }

@@ -99,7 +99,7 @@ func TestG2AKillAtAnyMomentLosesNothingAcknowledged(t *testing.T) {
 	}
 	g.endGuard(syscall.SIGTERM)
 	var recorded int
-	g.check(g.openDatabase().QueryRow("SELECT count(*) FROM entries WHERE json ->> 'kind' = 'granted'").Scan(&recorded))
+	g.check(g.openDatabase().QueryRow("SELECT count(*) FROM facts WHERE json ->> 'kind' = 'granted'").Scan(&recorded))
 	if recorded != answered || answered == 0 {
 		t.Errorf("the history has %d grants of %d", recorded, answered)
 	}

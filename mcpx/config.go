@@ -162,7 +162,7 @@ func (p *parser) parse() (hujson.Value, error) {
 
 func (p *parser) errorf(at hujson.Value, format string, args ...any) error {
 	line := 1 + bytes.Count(p.data[:min(at.StartOffset, len(p.data))], []byte("\n"))
-	return fmt.Errorf("%s:%d: %s", p.name, line, phrase.Errorf(format, args...))
+	return fmt.Errorf("%s:%d: %w", p.name, line, phrase.Errorf(format, args...))
 }
 
 func (p *parser) notef(at hujson.Value, format string, args ...any) {

@@ -10,7 +10,7 @@ import (
 	"agentforge/internal/phrase"
 )
 
-// SentenceKey, in an action's data, is what the press says in the conversation.
+// SentenceKey is the key, in an action's data, of what the press says in the conversation.
 const SentenceKey = "sentence"
 
 // clearKey is the argument that lists the fields whose "none" box is ticked.

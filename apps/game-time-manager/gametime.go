@@ -17,10 +17,11 @@ import (
 	"time"
 
 	"agentforge/apps/game-time-manager/internal/clock"
+	"agentforge/apps/game-time-manager/internal/engine"
 	"agentforge/apps/game-time-manager/internal/games"
-	"agentforge/apps/game-time-manager/internal/guard"
 	"agentforge/apps/game-time-manager/internal/ledger"
 	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/apps/game-time-manager/internal/server"
 	"agentforge/apps/game-time-manager/internal/service"
 	"agentforge/internal/home"
 	"agentforge/internal/release"
@@ -55,27 +56,37 @@ func spareFile(h home.Home) string { return filepath.Join(h.Config, "guard.json"
 
 // install makes the guard a system service, which takes over the set-up in h.
 func install(ctx context.Context, h home.Home, _ *slog.Logger) error {
-	// On Linux sudo gives root's home, and the set-up is in that of whoever typed it.
-	if _, err := os.Stat(dataDir(h)); err != nil {
-		if u, err := user.LookupId(os.Getenv("SUDO_UID")); err == nil {
-			h = home.At(filepath.Join(u.HomeDir, ".local", "share", "agentforge"))
-		}
-	}
-	return service.Install(ctx, dataDir(h))
+	return service.Install(ctx, dataDir(invoker(h)))
 }
 
-// uninstall removes the service and leaves its data.
-func uninstall(context.Context, home.Home, *slog.Logger) error { return service.Uninstall() }
+// uninstall removes the service. Its data stays, and the guard of h goes on from a copy.
+func uninstall(ctx context.Context, h home.Home, log *slog.Logger) error {
+	return service.Uninstall(ctx, dataDir(invoker(h)), func() error { return engine.HandBack(ctx, serviceConfig(log)) })
+}
+
+// invoker is the home that a command means. On Linux sudo gives root's, and the set-up is in that of whoever typed it.
+func invoker(h home.Home) home.Home {
+	if _, err := os.Stat(dataDir(h)); err != nil {
+		if u, err := user.LookupId(os.Getenv("SUDO_UID")); err == nil {
+			return home.At(filepath.Join(u.HomeDir, ".local", "share", "agentforge"))
+		}
+	}
+	return h
+}
+
+func serviceConfig(log *slog.Logger) engine.Config {
+	store := service.Machine().Store
+	return engine.Config{Dir: store, Spare: filepath.Join(store, "spare.json"), Service: true, Log: log}
+}
 
 // runService runs the machine's guard, which belongs to no home.
 func runService(ctx context.Context, _ home.Home, log *slog.Logger) error {
 	return service.Run(ctx, func(ctx context.Context) error {
-		place := service.Machine()
-		listener, err := place.Listen()
+		listener, err := service.Machine().Listen()
 		if err != nil {
 			return err
 		}
-		return serve(ctx, listener, guard.Config{Dir: place.Store, Spare: filepath.Join(place.Store, "spare.json"), Service: true, Log: log})
+		return serve(ctx, listener, serviceConfig(log))
 	})
 }
 
@@ -107,7 +118,7 @@ func run(ctx context.Context, h home.Home, log *slog.Logger) error {
 			}
 		}
 	}()
-	err = serve(ctx, door, guard.Config{
+	err = serve(ctx, door, engine.Config{
 		Dir: dataDir(h), Log: log,
 		Spare:      spareFile(h),
 		RestartApp: func() error { return link.StartSelf("run", appID, "--hidden") },
@@ -128,17 +139,17 @@ func retired(h home.Home) bool {
 
 // serve runs a guard on a listener until ctx ends. The listener is closed last,
 // so that no new guard can start before this one has saved.
-func serve(ctx context.Context, listener net.Listener, config guard.Config) error {
+func serve(ctx context.Context, listener net.Listener, config engine.Config) error {
 	var accepting sync.WaitGroup
 	defer accepting.Wait()
 	defer listener.Close()
-	config.Scope, config.Read, config.Computer = cmp.Or(config.Scope, os.Getenv(games.ScopeVar)), clock.Reader(), guard.ThisComputer
+	config.Scope, config.Read, config.Computer = cmp.Or(config.Scope, os.Getenv(games.ScopeVar)), clock.Reader(), engine.ThisComputer
 	config.SeesShutdown = config.Service || runtime.GOOS == "linux"
-	g, err := guard.Open(ctx, config)
+	g, err := engine.Open(ctx, config)
 	if err != nil {
 		return err
 	}
 	config.Log.Info("the guard is running", "socket", listener.Addr())
-	accepting.Go(func() { g.Accept(ctx, listener) })
+	accepting.Go(func() { server.New(g, server.Config{Log: config.Log}).Accept(ctx, listener) })
 	return g.Keep(ctx)
 }

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 
 	"agentforge/apps/game-time-manager/desktop"
+	"agentforge/apps/game-time-manager/internal/engine"
 	"agentforge/apps/game-time-manager/internal/games"
-	"agentforge/apps/game-time-manager/internal/guard"
 	"agentforge/apps/game-time-manager/internal/link"
 	"agentforge/apps/game-time-manager/internal/standin"
 	"agentforge/internal/home"
@@ -33,7 +33,7 @@ func (Policy) SelfTest(ctx context.Context, scratch home.Home, report func(step 
 	ctx, stop := context.WithCancel(ctx)
 	served := make(chan error, 1)
 	go func() {
-		served <- serve(ctx, door, guard.Config{
+		served <- serve(ctx, door, engine.Config{
 			Dir: dataDir(scratch), Spare: spareFile(scratch), Scope: scratch.Data, Log: slog.New(slog.DiscardHandler),
 		})
 	}()

@@ -86,11 +86,6 @@ func (d *Deck) Card(l *phrase.Language, name string, data any) (json.RawMessage,
 	return json.Marshal(filled[0])
 }
 
-// Say is on its way out.
-func (d *Deck) Say(language, english string, vars Vars) string {
-	return interpolate(phrase.In(language).Wording(english), scope{map[string]any(vars)}, false)
-}
-
 // Wording lists the ids of the phrases on the cards.
 func (d *Deck) Wording() (ids []string) {
 	var walk func(key string, node any)

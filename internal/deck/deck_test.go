@@ -61,8 +61,8 @@ func TestAPlaceholderThatNamesNothingIsFound(t *testing.T) {
 	if err := d.Check("main", view{}); err != nil {
 		t.Error(err)
 	}
-	d, _ = fill(t, `{"l":[{"$when":"${!rwos}"},{"$data":"${rows}","text":"${nmae}"},{"$include":"row"}]}`, nil)
-	for _, misspelt := range []string{"${!rwos}", "${nmae}", "${name}"} {
+	d, _ = fill(t, `{"l":[{"$when":"${!rwos}"},{"$data":"${rows}","text":"${nme}"},{"$include":"row"}]}`, nil)
+	for _, misspelt := range []string{"${!rwos}", "${nme}", "${name}"} {
 		if err := d.Check("main", view{}); err == nil || !strings.Contains(err.Error(), misspelt) {
 			t.Errorf("%s: got %v", misspelt, err)
 		}

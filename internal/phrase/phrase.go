@@ -125,3 +125,12 @@ func count(args []any) any {
 
 // Excerpt shortens a user's text for quoting in a sentence.
 func Excerpt(text string) string { return words.Shorten(text, 40) }
+
+// Said is a phrase for words that are in the reader's language already.
+func Said(words string) *Phrase { return New("${words}", "words", words) }
+
+// A List is an argument whose items are joined as the language joins them.
+type List []string
+
+// In implements [Teller].
+func (items List) In(l *Language) string { return l.List(items) }

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"time"
 )
 
 // Rows runs a query and returns one T for each row. fields gives the places in
@@ -49,4 +50,16 @@ func Tx(ctx context.Context, db *sql.DB, f func(*sql.Tx) error) error {
 		return errors.Join(err, tx.Rollback())
 	}
 	return tx.Commit()
+}
+
+// Millis scans a column of Unix milliseconds.
+func Millis(into *time.Time) sql.Scanner { return millis{into} }
+
+type millis struct{ into *time.Time }
+
+func (m millis) Scan(src any) error {
+	var n sql.NullInt64
+	err := n.Scan(src)
+	*m.into = time.UnixMilli(n.Int64).UTC()
+	return err
 }

@@ -42,12 +42,7 @@ func Open(ctx context.Context, path string, migrations fs.FS) (*sql.DB, error) {
 	}
 	defer lock.Close()
 
-	uri := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: "_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)",
-	}
-	db, err := sql.Open("sqlite", uri.String())
+	db, err := connect(path, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)")
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +51,14 @@ func Open(ctx context.Context, path string, migrations fs.FS) (*sql.DB, error) {
 		return nil, errors.Join(phrase.Errorf("open %s: %w", path, explain(err, path)), db.Close())
 	}
 	return db, nil
+}
+
+// ReadOnly opens a database that exists, beside whoever writes to it, and migrates nothing.
+func ReadOnly(path string) (*sql.DB, error) { return connect(path, "mode=ro") }
+
+func connect(path, options string) (*sql.DB, error) {
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "_pragma=busy_timeout(10000)&" + options}
+	return sql.Open("sqlite", uri.String())
 }
 
 // explain tries a write of its own, because of a full or read-only disk SQLite

@@ -6,7 +6,6 @@
 package timetext
 
 import (
-	_ "embed"
 	"fmt"
 	"strings"
 

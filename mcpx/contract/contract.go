@@ -17,7 +17,7 @@ import (
 type Env struct {
 	DataDir  string          // a folder of the server's own; it exists
 	Settings json.RawMessage // the app's [settings] table, as a JSON object
-	Language string          // "en" or "zh"
+	Language string          // a tag, such as "en"
 	// Vars is the env of its entry in mcp.json, which a child has in its environment.
 	Vars map[string]string
 }

@@ -68,16 +68,18 @@ func (s *schema) checkObject(args map[string]any) error {
 	var names []string
 	for _, p := range s.Properties {
 		names = append(names, p.name)
-		if args[p.name] == nil && slices.Contains(s.Required, p.name) {
-			return phrase.New("${field} is needed.", "field", p.name)
-		}
-		if err := p.check(p.name, args[p.name]); err != nil {
-			return err
-		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(args)) {
 		if s.Properties != nil && !slices.Contains(names, name) {
 			return phrase.New("There is no argument named ${field}; there are: ${want}.", "field", name, "want", strings.Join(names, ", "))
+		}
+	}
+	for _, p := range s.Properties {
+		if args[p.name] == nil && !p.unchecked && slices.Contains(s.Required, p.name) {
+			return phrase.New("${field} is needed.", "field", p.name)
+		}
+		if err := p.check(p.name, args[p.name]); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -96,7 +98,7 @@ func (s *schema) check(name string, value any) error {
 	}
 	switch value := value.(type) {
 	case string:
-		if len(s.Enum) > 0 && !slices.Contains(s.Enum, value) {
+		if len(s.Enum) > 0 && !s.unchecked && !slices.Contains(s.Enum, value) {
 			return phrase.New("${field} must be one of: ${want}.", "field", name, "want", strings.Join(s.Enum, ", "))
 		}
 		return within(float64(utf8.RuneCountInString(value)), s.MinLength, s.MaxLength,

@@ -34,6 +34,8 @@ type schema struct {
 	Repeat    bool             `json:"x-repeat,omitempty"`
 	Reads     timetext.Kind    `json:"x-reads,omitempty"`
 	For       timetext.Purpose `json:"x-for,omitempty"`
+
+	unchecked bool // Enum, and being required, are left to the code
 }
 
 // properties keep the order of the struct's fields, which is the order that a
@@ -94,7 +96,9 @@ func objectOf(t reflect.Type) *schema {
 		}
 		name = cmp.Or(name, strings.ToLower(f.Name))
 		marks := strings.Fields(f.Tag.Get("is"))
-		if slices.ContainsFunc(marks, func(m string) bool { return m != "required" && m != "secret" && m != "repeated" }) {
+		if slices.ContainsFunc(marks, func(m string) bool {
+			return !slices.Contains([]string{"required", "secret", "repeated", "unchecked"}, m)
+		}) {
 			panic(fmt.Sprintf("%s.%s: is:%q", t, f.Name, marks))
 		}
 		if slices.Contains(marks, "required") {
@@ -102,6 +106,7 @@ func objectOf(t reflect.Type) *schema {
 		}
 		field := schemaOf(f.Type).with(f.Tag)
 		field.WriteOnly, field.Repeat = slices.Contains(marks, "secret"), slices.Contains(marks, "repeated")
+		cmp.Or(field.Items, field).unchecked = slices.Contains(marks, "unchecked")
 		object.Properties = append(object.Properties, property{name, field})
 	}
 	return object

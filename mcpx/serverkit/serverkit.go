@@ -10,6 +10,7 @@
 //	min:"1" max:"25"    the range of a number, or the length of a text or a list
 //	reads:"duration"    it may be typed as people do: duration, time or hours
 //	for:"bedtime"       what it is for, which decides among its readings
+//	is:"unchecked"      the code itself refuses another choice, or none, in better words
 //	is:"required"       it must be given
 //	is:"secret"         the host asks a person for it, and no model or log sees it
 //	is:"repeated"       that secret is new, so it is typed twice

@@ -114,10 +114,10 @@ func (d *desktop) protect(ctx context.Context, c serverkit.Call, _ serverkit.Non
 }
 
 func (d *desktop) unprotect(ctx context.Context, c serverkit.Call, _ serverkit.None) (serverkit.Reply, error) {
-	if err := elevate(ctx, c, "guard", "uninstall"); err != nil {
+	if err := elevate(ctx, c, "--home", d.home.Data, "guard", "uninstall"); err != nil {
 		return serverkit.Reply{}, err
 	}
-	return reply(c.Say("Protection is off. The service is removed, and its records are kept.")), nil
+	return reply(c.Say("Protection is off. Game Time goes on with the same PIN, rules and history.")), nil
 }
 
 // elevate keeps the call alive while someone finds the administrator's password.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"agentforge/apps/game-time-manager/internal/rules"
+	"agentforge/internal/phrase"
 )
 
 // FromPath describes a game that a parent adds by its program, or by the
@@ -19,14 +19,14 @@ import (
 func FromPath(name, path string) (Game, error) {
 	path = strings.Trim(strings.TrimSpace(path), `"`) // Explorer's "Copy as path" adds quotes
 	if !filepath.IsAbs(path) {
-		return Game{}, rules.Refuse("“${path}” is not a full path. Browse to the game's program, or pick it from what is running.", rules.Vars{"path": path})
+		return Game{}, phrase.New("“${path}” is not a full path. Browse to the game's program, or pick it from what is running.", "path", path)
 	}
 	path = filepath.Clean(path)
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Game{}, rules.Refuse("${path} does not exist. Browse to the game's program, or pick it from what is running.", rules.Vars{"path": path})
+		return Game{}, phrase.New("${path} does not exist. Browse to the game's program, or pick it from what is running.", "path", path)
 	} else if err != nil {
-		return Game{}, rules.Refuse("The game's program cannot be read (${why}).", rules.Vars{"why": err.Error()})
+		return Game{}, phrase.New("The game's program cannot be read (${why}).", "why", err.Error())
 	}
 	if name = strings.TrimSpace(name); name == "" {
 		name = title(path)
@@ -49,7 +49,7 @@ func FromPath(name, path string) (Game, error) {
 
 func (g Game) inFolder(dir string) (Game, error) {
 	if tooWide(dir) {
-		return Game{}, rules.Refuse("${path} holds much more than one game. Choose the game's own folder or its program.", rules.Vars{"path": dir})
+		return Game{}, phrase.New("${path} holds much more than one game. Choose the game's own folder or its program.", "path", dir)
 	}
 	g.Folders = []string{dir}
 	if strings.HasSuffix(dir, ".app") {
@@ -63,15 +63,15 @@ func checkProgram(path string, info fs.FileInfo) error {
 	runnable := ext == ".exe" || ext == ".jar" || info.Mode()&0o111 != 0
 	switch {
 	case ext == ".lnk" || ext == ".url" || ext == ".desktop":
-		return rules.Refuse("${path} is a shortcut. Start the game, then pick it from what is running.", rules.Vars{"path": path})
+		return phrase.New("${path} is a shortcut. Start the game, then pick it from what is running.", "path", path)
 	case slices.Contains(c.Launchers, name):
-		return rules.Refuse("${path} is a launcher, which is not play. Add the games it starts instead.", rules.Vars{"path": path})
+		return phrase.New("${path} is a launcher, which is not play. Add the games it starts instead.", "path", path)
 	case slices.Contains(c.Browsers, name):
-		return rules.Refuse("${path} is a web browser, and closing it would close homework too. Add the game's web address instead.", rules.Vars{"path": path})
+		return phrase.New("${path} is a web browser, and closing it would close homework too. Add the game's web address instead.", "path", path)
 	case slices.Contains(c.Everyday, name) || isInterpreter(name) || isWine(name):
-		return rules.Refuse("${path} is used for much else than games. Start the game, then pick it from what is running.", rules.Vars{"path": path})
+		return phrase.New("${path} is used for much else than games. Start the game, then pick it from what is running.", "path", path)
 	case !info.Mode().IsRegular() || !runnable:
-		return rules.Refuse("${path} is not a program. Start the game, then pick it from what is running.", rules.Vars{"path": path})
+		return phrase.New("${path} is not a program. Start the game, then pick it from what is running.", "path", path)
 	}
 	return nil
 }
@@ -96,7 +96,7 @@ func FromURL(name, address string) (Game, error) {
 	}
 	u, err := url.Parse(address)
 	if err != nil || strings.Trim(u.Hostname(), ".") == "" || u.User != nil || u.Scheme != "http" && u.Scheme != "https" {
-		return Game{}, rules.Refuse("“${address}” is not a web address. Copy it from the browser's address bar.", rules.Vars{"address": address})
+		return Game{}, phrase.New("“${address}” is not a web address. Copy it from the browser's address bar.", "address", address)
 	}
 	host := strings.TrimPrefix(strings.ToLower(u.Host), "www.")
 	if name = strings.TrimSpace(name); name == "" {

@@ -6,16 +6,20 @@ import (
 	"cmp"
 	_ "embed"
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
+
+	"agentforge/apps/game-time-manager/internal/rules"
 )
 
 // A Game says how to recognise one game and how to start it. Any one of its
 // signs is enough to recognise it.
 type Game struct {
-	ID     string `json:"id"`
-	Name   string `json:"name"`
-	Source Source `json:"source,omitempty"`
+	ID     string     `json:"id"`
+	Name   string     `json:"name"`
+	Source Source     `json:"source,omitempty"`
+	Kind   rules.Kind `json:"kind,omitempty"` // decides which budget pays for it
 
 	Programs []Program     `json:"programs,omitempty"`
 	Paths    []string      `json:"paths,omitempty"`   // programs, also after an update into a new folder
@@ -62,6 +66,12 @@ type Start struct {
 // Startable reports whether the game can have a Play button.
 func (g Game) Startable() bool {
 	return g.Start.URI != "" || len(g.Start.Command) > 0 || g.Start.Page != ""
+}
+
+// Portable returns what is true of a game on any computer, and whether that is all of it.
+func (g Game) Portable() (portable Game, whole bool) {
+	portable = Game{ID: g.ID, Name: g.Name, Source: g.Source, Kind: g.Kind, Files: g.Files, Sites: g.Sites, Titles: g.Titles, Start: Start{Page: g.Start.Page}}
+	return portable, reflect.DeepEqual(portable, g)
 }
 
 //go:embed catalogue.json
@@ -124,6 +134,7 @@ func (g Game) same(o Game) bool {
 
 func (g Game) with(o Game) Game {
 	g.Source = cmp.Or(o.Source, g.Source)
+	g.Kind = cmp.Or(o.Kind, g.Kind)
 	g.SteamID = cmp.Or(g.SteamID, o.SteamID)
 	g.Flatpak = cmp.Or(g.Flatpak, o.Flatpak)
 	g.Programs = slices.Concat(g.Programs, o.Programs)

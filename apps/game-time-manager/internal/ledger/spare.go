@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -12,16 +11,12 @@ import (
 // spareRoom is how much the state can grow while the disk is full.
 const spareRoom = 32 << 10
 
-func readSpare(path string) (*State, error) {
+func readSpare(path string) (copyOf, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return copyOf{}, err
 	}
-	state := new(State)
-	if err := json.Unmarshal(data, state); err != nil || state.Seq == 0 {
-		return nil, errDamaged
-	}
-	return state, nil
+	return decode(data)
 }
 
 // writeSpare replaces the file whole. A full disk has no room for a second

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
@@ -12,12 +13,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
-	"agentforge/apps/game-time-manager/internal/rules"
+	"agentforge/apps/game-time-manager/internal/family"
+	"agentforge/apps/game-time-manager/internal/ledger/first"
 	"agentforge/internal/sqlite"
 )
 
@@ -29,45 +32,66 @@ const fileName = "ledger.db"
 // A power cut can lose the database's last saves. More than this is an older file put in its place.
 const lostInPowerCut = 5 * time.Minute
 
-// A Store keeps the state twice: in a database, with the history, and in a
+// checkedAtOnce is the size up to which a database is checked whole before it is
+// used. A larger one would hold up the start, and is left to [Store.Verify].
+const checkedAtOnce = 1 << 20
+
+// A Store keeps the checkpoint twice: in a database, with the records, and in a
 // spare file elsewhere. It is not safe for concurrent use.
 type Store struct {
 	path, spare string
 	db          *sql.DB // nil while it cannot be opened
-	unsaved     History
+	unsaved     family.Records
+	converted   *family.Records // release 1.0's history, until it has replaced that release's tables
+	unsound     atomic.Bool     // set by Verify
 }
 
-// Open returns the store in dir and the newest good state. It fails only for a
-// newer release's store, which it leaves as it is. Whatever else went wrong is
-// in trouble, and [Store.Save] keeps trying.
-func Open(ctx context.Context, dir, spare string) (s *Store, state *State, trouble Kind, err error) {
-	s = &Store{path: filepath.Join(dir, fileName), spare: spare}
+// An Opening is how a store was found.
+type Opening struct {
+	*State
+	// Trouble is what had gone wrong, if anything.
+	Trouble family.Kind
+	// Incomplete says that the facts may not add up to the checkpoint: it is the spare copy's, or release 1.0's.
+	Incomplete bool
+}
+
+// Open returns the store in dir and the newest good checkpoint. It fails only for
+// a newer release's store, which it leaves as it is. Whatever else went wrong is
+// in the opening, and [Store.Save] keeps trying.
+func Open(ctx context.Context, dir, spare string) (*Store, Opening, error) {
+	s := &Store{path: filepath.Join(dir, fileName), spare: spare}
 	// Nothing is created before the first save, so any remnant shows that there was a set-up.
 	files, _ := os.ReadDir(dir)
 	used := slices.ContainsFunc(files, func(f fs.DirEntry) bool { return strings.HasPrefix(f.Name(), fileName) })
+
 	saved, loadErr := s.load(ctx)
-	if errors.Is(loadErr, sqlite.ErrNewer) {
-		return nil, nil, "", loadErr
+	kept, spareErr := readSpare(spare)
+	if errors.Is(loadErr, sqlite.ErrNewer) || errors.Is(spareErr, sqlite.ErrNewer) {
+		return nil, Opening{}, errors.Join(cmp.Or(loadErr, spareErr), s.Close())
 	} else if isDamage(loadErr) {
 		s.setAside()
 	}
-	kept, spareErr := readSpare(spare)
+	var o Opening
 	switch {
-	case saved != nil && (kept == nil || kept.Seq <= saved.Seq):
-		return s, saved, "", nil
+	case saved.State != nil && (kept.State == nil || kept.Seq <= saved.Seq):
+		return s, s.upgrade(ctx, saved, o), nil
 	case !used && errors.Is(spareErr, fs.ErrNotExist):
-		return s, new(State), "", nil
-	case kept == nil:
-		return s, &State{Lost: true}, Lost, nil
+		return s, Opening{State: newState()}, nil
+	case kept.State == nil:
+		o.State, o.Trouble = newState(), family.Lost
+		o.Device.Lost = true
+		return s, o, nil
 	case errors.Is(loadErr, errMissing):
-		trouble = Deleted
+		o.Trouble = family.Deleted
 	case isDamage(loadErr):
-		trouble = Damaged
-	case loadErr == nil && kept.Clock.Now.Sub(saved.Clock.Now) > lostInPowerCut:
-		trouble = Replaced
+		o.Trouble = family.Damaged
+	case loadErr == nil && kept.Device.Clock.Now.Sub(saved.Device.Clock.Now) > lostInPowerCut:
+		o.Trouble = family.Replaced
 	}
-	s.RecordUsage(kept)
-	return s, kept, trouble, nil
+	o.Incomplete = true
+	o = s.upgrade(ctx, kept, o)
+	s.recordRecent(o.State)
+	return s, o, nil
 }
 
 // Check returns the error that [Open] would, and creates nothing.
@@ -94,30 +118,49 @@ func isDamage(err error) bool {
 }
 
 func (s *Store) open(ctx context.Context) (err error) {
-	if s.db == nil {
-		files, _ := fs.Sub(migrations, "migrations") // the name is valid
-		s.db, err = sqlite.Open(ctx, s.path, files)
+	if s.db != nil {
+		return nil
 	}
+	files, _ := fs.Sub(migrations, "migrations") // the name is valid
+	s.db, err = sqlite.Open(ctx, s.path, files)
 	return err
 }
 
-func (s *Store) load(ctx context.Context) (*State, error) {
-	if _, err := os.Stat(s.path); errors.Is(err, fs.ErrNotExist) {
-		return nil, errMissing
+func (s *Store) load(ctx context.Context) (copyOf, error) {
+	file, err := os.Stat(s.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return copyOf{}, errMissing
 	}
 	if err := s.open(ctx); err != nil {
-		return nil, err
+		return copyOf{}, err
 	}
-	var check, text string
-	if err := s.db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&check); err != nil {
-		return nil, err
+	if file != nil && file.Size() <= checkedAtOnce {
+		if err := verify(ctx, s.db); err != nil {
+			return copyOf{}, err
+		}
 	}
-	err := s.db.QueryRowContext(ctx, "SELECT json FROM state").Scan(&text)
-	state := new(State)
-	if check != "ok" || err != nil || json.Unmarshal([]byte(text), state) != nil {
-		return nil, errDamaged
+	var text []byte
+	if s.db.QueryRowContext(ctx, "SELECT json FROM state").Scan(&text) != nil {
+		return copyOf{}, errDamaged
 	}
-	return state, nil
+	return decode(text)
+}
+
+func verify(ctx context.Context, db *sql.DB) error {
+	var check string
+	if err := db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&check); err != nil || check == "ok" {
+		return err
+	}
+	return errDamaged
+}
+
+// Verify reads the whole database, and has the next save replace one that is
+// damaged. Unlike the other methods it may run beside them.
+func (s *Store) Verify(ctx context.Context) {
+	if db, err := sqlite.ReadOnly(s.path); err == nil {
+		defer db.Close()
+		s.unsound.Store(isDamage(verify(ctx, db)))
+	}
 }
 
 // setAside keeps a damaged database, from which history may yet be rescued.
@@ -128,12 +171,12 @@ func (s *Store) setAside() {
 	}
 }
 
-// Save writes the state and the history recorded since the last save that
+// Save writes the checkpoint and what has been recorded since the last save that
 // worked. With spare, or when the database fails, it also writes the spare file.
 // trouble says that the database had to be made afresh.
-func (s *Store) Save(ctx context.Context, state *State, spare bool) (trouble Kind, err error) {
+func (s *Store) Save(ctx context.Context, state *State, spare bool) (trouble family.Kind, err error) {
 	if _, err := os.Stat(s.path); s.db != nil && errors.Is(err, fs.ErrNotExist) {
-		trouble = Deleted
+		trouble = family.Deleted
 		s.rescue(ctx)
 	}
 	state.Seq++
@@ -141,16 +184,27 @@ func (s *Store) Save(ctx context.Context, state *State, spare bool) (trouble Kin
 	if err != nil {
 		return trouble, err
 	}
-	if err = s.write(ctx, encoded); isDamage(err) {
-		trouble = Damaged
+	if err = s.write(ctx, encoded, family.Records{}); isDamage(err) || s.unsound.Swap(false) {
+		trouble = family.Damaged
 		s.setAside()
-		s.RecordUsage(state)
-		err = s.write(ctx, encoded)
+		s.recordRecent(state)
+		err = s.write(ctx, encoded, family.Records{})
 	}
-	if spare || err != nil {
+	if s.spare != "" && (spare || err != nil) {
 		err = errors.Join(err, writeSpare(s.spare, encoded))
 	}
 	return trouble, err
+}
+
+// Import is [Store.Save] with records from elsewhere. It writes them and the
+// checkpoint that has them in it, or neither, and does not try again.
+func (s *Store) Import(ctx context.Context, state *State, r family.Records) error {
+	state.Seq++
+	encoded, err := json.Marshal(state)
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, encoded, r)
 }
 
 // rescue writes a deleted database out again, as it is still open.
@@ -165,7 +219,7 @@ func (s *Store) rescue(ctx context.Context) {
 	}
 }
 
-func (s *Store) write(ctx context.Context, state []byte) error {
+func (s *Store) write(ctx context.Context, state []byte, more family.Records) error {
 	if err := s.open(ctx); err != nil {
 		return err
 	}
@@ -173,40 +227,19 @@ func (s *Store) write(ctx context.Context, state []byte) error {
 		if _, err := tx.ExecContext(ctx, "REPLACE INTO state VALUES (1, ?)", string(state)); err != nil {
 			return err
 		}
-		return s.unsaved.write(ctx, tx)
+		if s.converted != nil {
+			if _, err := tx.ExecContext(ctx, first.DropTables); err != nil {
+				return err
+			}
+			return insert(ctx, tx, *s.converted, s.unsaved, more)
+		}
+		return insert(ctx, tx, s.unsaved, more)
 	})
 	if err != nil {
 		return fmt.Errorf("saving to %s: %w", s.path, err)
 	}
-	s.unsaved = History{}
+	s.unsaved, s.converted = family.Records{}, nil
 	return nil
-}
-
-// RecordUsage notes every day that the state still holds.
-func (s *Store) RecordUsage(state *State) {
-	for _, child := range state.Family.Children {
-		for date := range child.Usage.Days {
-			s.RecordDay(child, date)
-		}
-	}
-}
-
-// RecordDay notes that a child's tally for a date has changed.
-func (s *Store) RecordDay(child *Child, date rules.Date) {
-	day := Day{date, child.ID, child.Usage.Days[date]}
-	s.unsaved.Days = replace(s.unsaved.Days, day, func(d Day) bool { return d.Date == date && d.Child == child.ID })
-}
-
-// RecordSpan notes a new span, or one that has grown.
-func (s *Store) RecordSpan(span Span) {
-	s.unsaved.Spans = replace(s.unsaved.Spans, span, func(o Span) bool {
-		return o.Child == span.Child && o.Game == span.Game && o.From.Equal(span.From)
-	})
-}
-
-// Record notes an entry.
-func (s *Store) Record(e Entry) {
-	s.unsaved.Entries = replace(s.unsaved.Entries, e, func(o Entry) bool { return o.ID == e.ID })
 }
 
 // Close closes the database. A later [Store.Save] opens it again.

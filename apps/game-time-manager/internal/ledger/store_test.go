@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/internal/sqlite"
 )
@@ -28,7 +29,6 @@ func newShelf(t *testing.T) *shelf {
 	if trouble := s.reopen(); trouble != "" {
 		t.Fatalf("a new store is %s", trouble)
 	}
-	s.state.Family.Children = []*Child{{ID: "mia", Rules: rules.Default()}}
 	s.play("2027-01-13", time.Minute)
 	s.check(s.save(true))
 	return s
@@ -41,16 +41,16 @@ func (s *shelf) check(err error) {
 	}
 }
 
-func (s *shelf) reopen() (trouble Kind) {
+func (s *shelf) reopen() (trouble family.Kind) {
 	s.Helper()
 	if s.Store != nil {
 		s.check(s.Close())
 	}
-	store, state, trouble, err := Open(s.Context(), s.dir, filepath.Join(s.dir, "spare.json"))
+	store, found, err := Open(s.Context(), s.dir, filepath.Join(s.dir, "spare.json"))
 	s.check(err)
 	s.Cleanup(func() { store.Close() })
-	s.Store, s.state = store, state
-	return trouble
+	s.Store, s.state = store, found.State
+	return found.Trouble
 }
 
 func (s *shelf) save(spare bool) error {
@@ -59,14 +59,12 @@ func (s *shelf) save(spare bool) error {
 }
 
 func (s *shelf) play(day rules.Date, d time.Duration) {
-	mia := s.state.Family.Children[0]
-	mia.Usage.Edit(day, func(t *rules.Tally) { t.Used += d })
-	s.RecordDay(mia, day)
+	s.RecordUse(s.state.Counters.Raise(family.Use{Day: day, Child: "mia", Tally: rules.Tally{Used: d}}))
 }
 
 func (s *shelf) want(used time.Duration) {
 	s.Helper()
-	if got := s.state.Family.Children[0].Usage.Days["2027-01-13"].Used; got != used {
+	if got := s.state.Counters[0].Tally.Used; got != used {
 		s.Errorf("the state has %v of play, want %v", got, used)
 	}
 }
@@ -96,21 +94,21 @@ func TestTheNewestGoodCopyIsUsed(t *testing.T) {
 	garbage := []byte(strings.Repeat("garbage ", 1000))
 	for name, c := range map[string]struct {
 		spoil   func(*shelf)
-		trouble Kind
+		trouble family.Kind
 		used    time.Duration
 	}{
 		"nothing wrong":      {func(*shelf) {}, "", 2 * time.Minute},
 		"no spare":           {func(s *shelf) { s.check(os.Remove(s.spare)) }, "", 2 * time.Minute},
 		"a damaged spare":    {func(s *shelf) { s.check(os.WriteFile(s.spare, garbage, 0o600)) }, "", 2 * time.Minute},
-		"no state":           {func(s *shelf) { s.exec("DELETE FROM state") }, Damaged, time.Minute},
-		"a state cut short":  {func(s *shelf) { s.exec("UPDATE state SET json = substr(json, 1, 50)") }, Damaged, time.Minute},
-		"no table for state": {func(s *shelf) { s.exec("DROP TABLE state") }, Damaged, time.Minute},
+		"no state":           {func(s *shelf) { s.exec("DELETE FROM state") }, family.Damaged, time.Minute},
+		"a state cut short":  {func(s *shelf) { s.exec("UPDATE state SET json = substr(json, 1, 50)") }, family.Damaged, time.Minute},
+		"no table for state": {func(s *shelf) { s.exec("DROP TABLE state") }, family.Damaged, time.Minute},
 		"a damaged page": {func(s *shelf) {
 			s.check(s.Close())
 			data := s.read(s.path)
 			copy(data[len(data)-4096:], garbage)
 			s.check(os.WriteFile(s.path, data, 0o600))
-		}, Damaged, time.Minute},
+		}, family.Damaged, time.Minute},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newShelf(t)
@@ -122,7 +120,7 @@ func TestTheNewestGoodCopyIsUsed(t *testing.T) {
 			}
 			s.want(c.used)
 			s.check(s.save(false))
-			if _, err := os.Stat(s.path + ".damaged"); (err == nil) != (c.trouble == Damaged) {
+			if _, err := os.Stat(s.path + ".damaged"); (err == nil) != (c.trouble == family.Damaged) {
 				t.Errorf("the damaged file: %v", err)
 			}
 		})
@@ -137,7 +135,7 @@ func TestOnAFullDiskTheSpareIsWrittenInPlace(t *testing.T) {
 	s.exec("PRAGMA max_page_count = 1") // no larger than it is
 	s.check(os.Symlink("/dev/full", s.spare+".new"))
 	s.play("2027-01-13", time.Minute)
-	s.state.Inbox = []Entry{{Text: strings.Repeat("more ", 4000)}}
+	s.state.Family.Zone = strings.Repeat("more ", 4000)
 	if err := s.save(false); err == nil || !strings.Contains(err.Error(), "full") {
 		t.Errorf("saving: %v", err)
 	}
@@ -152,7 +150,7 @@ func TestANewerReleasesStoreIsRefusedUntouched(t *testing.T) {
 	s.exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)")
 	s.check(s.Close())
 	database, spare := s.read(s.path), s.read(s.spare)
-	_, _, _, err := Open(t.Context(), s.dir, s.spare)
+	_, _, err := Open(t.Context(), s.dir, s.spare)
 	if !errors.Is(err, sqlite.ErrNewer) || !errors.Is(Check(t.Context(), s.dir), sqlite.ErrNewer) {
 		t.Errorf("got %v", err)
 	}
@@ -164,18 +162,20 @@ func TestANewerReleasesStoreIsRefusedUntouched(t *testing.T) {
 func TestHistoryIsReadByDayAndAGrowingSpanIsOneRow(t *testing.T) {
 	s := newShelf(t)
 	start := time.Date(2027, 1, 14, 16, 0, 0, 0, time.UTC)
-	span, entry := Span{"2027-01-14", "mia", "kart", start, start}, Entry{ID: 1, At: start, Kind: Granted}
-	s.Record(entry)
-	s.Record(Entry{ID: 2, At: start.AddDate(0, 0, 1)})
+	span := family.Span{Day: "2027-01-14", Child: "mia", Game: "kart", From: start, To: start}
+	granted := family.Draft{Body: family.Noted{Event: family.Event{Kind: family.Granted}}}
+	facts := s.state.Device.Pen.Write(start, granted)
+	s.Record(facts...)
+	s.Record(s.state.Device.Pen.Write(start.AddDate(0, 0, 1), granted)...)
 	for range 3 {
 		span.To = span.To.Add(time.Second)
 		s.RecordSpan(span)
 		s.play("2027-01-14", time.Second)
 		s.check(s.save(false))
 	}
-	got, err := s.History(t.Context(), "2027-01-14", "2027-01-14")
+	got, err := s.Records(t.Context(), "2027-01-14", "2027-01-14")
 	s.check(err)
-	want := History{[]Day{{"2027-01-14", "mia", rules.Tally{Used: 3 * time.Second}}}, []Span{span}, []Entry{entry}}
+	want := family.Records{Facts: facts, Uses: []family.Use{{Day: "2027-01-14", Child: "mia", Tally: rules.Tally{Used: 3 * time.Second}}}, Spans: []family.Span{span}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -184,9 +184,9 @@ func TestHistoryIsReadByDayAndAGrowingSpanIsOneRow(t *testing.T) {
 func TestUnsavedHistoryIsBounded(t *testing.T) {
 	var s Store
 	for id := range int64(maxUnsaved + 10) {
-		s.Record(Entry{ID: id})
+		s.Record(family.Fact{Origin: family.Origin{Seq: id}})
 	}
-	if entries := s.unsaved.Entries; len(entries) != maxUnsaved || entries[0].ID != 10 {
-		t.Errorf("%d are kept, from %d", len(entries), entries[0].ID)
+	if entries := s.unsaved.Facts; len(entries) != maxUnsaved || entries[0].Seq != 10 {
+		t.Errorf("%d are kept, from %d", len(entries), entries[0].Seq)
 	}
 }

@@ -1,6 +1,10 @@
 package quiz
 
-import "slices"
+import (
+	"slices"
+
+	"agentforge/internal/phrase"
+)
 
 // Progress is all that must be kept about one child's quizzes. Its seeds give
 // away the answers, so it must never leave the server.
@@ -14,6 +18,14 @@ type Progress struct {
 	Round Round `json:"round"`
 	Open  *Turn `json:"open,omitempty"` // asked, and not yet answered
 	Last  *Turn `json:"last,omitempty"` // answered
+}
+
+// Clone returns progress that can go on without changing p.
+func (p Progress) Clone() Progress {
+	if p.Open != nil {
+		p.Open = new(*p.Open)
+	}
+	return p
 }
 
 // A Round is one sitting.
@@ -40,7 +52,7 @@ type Turn struct {
 }
 
 // Question returns the turn's question.
-func (t Turn) Question(language string) Question { return New(t.Level, t.Seed, language) }
+func (t Turn) Question(l *phrase.Language) Question { return New(t.Level, t.Seed, l) }
 
 // Terms are what the parent's rules and the day allow.
 type Terms struct {
@@ -96,7 +108,7 @@ func (p *Progress) Worth(t Terms) int {
 // Answer marks the open question, once, and makes it [Progress.Last]. What is
 // not a number is an error, and changes nothing.
 func (p *Progress) Answer(t Terms, typed string) error {
-	right, err := p.Open.Question("en").Mark(typed)
+	right, err := p.Open.Question(phrase.In(phrase.English)).Mark(typed)
 	if err == nil {
 		p.Open.Typed = typed
 		p.finish(t, right)

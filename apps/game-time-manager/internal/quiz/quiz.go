@@ -3,13 +3,13 @@
 package quiz
 
 import (
-	"embed"
-	"encoding/json"
 	"fmt"
 	"math/big"
 	"math/rand/v2"
 	"os"
 	"slices"
+
+	"agentforge/internal/phrase"
 )
 
 // A Level is a school grade from 1 to 7, or 8 for AMC 8 style. Questions also
@@ -46,7 +46,7 @@ type Question struct {
 	Solution string
 }
 
-// A kind of question has a generator here and its words in wording/.
+// A kind of question has a generator here and its words in each language's quiz.json.
 type kind struct {
 	name  string
 	level Level
@@ -65,15 +65,15 @@ type vars map[string]any
 
 func kinds() []kind { return slices.Concat(schoolKinds(), geometryKinds(), contestKinds()) }
 
-// New makes a question. A language other than "zh" gives English.
-func New(level Level, seed uint64, language string) Question {
+// New makes a question.
+func New(level Level, seed uint64, l *phrase.Language) Question {
 	level = min(max(level, FirstLevel-1), LastLevel+1)
 	d := dice{rand.New(rand.NewPCG(seed, uint64(level)))}
 	choices := slices.DeleteFunc(kinds(), func(k kind) bool { return k.level != level })
-	return choices[d.IntN(len(choices))].question(d, wordingIn(language))
+	return choices[d.IntN(len(choices))].question(d, l)
 }
 
-func (k kind) question(d dice, words map[string]wording) Question {
+func (k kind) question(d dice, l *phrase.Language) Question {
 	p := k.make(d)
 	fill := func(text string) string {
 		return os.Expand(text, func(name string) string {
@@ -86,27 +86,8 @@ func (k kind) question(d dice, words map[string]wording) Question {
 			return "${" + name + "}"
 		})
 	}
-	w := words[k.name]
-	return Question{Kind: k.name, Topic: k.topic, Text: fill(w.Ask), Figure: p.figure, Answer: p.answer, Solution: fill(w.Solve)}
-}
-
-//go:embed wording
-var wordingFiles embed.FS
-
-type wording struct{ Ask, Solve string }
-
-func wordingIn(language string) (words map[string]wording) {
-	if language != "zh" {
-		language = "en"
-	}
-	data, err := wordingFiles.ReadFile("wording/" + language + ".json")
-	if err == nil {
-		err = json.Unmarshal(data, &words)
-	}
-	if err != nil {
-		panic(err) // embedded, and read by every test
-	}
-	return words
+	ask, solve := l.Wording("quiz."+k.name+".ask"), l.Wording("quiz."+k.name+".solve")
+	return Question{Kind: k.name, Topic: k.topic, Text: fill(ask), Figure: p.figure, Answer: p.answer, Solution: fill(solve)}
 }
 
 type dice struct{ *rand.Rand }

@@ -10,14 +10,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"agentforge/internal/phrase"
 )
 
-func sample(k kind, seed uint64, words map[string]wording) Question {
+func sample(k kind, seed uint64, words *phrase.Language) Question {
 	return k.question(dice{rand.New(rand.NewPCG(seed, 1))}, words)
 }
 
 func TestEveryAnswerAgreesWithAnIndependentMethod(t *testing.T) {
-	words := wordingIn("en")
+	words := phrase.In("en")
 	for _, k := range kinds() {
 		t.Run(fmt.Sprint(k.name, k.level), func(t *testing.T) {
 			for seed := range uint64(300) {
@@ -32,7 +34,7 @@ func TestEveryAnswerAgreesWithAnIndependentMethod(t *testing.T) {
 }
 
 func TestSolutionsEndInTheAnswerInBothLanguages(t *testing.T) {
-	en, zh := wordingIn("en"), wordingIn("zh")
+	en, zh := phrase.In("en"), phrase.In("zh")
 	for _, k := range kinds() {
 		for seed := range uint64(20) {
 			english, chinese := sample(k, seed, en), sample(k, seed, zh)
@@ -61,8 +63,8 @@ func TestASeedGivesOneQuestionAtEveryLevel(t *testing.T) {
 	for level := FirstLevel - 1; level <= LastLevel+1; level++ {
 		texts := map[string]bool{}
 		for seed := range uint64(25) {
-			q := New(level, seed, "en")
-			if zh := New(level, seed, "zh"); zh.Answer.Cmp(q.Answer) != 0 || zh.Figure != q.Figure {
+			q := New(level, seed, phrase.In("en"))
+			if zh := New(level, seed, phrase.In("zh")); zh.Answer.Cmp(q.Answer) != 0 || zh.Figure != q.Figure {
 				t.Fatalf("level %d, seed %d depends on the language", level, seed)
 			}
 			texts[q.Text+q.Figure] = true
@@ -163,7 +165,7 @@ func TestARoundPaysForUnaidedAnswersUpToTheCap(t *testing.T) {
 			t.Fatal("words counted as a try")
 		}
 		p.Open.Helped = seed == 0
-		if err := p.Answer(terms, p.Open.Question("en").Answer.RatString()); err != nil {
+		if err := p.Answer(terms, p.Open.Question(phrase.In("en")).Answer.RatString()); err != nil {
 			t.Fatal(err)
 		}
 		earned = append(earned, p.Last.Minutes)
@@ -196,7 +198,7 @@ func earnings(set Level, tries int, chance func(Level) float64) (minutes, paidSh
 
 func TestGuessingEarnsNextToNothing(t *testing.T) {
 	// This guesser knows the commonest answer to each kind of question, and always gives it.
-	words, luck, kindsAt := wordingIn("en"), map[Level]float64{}, map[Level]float64{}
+	words, luck, kindsAt := phrase.In("en"), map[Level]float64{}, map[Level]float64{}
 	for _, k := range kinds() {
 		const seeds = 300
 		seen, most := map[string]int{}, 0

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/text/width"
+
+	"agentforge/internal/phrase"
 )
 
 // A Date is a day of the family's calendar, written 2006-01-02 so that dates sort as text.
@@ -22,7 +24,7 @@ func plain(text string) string { return strings.ToLower(strings.TrimSpace(width.
 func ParseDate(text string) (Date, error) {
 	t, err := time.Parse("2006-1-2", strings.NewReplacer("/", "-", ".", "-", "年", "-", "月", "-", "日", "").Replace(plain(text)))
 	if err != nil {
-		return "", Refuse("“${text}” is not a date. Write it like 2027-01-31.", Vars{"text": text})
+		return "", phrase.New("“${text}” is not a date. Write it like 2027-01-31.", "text", text)
 	}
 	return DateOf(t), nil
 }
@@ -89,3 +91,6 @@ func (h Hours) String() string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// DayName is the English name, in small letters, of a place in the week from 0 for Monday.
+func DayName(weekday int) string { return strings.ToLower(time.Weekday((weekday + 1) % 7).String()) }

@@ -3,6 +3,8 @@ package rules
 import (
 	"cmp"
 	"slices"
+
+	"agentforge/internal/phrase"
 )
 
 // The largest numbers that mean anything.
@@ -14,14 +16,17 @@ const (
 
 // Check refuses rules that are out of range or contradict each other.
 func (r Rules) Check() error {
-	return cmp.Or(r.checkBudgets(), r.checkTimings(), r.checkExceptions(),
+	return cmp.Or(r.CheckRanges(), r.checkPairs(), r.checkExceptions(),
 		r.checkHours(r.Hours, r.Bedtime, r.WeekendBedtime), r.checkHours(r.WeekendHours, r.Bedtime, r.WeekendBedtime))
 }
 
+// CheckRanges is the part of [Rules.Check] that holds even for rules that two computers changed at once.
+func (r Rules) CheckRanges() error { return cmp.Or(r.checkBudgets(), r.checkTimings()) }
+
 // Within refuses a number outside a range. The sentence may use ${n}, ${min} and ${max}.
-func Within(n, lowest, highest int, english string) error {
+func Within(n, lowest, highest int, id string) error {
 	if n < lowest || n > highest {
-		return Refuse(english, Vars{"n": n, "min": lowest, "max": highest})
+		return phrase.New(id, "n", n, "min", lowest, "max", highest)
 	}
 	return nil
 }
@@ -50,32 +55,35 @@ func (r Rules) checkBudgets() error {
 }
 
 func (r Rules) checkTimings() error {
-	err := cmp.Or(
+	return cmp.Or(
 		Within(r.GraceSeconds, 0, 600, "The time to save must be from ${min} to ${max} seconds, not ${n}."),
 		Within(r.CloseSeconds, 1, 60, "The wait before a game is forced to close must be from ${min} to ${max} seconds, not ${n}."),
 		Within(r.BreakAfter, 0, 600, "A break can come after at most ${max} minutes of play, not ${n}."),
 		Within(r.BreakFor, 0, 240, "A break can last at most ${max} minutes, not ${n}."))
-	if err == nil && (r.BreakAfter == 0) != (r.BreakFor == 0) {
-		return Refuse("Breaks need both numbers: after how many minutes of play, and for how long.", nil)
+}
+
+func (r Rules) checkPairs() error {
+	if (r.BreakAfter == 0) != (r.BreakFor == 0) {
+		return phrase.New("Breaks need both numbers: after how many minutes of play, and for how long.")
 	}
 	for _, bedtime := range []*Clock{r.Bedtime, r.WeekendBedtime} {
-		if err == nil && bedtime != nil && *bedtime%Midnight == r.Wake%Midnight {
-			return Refuse("Bedtime and the end of the night are both ${time}. Change one of them.", Vars{"time": r.Wake})
+		if bedtime != nil && *bedtime%Midnight == r.Wake%Midnight {
+			return phrase.New("Bedtime and the end of the night are both ${time}. Change one of them.", "time", r.Wake)
 		}
 	}
-	return err
+	return nil
 }
 
 func (r Rules) checkHours(hours Hours, bedtimes ...*Clock) error {
 	for i, w := range hours {
-		vars := Vars{"hours": Hours{w}}
+		these := Hours{w}
 		switch {
 		case w.To <= w.From:
-			return Refuse("The hours ${hours} end before they start. Use the 24-hour clock, like 16:00-18:00.", vars)
+			return phrase.New("The hours ${hours} end before they start. Use the 24-hour clock, like 16:00-18:00.", "hours", these)
 		case i > 0 && w.From < hours[i-1].To:
-			return Refuse("The hours ${hours} overlap the ones before. List them earliest first.", vars)
+			return phrase.New("The hours ${hours} overlap the ones before. List them earliest first.", "hours", these)
 		case !slices.ContainsFunc(bedtimes, func(b *Clock) bool { return !r.asleepThrough(w, b) }):
-			return Refuse("The hours ${hours} are all after bedtime. Move the hours or the bedtime.", vars)
+			return phrase.New("The hours ${hours} are all after bedtime. Move the hours or the bedtime.", "hours", these)
 		}
 	}
 	return nil
@@ -94,14 +102,14 @@ func (r Rules) asleepThrough(w Window, bedtime *Clock) bool {
 func (r Rules) checkExceptions() error {
 	for i, e := range r.Exceptions {
 		if e.To < e.From {
-			return Refuse("The last day, ${to}, is before the first, ${from}.", Vars{"from": e.From, "to": e.To})
+			return phrase.New("The last day, ${to}, is before the first, ${from}.", "from", e.From, "to", e.To)
 		}
 		if e.To > e.From.Add(366) {
-			return Refuse("An exception can last at most a year. For longer, change the rules themselves.", nil)
+			return phrase.New("An exception can last at most a year. For longer, change the rules themselves.")
 		}
 		for _, other := range r.Exceptions[:i] {
 			if e.Clashes(other) {
-				return Refuse("Those days overlap ${from} to ${to}, which is already set. Remove that first.", Vars{"from": other.From, "to": other.To})
+				return phrase.New("Those days overlap ${from} to ${to}, which is already set. Remove that first.", "from", other.From, "to", other.To)
 			}
 		}
 		if err := checkDaily(&e.Minutes); err != nil {

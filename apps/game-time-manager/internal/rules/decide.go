@@ -33,6 +33,11 @@ type Verdict struct {
 // Blocked reports whether play is not allowed now.
 func (v Verdict) Blocked() bool { return v.Left <= 0 }
 
+// BlockedByMoreThanTime reports whether play is blocked by a rule that extra time does not lift.
+func (v Verdict) BlockedByMoreThanTime() bool {
+	return v.Blocked() && v.Reason != DaySpent && v.Reason != WeekSpent
+}
+
 // limit applies one more rule.
 func (v *Verdict) limit(left time.Duration, why Reason, until time.Time) {
 	if left = max(left, 0); left < v.Left {

@@ -120,13 +120,3 @@ func TestG5ADayIsAsLongAsItsClocksSay(t *testing.T) {
 		}
 	}
 }
-
-func TestRewindingBringsLaterPlayToToday(t *testing.T) {
-	r, u := Rules{Weekly: new(120)}, Usage{}
-	played("01-13 10:00", 20, "kart")(r, &u)
-	played("01-20 10:00", 30, "kart")(r, &u)
-	moved := u.Rewind(at("01-13 16:00"))
-	if got := fmt.Sprint(moved, u.Days["2027-01-13"].Games, Decide(r, u, "", at("01-13 16:00")).Left); got != "[2027-01-20] map[kart:50m0s] 1h10m0s" {
-		t.Error(got)
-	}
-}

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"time"
+
+	"agentforge/internal/phrase"
 )
 
 // Rules are one child's limits. A nil limit is no limit, and 0 minutes is no play.
@@ -45,6 +47,17 @@ type GameRule struct {
 	Daily int  `json:"daily,omitempty"` // minutes
 }
 
+// Choice is "counted", "free" or "banned".
+func (g GameRule) Choice() string {
+	switch {
+	case g.Banned:
+		return "banned"
+	case g.Free:
+		return "free"
+	}
+	return "counted"
+}
+
 // An Exception replaces the rules from one date to another, both included.
 type Exception struct {
 	From Date `json:"from"`
@@ -54,6 +67,14 @@ type Exception struct {
 	Grounded bool   `json:"grounded,omitempty"`
 	Minutes  int    `json:"minutes,omitempty"`
 	Note     string `json:"note,omitempty"`
+}
+
+// Kind is "holiday" or "grounding".
+func (e Exception) Kind() string {
+	if e.Grounded {
+		return "grounding"
+	}
+	return "holiday"
 }
 
 // Clashes reports whether two exceptions of one kind share a day.
@@ -88,7 +109,7 @@ func (r Rules) WithPreset(name string) (Rules, error) {
 	case "weekends":
 		set(240, 0, 120, 20*60+30, 21*60+30, 60)
 	default:
-		return r, Refuse("There is no preset called “${name}”. Choose simple, young, school, teen or weekends.", Vars{"name": name})
+		return r, phrase.New("There is no preset called “${name}”. Choose simple, young, school, teen or weekends.", "name", name)
 	}
 	return r, nil
 }

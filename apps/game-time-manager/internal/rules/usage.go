@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"maps"
 	"time"
 )
 
@@ -122,38 +121,6 @@ func (u Usage) Week(r Rules, d Date) time.Duration {
 		}
 	}
 	return sum
-}
-
-// Forget drops the days before a date.
-func (u *Usage) Forget(before Date) {
-	maps.DeleteFunc(u.Days, func(d Date, _ Tally) bool { return d < before })
-}
-
-// Rewind moves to today all play that was charged to later days, and returns
-// those days. It is for when the calendar turns out to have run ahead.
-func (u *Usage) Rewind(now time.Time) []Date {
-	var moved []Date
-	today := DateOf(now)
-	for d := range u.Days {
-		if d > today {
-			moved = append(moved, d)
-		}
-	}
-	for _, d := range moved {
-		later := u.Days[d]
-		delete(u.Days, d)
-		u.Edit(today, func(t *Tally) {
-			t.Used, t.ExtraSpent = t.Used+later.Used, t.ExtraSpent+later.ExtraSpent
-			t.Granted, t.Earned = t.Granted+later.Granted, t.Earned+later.Earned
-			for id, length := range later.Games {
-				t.Games[id] += length
-			}
-		})
-	}
-	if u.LastPlayed.After(now) {
-		u.LastPlayed = now
-	}
-	return moved
 }
 
 func minutes(n int) time.Duration { return time.Duration(n) * time.Minute }

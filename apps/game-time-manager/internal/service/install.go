@@ -63,8 +63,8 @@ type supervisor interface {
 }
 
 // Install makes the running binary the guard service, or updates the service
-// to it. If the service has no set-up yet it takes over the one in the folder
-// from, which may be empty. It needs an administrator.
+// to it. A new service takes over the set-up in the folder from, which may be
+// empty. It needs an administrator.
 func Install(ctx context.Context, from string) error {
 	p, s, err := supervise("install")
 	if err != nil {
@@ -77,13 +77,24 @@ func Install(ctx context.Context, from string) error {
 	return p.install(ctx, s, self, from)
 }
 
-// Uninstall removes the service and everything it installed but its data.
-func Uninstall() error {
+// Uninstall removes the service and everything it installed but its data. The
+// guard whose store is the folder to gets a copy of that, once mark has dealt with it.
+func Uninstall(ctx context.Context, to string, mark func() error) error {
 	p, s, err := supervise("uninstall")
 	if err != nil {
 		return err
 	}
-	return p.uninstall(s)
+	installed := p.Installed()
+	if err := unregister(s); err != nil {
+		return err
+	}
+	// The account's own guard starts as soon as the program has gone, so this comes first.
+	if installed {
+		if err = p.handBack(ctx, to, mark); err != nil {
+			err = fmt.Errorf("the service's records stay in %s, and were not handed back: %w", p.Store, err)
+		}
+	}
+	return errors.Join(err, p.uninstall(s))
 }
 
 func supervise(verb string) (Place, supervisor, error) {
@@ -142,7 +153,7 @@ func (p Place) install(ctx context.Context, s supervisor, binary, from string) e
 	if err := unregister(s); err != nil {
 		return err
 	}
-	copied, err := p.takeOver(ctx, from)
+	err := p.takeOver(ctx, from)
 	if err == nil {
 		err = copyProgram(binary, p.Program)
 	}
@@ -157,9 +168,7 @@ func (p Place) install(ctx context.Context, s supervisor, binary, from string) e
 	}
 	// A half-installed service would keep each account's own guard from
 	// starting, and the next try would take a stale copy for the set-up.
-	for _, file := range copied {
-		_ = os.Remove(file)
-	}
+	_ = os.RemoveAll(filepath.Join(p.Store, IncomingDir))
 	return errors.Join(fmt.Errorf("installing the guard service: %w", err), p.uninstall(s))
 }
 

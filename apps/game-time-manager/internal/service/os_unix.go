@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 const howToElevate = "run the command again with sudo"
@@ -53,4 +54,12 @@ func runElevated(ctx context.Context, program string, args []string) error {
 		return fmt.Errorf("cannot ask for an administrator's password (%w); in a terminal, run: sudo %s", err, shellLine(program, args))
 	}
 	return nil
+}
+
+func ownerOf(path string) (account string, err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", err
+	}
+	return strconv.Itoa(int(info.Sys().(*syscall.Stat_t).Uid)), nil
 }

@@ -115,3 +115,9 @@ func runElevated(ctx context.Context, program string, args []string) error {
 	}
 	return ctx.Err()
 }
+
+// ownerOf is whoever is asking: what an administrator writes in a profile inherits that user's rights.
+func ownerOf(path string) (account string, err error) {
+	_, err = os.Stat(path)
+	return Self(), err
+}

@@ -112,10 +112,10 @@ func TestInstallTakesOverTheSetUpAndUninstallLeavesOnlyTheData(t *testing.T) {
 	if err := p.uninstall(m); err != nil || m.installed || p.Installed() {
 		t.Fatal(err, m)
 	}
-	if left := filesIn(root); !slices.Equal(left, []string{".", "store", "store/ledger.db"}) {
+	if left := filesIn(root); !slices.Equal(left, []string{".", "store", "store/incoming", "store/incoming/ledger.db"}) {
 		t.Errorf("left behind: %v", left)
 	}
-	db := must(sql.Open("sqlite", filepath.Join(p.Store, "ledger.db")))
+	db := must(sql.Open("sqlite", filepath.Join(p.Store, IncomingDir, "ledger.db")))
 	defer db.Close()
 	var name string
 	if err := db.QueryRow("SELECT name FROM child").Scan(&name); err != nil || name != "Mia" {

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/language"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
@@ -72,20 +71,6 @@ func (n *normaliser) kind(given any) Kind {
 		kind = App
 	}
 	return Kind(n.settle("kind", given, string(kind)))
-}
-
-var languageNames = map[string]string{
-	"english": "en", "chinese": "zh", "simplifiedchinese": "zh", "中文": "zh", "简体中文": "zh", "汉语": "zh", "英文": "en",
-	"french": "fr", "german": "de", "spanish": "es", "japanese": "ja", "korean": "ko", "portuguese": "pt", "italian": "it", "russian": "ru",
-	"français": "fr", "deutsch": "de", "español": "es", "日本語": "ja", "한국어": "ko", "português": "pt", "italiano": "it", "русский": "ru",
-	"英语": "en", "法语": "fr", "德语": "de", "西班牙语": "es", "日语": "ja", "韩语": "ko", "mandarin": "zh",
-}
-
-// Language returns the BCP 47 tag for a language's code or name.
-func Language(given string) (code string, known bool) {
-	given = strings.TrimSpace(given)
-	tag, err := language.Raw.Parse(cmp.Or(languageNames[fold(given)], given))
-	return tag.String(), err == nil && tag != language.Und
 }
 
 func (n *normaliser) language(given any) string {

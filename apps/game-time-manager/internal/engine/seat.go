@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"time"
+
+	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/household"
+	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/apps/game-time-manager/internal/rules"
+	"agentforge/apps/game-time-manager/internal/service"
+)
+
+const (
+	presenceEvery = 3 * time.Second
+	noticeLife    = time.Minute // an older warning would only mislead
+)
+
+// A seat is what the engine knows of an account, beyond what a snapshot shows.
+type seat struct {
+	*household.Seat
+	askedAt time.Time // when "Who is playing?" last waited for an answer
+
+	resting    bool // the desktop server was told that its next report can wait
+	presence   service.Presence
+	presenceAt time.Time
+	away       bool
+
+	notices   []household.Notice
+	noticedAt time.Time
+	closeTabs []string
+	ask       []games.Process
+	open      string // a saved page, for the browser
+
+	day                    rules.Date // of the two below
+	lockedPlay, appMissing time.Duration
+
+	appSeen, appRestarted time.Time // zero unless the app should be running
+	parentSeen            time.Time // when parent mode last ended in the app
+	absence               absence
+}
+
+func (e *Engine) seat(account string) *seat {
+	if e.seats[account] == nil {
+		e.house.Seats[account] = new(household.Seat)
+		e.seats[account] = &seat{Seat: e.house.Seats[account]}
+	}
+	return e.seats[account]
+}
+
+// sees returns the desktop server's report, while that is fresh.
+func (s *seat) sees(now time.Time) link.Report {
+	if now.Sub(s.ReportedAt) > link.MaxAge {
+		return link.Report{}
+	}
+	return s.Report
+}
+
+func (s *seat) tell(now time.Time, n household.Notice) {
+	s.notices, s.noticedAt = append(s.notices[max(0, len(s.notices)-3):], n), now
+}
+
+// raise brings the account's window to the front.
+func (s *seat) raise() { s.Attention = rand.Text() }
+
+func (s *seat) closeTab(game *sighting) {
+	if game.tab && !slices.Contains(s.closeTabs, game.game) {
+		s.closeTabs = append(s.closeTabs, game.game)
+	}
+}
+
+// checkPresence decides whether anyone is at an account's screen. The service
+// takes the OS's word over that of a program in the child's own account.
+func (e *Engine) checkPresence(ctx context.Context, account string) {
+	s, now := e.seat(account), e.house.Now
+	claimed := s.sees(now).Away
+	if now.Sub(s.presenceAt).Abs() >= presenceEvery {
+		s.presence, s.presenceAt = e.computer.Presence(ctx, account), now
+	}
+	away := s.presence == service.Away || claimed && (!e.config.Service || s.presence == service.Unknown)
+	if away != s.away {
+		s.away = away
+		e.changed()
+	}
+	if away || claimed {
+		e.vacate(account)
+	}
+}
+
+// vacate ends all that depended on one person staying at an account's screen.
+func (e *Engine) vacate(account string) {
+	s := e.seat(account)
+	if s.Chosen != "" || !s.ParentUntil.IsZero() {
+		s.Chosen, s.ParentUntil, s.askedAt = "", time.Time{}, time.Time{}
+		e.changed()
+	}
+	for v := range e.visits {
+		if v.account == account && v.token != "" {
+			v.endParentMode()
+		}
+	}
+}
+
+// childBegins ends parent mode on an account's screen, where a child now is.
+// Otherwise their game would close onto the parent's view.
+func (e *Engine) childBegins(account string) {
+	for v := range e.visits {
+		if v.account == account && v.token != "" && !v.command {
+			v.endParentMode()
+		}
+	}
+}
+
+// interrupt is for after sleep, when anyone may be at the screen.
+func (e *Engine) interrupt() {
+	for account, s := range e.seats {
+		e.vacate(account)
+		if !s.appSeen.IsZero() {
+			s.appSeen = e.house.Now
+		}
+	}
+}

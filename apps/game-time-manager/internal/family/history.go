@@ -1,0 +1,79 @@
+package family
+
+import (
+	"slices"
+)
+
+// Records are facts and counters as they are stored and sent: any part of a family's, in any order.
+type Records struct {
+	Facts []Fact `json:"facts,omitempty"`
+	Uses  []Use  `json:"uses,omitempty"`
+	Spans []Span `json:"spans,omitempty"`
+}
+
+// History is what happened over some days, oldest first. It knows each child by [Child.ID].
+type History struct {
+	Days    []Day
+	Spans   []Span
+	Entries []Entry
+}
+
+// History makes sense of records that hold whole days.
+func (s *State) History(r Records) History {
+	facts := counted(r.Facts)
+	h := History{Days: s.Days(r.Uses, facts)}
+	for _, span := range r.Spans {
+		span.Child = s.idOf(span.Child)
+		h.Spans = append(h.Spans, span)
+	}
+	changes := map[ID]int{} // the facts of one change are one entry
+	for _, f := range facts {
+		e, shown := entryOf(f)
+		e.Child = s.idOf(e.Child)
+		switch i, begun := changes[f.Change]; {
+		case f.Quiet:
+		case shown:
+			h.Entries = append(h.Entries, e)
+		case begun && f.Change != "":
+			h.Entries[i].About = append(h.Entries[i].About, f.Draft)
+		default:
+			changes[f.Change] = len(h.Entries)
+			h.Entries = append(h.Entries, Entry{Event: Event{Kind: Changed}, At: f.At, About: []Draft{f.Draft}})
+		}
+	}
+	slices.SortStableFunc(h.Entries, func(a, b Entry) int { return a.At.Compare(b.At) })
+	return h
+}
+
+// counted puts facts in order, and leaves out each grant for a request that an earlier one has settled.
+func counted(facts []Fact) []Fact {
+	var settled []Fact
+	return slices.DeleteFunc(slices.SortedFunc(slices.Values(facts), Compare), func(f Fact) bool {
+		grant, ok := f.Body.(Grant)
+		if !ok || grant.Answers == "" {
+			return false
+		}
+		settled = append(settled, f)
+		return slices.ContainsFunc(settled[:len(settled)-1], grant.rivals)
+	})
+}
+
+func (s *State) idOf(child ID) ID {
+	if c := s.Child(child); c != nil {
+		return c.ID()
+	}
+	return child
+}
+
+// entryOf returns the event that a fact is, if it is one.
+func entryOf(f Fact) (Entry, bool) {
+	switch b := f.Body.(type) {
+	case Noted:
+		return Entry{b.Event, f.At, f.Child, b.About}, true
+	case Grant:
+		return Entry{Event: Event{Kind: Granted, Length: b.Length}, At: f.At, Child: f.Child}, true
+	case Decline:
+		return Entry{Event: Event{Kind: Declined, Length: b.Length}, At: f.At, Child: f.Child}, true
+	}
+	return Entry{}, false
+}

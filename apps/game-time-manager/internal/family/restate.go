@@ -1,0 +1,165 @@
+package family
+
+import (
+	"bytes"
+	"maps"
+	"reflect"
+	"slices"
+
+	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/rules"
+)
+
+// Restate returns the facts that would bring the family's choices and inbox from
+// s to want. It is how one side of a merge has the last word, how records with
+// no facts behind them get some, and how a parent is shown what either would change.
+// Time that was given or used, and a child whom want lacks, are left as they are.
+func (s State) Restate(want State) []Draft {
+	r := restatement{have: s}
+	if s.Zone != want.Zone {
+		r.add("", ZoneSet{s.Zone, want.Zone})
+	}
+	r.secret(Lock{}, &want)
+	r.secret(Lock{Recovery: true}, &want)
+	r.games(want)
+	r.gameRules("", s.EveryChild, want.EveryChild)
+	if !s.PausedUntil.Equal(want.PausedUntil) {
+		r.add("", Paused{want.PausedUntil})
+	}
+	for i := range want.Children {
+		r.child(&want.Children[i], &want)
+	}
+	r.inbox(want.Inbox)
+	return r.drafts
+}
+
+// A restatement folds each draft as it goes, since one may do the work of a later one.
+type restatement struct {
+	have   State
+	drafts []Draft
+}
+
+func (r *restatement) add(child ID, b Body) { r.draft(Draft{Child: child, Body: b}) }
+
+func (r *restatement) note(child ID, b Body) { r.draft(Draft{child, b, true}) }
+
+func (r *restatement) draft(d Draft) {
+	r.drafts = append(r.drafts, d)
+	d.Quiet = true
+	r.have = r.have.Fold(Fact{Draft: d})
+}
+
+func (r *restatement) secret(l Lock, want *State) {
+	if hash := want.Hash(l); !bytes.Equal(r.have.Hash(l).Key, hash.Key) {
+		r.note("", SecretSet{l, hash})
+	}
+}
+
+func (r *restatement) games(want State) {
+	for _, id := range slices.Sorted(maps.Keys(want.Names)) {
+		if r.have.Names[id] != want.Names[id] {
+			r.note("", GameNamed{id, want.Names[id]})
+		}
+	}
+	for _, game := range want.Games {
+		if !reflect.DeepEqual(games.Merge(r.have.Games, []games.Game{game}), games.Merge(r.have.Games)) {
+			r.add("", GameAdded{game})
+		}
+	}
+	for _, id := range slices.Concat(r.have.Ignored, want.Ignored) {
+		if ignored := slices.Contains(want.Ignored, id); ignored != slices.Contains(r.have.Ignored, id) {
+			r.add("", GameSorted{id, ignored})
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(want.Files)) {
+		for _, file := range want.Files[id] {
+			if !slices.Contains(r.have.Files[id], file) {
+				r.note("", Fingerprinted{id, file})
+			}
+		}
+	}
+}
+
+func (r *restatement) gameRules(child ID, have, want map[string]rules.GameRule) {
+	ids := slices.AppendSeq(slices.Collect(maps.Keys(have)), maps.Keys(want))
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		if have[id] != want[id] {
+			r.add(child, GameRuleSet{id, have[id], want[id]})
+		}
+	}
+}
+
+func (r *restatement) child(want *Child, all *State) {
+	c := r.have.Child(want.IDs...)
+	if c == nil || c.Former && !want.Former {
+		id := want.ID()
+		if c != nil {
+			id = c.ID()
+		}
+		r.draft(Draft{id, Joined{want.Name}, want.Former})
+	}
+	for _, id := range want.IDs {
+		if r.have.Child(id) == nil {
+			r.note(id, Joined{r.have.Child(want.IDs...).Name})
+		}
+	}
+	have := *r.have.Child(want.IDs...)
+	id := have.ID()
+	if want.Former {
+		if !have.Former {
+			r.draft(Draft{id, Left{}, c == nil})
+		}
+		return
+	}
+	if have.Name != want.Name {
+		r.add(id, Renamed{have.Name, want.Name})
+	}
+	r.limits(id, &have, want)
+	if have.NoChat != want.NoChat {
+		r.add(id, ChatSet{want.NoChat})
+	}
+	if !reflect.DeepEqual(have.Apps, want.Apps) {
+		r.add(id, AppsSet{have.Apps, want.Apps})
+	}
+	r.secret(Lock{Child: want.ID()}, all)
+}
+
+func (r *restatement) limits(id ID, have, want *Child) {
+	for _, b := range rules.Budgets() {
+		if was, now := have.RulesFor(b), want.RulesFor(b); !reflect.DeepEqual(standing(was), standing(now)) {
+			r.draft(SetRules(id, b, was, now))
+		}
+	}
+	was, now := have.RulesFor(rules.Games), want.RulesFor(rules.Games)
+	r.gameRules(id, was.Games, now.Games)
+	for _, e := range was.Exceptions {
+		if !slices.Contains(now.Exceptions, e) {
+			r.add(id, ExceptionRemoved{e})
+		}
+	}
+	for _, e := range now.Exceptions {
+		if !slices.Contains(was.Exceptions, e) {
+			r.add(id, ExceptionAdded{e})
+		}
+	}
+	if !was.StoppedUntil.Equal(now.StoppedUntil) || have.StoppedInPause != want.StoppedInPause {
+		r.add(id, PlayStopped{now.StoppedUntil, want.StoppedInPause})
+	}
+}
+
+func (r *restatement) inbox(want []Item) {
+	lacks := func(items []Item, it Item) bool {
+		return !slices.ContainsFunc(items, func(o Item) bool { return o.ID == it.ID })
+	}
+	for _, it := range r.have.Inbox {
+		if lacks(want, it) {
+			r.note("", Dismissed{it.ID})
+		}
+	}
+	for _, it := range want {
+		if lacks(r.have.Inbox, it) {
+			r.note("", Relisted{it})
+		}
+	}
+}

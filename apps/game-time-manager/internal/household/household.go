@@ -1,0 +1,175 @@
+// Package household is a family as one computer sees it now, and the questions
+// that can be asked of that. The engine keeps one up to date and hands out
+// copies. Whoever has a copy can read all of it, and can change nothing.
+package household
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"agentforge/apps/game-time-manager/internal/device"
+	"agentforge/apps/game-time-manager/internal/family"
+	"agentforge/apps/game-time-manager/internal/pin"
+	"agentforge/apps/game-time-manager/internal/rules"
+)
+
+// A Snapshot is a family and this computer at one moment. Editing one changes nothing.
+type Snapshot struct {
+	Now      time.Time // the trusted time, in the family's zone, as of the last tick
+	Family   family.State
+	Counters family.Counters
+	Device   device.State
+	Library  Library
+	Seats    map[string]*Seat // by account
+
+	// Children and Former are worked out from the above, by [Snapshot.Derive].
+	Children, Former []*Child
+
+	Service bool // the guard is the machine's, and not one account's own
+	Unsaved bool // saving fails
+	// Revision counts the changes that a card may show, other than time passing.
+	Revision int
+}
+
+// A Child is one player as this computer knows them. It is never edited.
+type Child struct {
+	ID      family.ID
+	Name    string
+	Account string // "" if they do not play on this computer
+	PIN     pin.Hash
+	NoChat  bool
+	Apps    []string // the other apps that they may use; nil is all
+	// StoppedInPause is as in [family.Child].
+	StoppedInPause bool
+
+	Allowance // for games
+	others    map[rules.Budget]Allowance
+}
+
+// An Allowance is a budget's rules, and its recent use on all the family's computers.
+type Allowance struct {
+	Rules rules.Rules
+	Usage rules.Usage
+}
+
+// Under returns a child's allowance under a budget.
+func (c *Child) Under(b rules.Budget) Allowance {
+	if b == rules.Games {
+		return c.Allowance
+	}
+	return c.others[b]
+}
+
+// Derive works the children out afresh, after the family or a counter has changed.
+func (s *Snapshot) Derive() {
+	s.Device.Follow(&s.Family)
+	days := s.Family.Days(s.Counters, s.Family.Given)
+	s.Children, s.Former = nil, nil
+	for _, known := range s.Family.Children {
+		id := known.ID()
+		c := &Child{
+			ID: id, Name: known.Name, Account: s.Device.Accounts[id], PIN: known.PIN, NoChat: known.NoChat, Apps: known.Apps,
+			StoppedInPause: known.StoppedInPause, others: map[rules.Budget]Allowance{},
+		}
+		for _, b := range rules.Budgets() {
+			sitting := s.Device.Players[id].Sitting[b]
+			a := Allowance{known.RulesFor(b), rules.Usage{Days: map[rules.Date]rules.Tally{}, Stretch: sitting.Length, LastPlayed: sitting.Ended}}
+			for _, d := range days {
+				if d.Child == id && d.Budget == b {
+					a.Usage.Days[d.Date] = d.Tally
+				}
+			}
+			c.others[b] = a
+		}
+		if c.Allowance = c.others[rules.Games]; known.Former {
+			s.Former = append(s.Former, c)
+		} else {
+			s.Children = append(s.Children, c)
+		}
+	}
+}
+
+// Clone returns a snapshot that stays as it is while s goes on.
+func (s *Snapshot) Clone() *Snapshot {
+	clone := *s
+	clone.Counters, clone.Device, clone.Seats = slices.Clone(s.Counters), s.Device.Clone(), maps.Clone(s.Seats)
+	for account, seat := range clone.Seats {
+		clone.Seats[account] = new(*seat)
+	}
+	return &clone
+}
+
+// Today is the family's date.
+func (s *Snapshot) Today() rules.Date { return rules.DateOf(s.Now) }
+
+// Ready reports whether a parent has set the family up.
+func (s *Snapshot) Ready() bool { return s.Family.Ready() }
+
+// Child returns the present child who has an id, or nil.
+func (s *Snapshot) Child(id family.ID) *Child { return s.among(s.Children, id) }
+
+// Anyone is [Snapshot.Child] for those who were removed too.
+func (s *Snapshot) Anyone(id family.ID) *Child { return s.among(s.Everyone(), id) }
+
+func (s *Snapshot) among(children []*Child, id family.ID) *Child {
+	known := s.Family.Child(id)
+	if i := slices.IndexFunc(children, func(c *Child) bool { return known != nil && c.ID == known.ID() }); i >= 0 {
+		return children[i]
+	}
+	return nil
+}
+
+// Everyone is all who have a history: the children, and those who were removed.
+func (s *Snapshot) Everyone() []*Child { return slices.Concat(s.Children, s.Former) }
+
+// Named finds a child by name.
+func Named(children []*Child, name string) *Child {
+	if i := slices.IndexFunc(children, func(c *Child) bool { return name != "" && strings.EqualFold(c.Name, family.OneLine(name)) }); i >= 0 {
+		return children[i]
+	}
+	return nil
+}
+
+// Names lists children's names.
+func Names(children []*Child) (names []string) {
+	for _, child := range children {
+		names = append(names, child.Name)
+	}
+	return names
+}
+
+// ChildrenOn returns the children who use an account.
+func (s *Snapshot) ChildrenOn(account string) []*Child {
+	return slices.DeleteFunc(slices.Clone(s.Children), func(c *Child) bool { return c.Account != account || account == "" })
+}
+
+// Accounts returns the accounts that children use.
+func (s *Snapshot) Accounts() (accounts []string) {
+	for _, c := range s.Children {
+		if c.Account != "" && !slices.Contains(accounts, c.Account) {
+			accounts = append(accounts, c.Account)
+		}
+	}
+	return accounts
+}
+
+// Request returns a child's request that awaits an answer.
+func (s *Snapshot) Request(child *Child) (family.Item, bool) {
+	if i := slices.IndexFunc(s.Family.Inbox, func(it family.Item) bool { return it.Kind == family.Asked && s.Child(it.Child) == child }); i >= 0 {
+		return s.Family.Inbox[i], true
+	}
+	return family.Item{}, false
+}
+
+// Autostart reports whether the app starts at login.
+func (s *Snapshot) Autostart() bool { return s.Device.Autostart != nil && *s.Device.Autostart }
+
+// UsedInWeek returns a child's time in the week up to a date.
+func (c *Child) UsedInWeek(today rules.Date) (sum time.Duration) {
+	for d := today.Monday(); d <= today; d = d.Add(1) {
+		sum += c.Usage.Days[d].Used
+	}
+	return sum
+}

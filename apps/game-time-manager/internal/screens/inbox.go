@@ -1,0 +1,67 @@
+package screens
+
+import (
+	"cmp"
+	"slices"
+
+	"agentforge/apps/game-time-manager/internal/family"
+)
+
+// An Item is an entry of the inbox, in words.
+type Item struct {
+	ID      int64    `json:"id"`
+	Kind    string   `json:"kind"`
+	Icon    string   `json:"icon"`
+	Style   string   `json:"style"`
+	Text    string   `json:"text"`
+	Detail  string   `json:"detail"`
+	Options []Option `json:"options"`
+}
+
+// An Option is one answer to an [Item].
+type Option struct {
+	Answer string `json:"answer"`
+	Title  string `json:"title"`
+}
+
+// Inbox returns requests first, then alerts, then games to sort.
+func (v Viewer) Inbox() []Item {
+	var requests, alerts, sorting []Item
+	for _, e := range slices.Backward(v.Family.Inbox) {
+		it := Item{ID: v.Device.Numbers[e.ID], Kind: string(e.Kind), Text: v.Entry(e.Entry), Detail: v.When(e.At), Options: v.Options(e)}
+		if e.Count > 1 && e.Kind != family.Asked {
+			it.Detail = v.Say("${n} times, last at ${when}", "n", e.Count, "when", it.Detail)
+		}
+		switch e.Kind {
+		case family.Asked:
+			it.Icon, it.Style = "hand", "accent"
+			requests = append(requests, it)
+		case family.NewGame, family.Unknown:
+			it.Icon, it.Style, it.Detail = "gamepad-2", "emphasis", cmp.Or(e.Text, it.Detail)
+			sorting = append(sorting, it)
+		default:
+			it.Icon, it.Style = "triangle-alert", "warning"
+			alerts = append(alerts, it)
+		}
+	}
+	return slices.Concat([]Item{}, requests, alerts, sorting)
+}
+
+// Options lists the answers that an item takes.
+func (v Viewer) Options(it family.Item) []Option {
+	switch clock := v.Device.Clock; {
+	case it.Kind == family.Asked:
+		return []Option{{"yes", v.Say("Give ${length}", "length", v.Length(it.Length))}, {"no", v.Say("Not today")}}
+	case it.Kind == family.NewGame:
+		return []Option{{"yes", v.Say("Count it")}, {"free", v.Say("Make it free")}, {"ban", v.Say("Ban it")}, {"no", v.Say("Not a game")}}
+	case it.Kind == family.Unknown:
+		return []Option{{"yes", v.Say("It's a game")}, {"no", v.Say("Not a game")}}
+	case it.Kind == family.Offered:
+		return []Option{{"yes", v.Say("See what they change")}, {"no", v.Say("Delete them")}}
+	case it.Kind == family.ClockMoved && clock.Skew == 0:
+		return []Option{{"no", v.Say("OK")}}
+	case it.Kind == family.ClockMoved:
+		return []Option{{"no", v.Say("It is ${when}", "when", v.Stamp(clock.Now))}, {"yes", v.Say("It is ${when}", "when", v.Stamp(clock.Last.Wall))}}
+	}
+	return []Option{{"yes", v.Say("OK")}}
+}

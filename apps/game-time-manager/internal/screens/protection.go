@@ -1,0 +1,100 @@
+package screens
+
+import (
+	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/service"
+	"agentforge/internal/release"
+)
+
+// A Check is one thing that makes the limits hold, or lets a child round them.
+type Check struct {
+	Weak   bool   `json:"weak"`
+	Title  string `json:"title"`
+	Advice string `json:"advice"`
+}
+
+type protectionView struct {
+	frame
+	Checks  []Check `json:"checks"`
+	Service bool    `json:"service"`
+	Model   bool    `json:"model"`
+	Leaves  leaves  `json:"leaves"`
+}
+
+// leaves says what a model's provider is sent.
+type leaves struct {
+	Child  string `json:"child"`
+	Quiz   string `json:"quiz"`
+	Parent string `json:"parent"`
+	Never  string `json:"never"`
+}
+
+func (protectionView) card() string { return "parent_protection" }
+
+// ProtectionPage says how well the limits hold, and what leaves the computer.
+func (v Viewer) ProtectionPage() View {
+	return protectionView{v.frame(tabs{Protection: open}, v.Children[0]), v.Checks(), v.Service, v.HasModel, leaves{
+		Child:  v.Say("Their words and button presses, and their own name, rules, time and games"),
+		Quiz:   v.Say("The question; after it is marked, also their answer and the solution"),
+		Parent: v.Say("Your words and button presses, the inbox, and every child's name, rules, time and games"),
+		Never:  v.Say("PINs, the recovery code, window titles, pages visited, or anyone else's chat"),
+	}}
+}
+
+// sentence marks an id that is put into words later, for the test that finds what has no translation.
+func sentence(id string) string { return id }
+
+// Checks lists what is weak and what is sound.
+func (v Viewer) Checks() []Check {
+	var list []Check
+	add := func(weak bool, args []any, title, advice string) {
+		list = append(list, Check{weak, v.Say(title, args...), v.Say(advice, args...)})
+	}
+	if app := v.Release; app != release.Version() {
+		add(true, []any{"app", app, "guard", release.Version()}, sentence("The app is version ${app}, but the guard is ${guard}"), sentence("Install the newer one again, and restart the computer. If protection is on, turn it off and on again."))
+	}
+	if v.Device.Scope != "" {
+		add(true, []any{"variable", games.ScopeVar}, sentence("Game Time sees only test programs"), sentence("It was set up with ${variable} set, so real games are neither counted nor closed. Set it up again in a new AgentForge folder, without that variable."))
+	}
+	if v.Service {
+		add(false, nil, sentence("The guard runs as a system service"), sentence("It starts with the computer. A standard account cannot stop it, or read or change its records."))
+	} else {
+		add(true, nil, sentence("Game Time can show tampering, but not prevent it"), sentence("It runs as an ordinary program, so a child could end it or delete its records. You would be told. Turn on protection to stop that."))
+		if !v.Autostart() {
+			add(true, nil, sentence("Game Time does not start at login"), sentence("After a restart, nothing is counted until someone opens it. Turn that on under Family."))
+		}
+	}
+	for _, account := range v.Accounts() {
+		var names, withoutPIN []string
+		for _, child := range v.ChildrenOn(account) {
+			if names = append(names, child.Name); child.PIN.IsZero() {
+				withoutPIN = append(withoutPIN, child.Name)
+			}
+		}
+		args := []any{"names", v.List(names), "account", service.AccountName(account), "open", v.List(withoutPIN)}
+		before := len(list)
+		if service.IsAdministrator(account) {
+			add(true, args, sentence("${names}: the account is an administrator"), sentence("An administrator can undo any protection. In the computer's settings, make a standard account, and choose it under Family."))
+		}
+		if account == v.Account {
+			add(true, args, sentence("${names}: the account is the one you are using"), sentence("If it is also yours, your own games use a child's time unless you choose “I'm playing”. A separate account for each person is safer."))
+		} else if !v.Service {
+			add(true, args, sentence("${names}: the account is out of reach"), sentence("Games on the account ${account} can only be counted and closed once protection is on."))
+		}
+		if len(withoutPIN) > 0 && len(names) > 1 {
+			add(true, args, sentence("${open}: no PIN of their own"), sentence("A brother or sister could play on their time. Set one under Family."))
+		}
+		if len(list) == before {
+			add(false, args, sentence("${names}: a standard account"), sentence("Whoever signs in as ${account} cannot change the guard."))
+		}
+	}
+	if s := v.Seat(v.Account); !s.ReportedAt.IsZero() {
+		if !s.Report.HasBrowser {
+			add(true, nil, sentence("No browser for games was found"), sentence("Install Chrome, Edge or Chromium, so that browser games can be opened, counted and closed."))
+		}
+		if !s.Report.SeesTitles {
+			add(true, nil, sentence("Games in other browsers are not seen"), sentence("This desktop does not let programs read window titles. Only games opened with Play are counted."))
+		}
+	}
+	return list
+}

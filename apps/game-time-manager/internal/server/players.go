@@ -1,0 +1,71 @@
+package server
+
+import (
+	"cmp"
+	"time"
+
+	"agentforge/apps/game-time-manager/internal/changes"
+	"agentforge/apps/game-time-manager/internal/family"
+	"agentforge/apps/game-time-manager/internal/rules"
+	"agentforge/internal/phrase"
+	"agentforge/mcpx/serverkit"
+)
+
+// requestRest is the least time between two requests of one child's.
+const requestRest = time.Minute
+
+type signInArgs struct {
+	changes.NamedChild
+	PIN string `json:"pin" is:"required secret" title:"Your PIN"`
+}
+
+func (c *call) choosePlayer(args changes.NamedChild) (reply, error) {
+	return c.signIn(signInArgs{NamedChild: args})
+}
+
+func (c *call) signIn(args signInArgs) (reply, error) {
+	child, err := c.Whose(c.Actor, args.Child)
+	switch {
+	case err != nil:
+	case child.Account != c.Account:
+		err = phrase.New("${name} plays on another account of this computer. Sign in there.", "name", child.Name)
+	case !child.PIN.IsZero() && args.PIN == "":
+		err = phrase.New("${name} has a PIN. Choose the name on the screen, and type it.", "name", child.Name)
+	case !child.PIN.IsZero():
+		err = c.try(family.Lock{Child: child.ID}, args.PIN)
+	}
+	if err != nil {
+		return reply{}, err
+	}
+	c.Parent = false
+	return c.changeSeat(child.ID)
+}
+
+func (c *call) signOut(serverkit.None) (reply, error) { return c.changeSeat("") }
+
+func (c *call) changeSeat(child family.ID) (reply, error) {
+	c.engine.Choose(c.ctx, c.Account, child)
+	c.look()
+	return c.home(homeArgs{})
+}
+
+type requestArgs struct {
+	changes.Span
+	Reason string `json:"reason"`
+}
+
+func (c *call) requestTime(args requestArgs) (reply, error) {
+	child, err := c.Me(c.Actor)
+	reason := family.OneLine(args.Reason)
+	if err := cmp.Or(err, rules.Within(args.Minutes, 1, 240, "You can ask for ${min} to ${max} minutes, not ${n}."), changes.CheckReason(reason)); err != nil {
+		return reply{}, err
+	}
+	if waiting, ok := c.Request(child); ok && c.Now.Sub(waiting.At) < requestRest {
+		return reply{}, phrase.New("You have only just asked. Wait a minute before you ask again.")
+	}
+	c.engine.Request(c.ctx, child.ID, time.Duration(args.Minutes)*time.Minute, reason)
+	c.look()
+	r, err := c.home(homeArgs{})
+	r.Message = c.Say("You asked for ${length} more. A parent will see it when they next unlock Game Time.", "length", c.Minutes(args.Minutes))
+	return r, err
+}

@@ -1,0 +1,106 @@
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"agentforge/apps/game-time-manager/internal/changes"
+	"agentforge/apps/game-time-manager/internal/household"
+	"agentforge/apps/game-time-manager/internal/rules"
+	"agentforge/apps/game-time-manager/internal/screens"
+	"agentforge/internal/phrase"
+	"agentforge/mcpx/contract"
+	"agentforge/mcpx/serverkit"
+)
+
+type statusReply struct {
+	reply
+	Child     string   `json:"child"`
+	Used      int      `json:"used_seconds_today"`
+	UsedWeek  int      `json:"used_seconds_week"`
+	Remaining int      `json:"remaining_seconds"` // with no limit, until midnight
+	Unlimited bool     `json:"unlimited,omitempty"`
+	Playing   []string `json:"playing"`
+	// Reason says why play is blocked, and Rule is its code. Both are empty if it is not.
+	Reason string       `json:"reason"`
+	Rule   rules.Reason `json:"rule,omitempty"`
+	Paused bool         `json:"paused,omitempty"`
+	Alerts int          `json:"alerts"` // how many things await the parent
+}
+
+func (c *call) status(args changes.OneChild) (statusReply, error) {
+	child, err := c.Whose(c.Actor, args.Child)
+	if err != nil {
+		return statusReply{}, err
+	}
+	if c.host.Caller == contract.Model && !c.Parent && child != c.Player(c.Account) {
+		return statusReply{}, phrase.New("You can see only your own figures.")
+	}
+	return c.statusOf(child), nil
+}
+
+func (c *call) statusOf(child *household.Child) statusReply {
+	v, today := c.Standing(child), c.Today()
+	used := child.Usage.Days[today].Used
+	s := statusReply{
+		Child: child.Name, Used: screens.Seconds(used), UsedWeek: screens.Seconds(child.UsedInWeek(today)), Remaining: screens.Seconds(v.Total),
+		Playing: c.Playing(child), Paused: c.PausedFor(child) || c.ParentPlaysOn(child.Account), Alerts: len(c.Family.Inbox),
+	}
+	if v.Total == rules.Forever {
+		s.Unlimited, s.Remaining = true, screens.Seconds(today.At(rules.Midnight, c.Now.Location()).Sub(c.Now))
+	}
+	parts := []string{c.Say("${name}: ${standing}. Played today: ${used}.", "name", child.Name, "standing", c.TimeLeft(v), "used", c.Length(used))}
+	if s.Paused {
+		pause := c.Hold(household.Hold{What: household.Pause, Until: c.Family.PausedUntil})
+		parts = append(parts, c.Say("${sentence}.", "sentence", cmp.Or(c.Excuse(child.Account), pause)))
+	} else if v.Blocked() {
+		s.Reason, s.Rule = c.Reason(v), v.Reason
+		parts = append(parts, c.Outlook(v))
+	}
+	if len(s.Playing) > 0 {
+		parts = append(parts, c.Say("Playing now: ${games}.", "games", c.List(s.Playing)))
+	}
+	s.Message = c.Sentences(parts...)
+	s.text = s.Message + "\n" + c.Rules(child.Rules)
+	return s
+}
+
+type overviewReply struct {
+	reply
+	Children   []childOverview `json:"children"`
+	Games      []string        `json:"games"`
+	Inbox      []screens.Item  `json:"inbox"`
+	Protection []screens.Check `json:"protection"`
+	Zone       string          `json:"time_zone"`
+}
+
+type childOverview struct {
+	Status statusReply `json:"status"`
+	Rules  rules.Rules `json:"rules"`
+}
+
+// overview is all the pages at once, for a model or a script.
+func (c *call) overview(serverkit.None) (overviewReply, error) {
+	o := overviewReply{Games: []string{}, Inbox: c.Inbox(), Protection: c.Checks(), Zone: c.Family.Zone}
+	lines := []string{"Now: " + c.Now.Format("Monday 2006-01-02 15:04")}
+	for _, child := range c.Children {
+		s := c.statusOf(child)
+		o.Children, lines = append(o.Children, childOverview{s, child.Rules}), append(lines, s.text)
+		for _, e := range child.Rules.Exceptions {
+			lines = append(lines, c.Exception(e))
+		}
+	}
+	for _, game := range c.FamilyGames() {
+		o.Games, lines = append(o.Games, game.Name), append(lines, fmt.Sprintf("Game %q: %s", game.Name, c.GameRules(game.ID)))
+	}
+	for _, it := range o.Inbox {
+		line := []string{fmt.Sprintf("Inbox item %d: %s", it.ID, it.Text)}
+		for _, option := range it.Options {
+			line = append(line, fmt.Sprintf("[%s: %s]", option.Answer, option.Title))
+		}
+		lines = append(lines, strings.Join(line, " "))
+	}
+	o.text = strings.Join(lines, "\n")
+	return o, nil
+}

@@ -1,0 +1,158 @@
+package wording
+
+import (
+	"cmp"
+
+	"agentforge/apps/game-time-manager/internal/family"
+	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/rules"
+)
+
+// Entry words an event, or a parent's change, for the parent.
+func (v Voice) Entry(e family.Entry) string {
+	name, game, text := v.nameOf(e.Child), v.GameName(e.Game), e.Text
+	if len(e.About) > 0 {
+		text = v.Change(e.About)
+	}
+	id := EntryKinds()[e.Kind]
+	switch {
+	case e.Kind == family.Asked && e.Text == "":
+		id = sentence("${name} asks for ${length} more.")
+	case e.Kind == family.WrongPIN && e.Child != "":
+		id = sentence("Someone typed a wrong PIN for ${name}.")
+	case e.Kind == family.ClockMoved && e.Length < 0:
+		id = sentence("The computer's clock was set back by ${length}. Game Time did not follow it.")
+	case e.Kind == family.AppMissing && e.Game == "":
+		id = sentence("The account ${text} was used for over ${length} without the app. Games are still limited, but there are no warnings, and browser games are not seen. Open Game Time on that account, and let it start at login.")
+	case e.Kind == family.Unprotected && e.Length == 0:
+		id = sentence("Protection was turned off. The PIN, the rules and the history are as they were.")
+	case e.Kind == family.Unknown:
+		game = games.Process{Path: e.Text}.Name()
+	}
+	return v.Say(id, "name", name, "game", game, "length", v.Length(e.Length.Abs()), "text", text, "cause", v.Cause(rules.Reason(e.Text)))
+}
+
+func (v Voice) nameOf(id family.ID) string {
+	if child := v.Anyone(id); child != nil {
+		return child.Name
+	}
+	return v.Say("Someone")
+}
+
+// sentence marks an id that is put into words later, for the test that finds what has no translation.
+func sentence(id string) string { return id }
+
+// EntryKinds gives the sentence for each kind of event.
+func EntryKinds() map[family.Kind]string {
+	return map[family.Kind]string{
+		family.Granted:     sentence("${name} was given ${length}."),
+		family.Asked:       sentence("${name} asks for ${length} more: “${text}”"),
+		family.Declined:    sentence("${name} was not given the ${length} they asked for."),
+		family.Refused:     sentence("${name} could not start ${game} (${cause})."),
+		family.Closed:      sentence("${game} was closed for ${name} (${cause})."),
+		family.Changed:     sentence("${text}"),
+		family.Chosen:      sentence("${name} sat down to play."),
+		family.WrongPIN:    sentence("Someone typed a wrong parent PIN or recovery code."),
+		family.Recovered:   sentence("The recovery code was used to set a new PIN."),
+		family.NewGame:     sentence("New game: ${game}. It counts as game time."),
+		family.Unknown:     sentence("Is ${game} a game? It ran for over ${length}, and was not counted."),
+		family.Off:         sentence("The computer was off, or signed out, for ${length}."),
+		family.Asleep:      sentence("The computer slept for ${length}."),
+		family.Stopped:     sentence("The guard was stopped for ${length} while the computer was on. Someone may have ended it."),
+		family.Cut:         sentence("The guard ended without warning, and counted nothing for ${length}. The power may have gone, or someone ended it and later restarted the computer."),
+		family.Late:        sentence("The computer was on for ${length} before Game Time started. Nothing was counted in that time."),
+		family.Unprotected: sentence("Protection was turned off. Game Time has gone back to its records of ${length} ago, from before it was on."),
+		family.Protected:   sentence("Protection is on again. These changes were made while it was off: ${text}"),
+		family.Offered:     sentence("This computer had other Game Time records from while protection was off. Anyone could have made them, so they are not in use."),
+		family.Overrode:    sentence("Two computers changed the same thing, and the later change holds: ${text}"),
+		family.ClockMoved:  sentence("The computer's clock was set forward by ${length}. Game Time did not follow it."),
+		family.AppEnded:    sentence("The app was ended without the PIN, and has been started again."),
+		family.AppMissing:  sentence("${game} ran while the app was not running. It was counted, but there were no warnings, and browser games were not seen."),
+		family.LockedPlay:  sentence("${game} ran for over ${length} while the screen was said to be locked. That time was not counted."),
+		family.Stuck:       sentence("${game} went on after time was up, and could not be closed. It is still counted."),
+		family.Deleted:     sentence("Game Time's records were deleted. The rules and this week's time were restored from a spare copy."),
+		family.Damaged:     sentence("Game Time's records were damaged. The rules and this week's time were restored from a spare copy."),
+		family.Replaced:    sentence("Game Time's records were older than its spare copy, so the spare copy was used."),
+		family.Lost:        sentence("Game Time's records and their spare copy were both destroyed, so it had to be set up again."),
+		family.Unsaved:     sentence("Game Time cannot save its records; the disk may be full. The limits still apply. Free some space."),
+	}
+}
+
+// Change words the facts of one decision of a parent's.
+func (v Voice) Change(drafts []family.Draft) string {
+	said := make([]string, len(drafts))
+	for i, d := range drafts {
+		said[i] = cmp.Or(v.childFact(v.nameOf(d.Child), d), v.familyFact(d.Body))
+	}
+	return v.Sentences(said...)
+}
+
+func (v Voice) childFact(name string, d family.Draft) string {
+	switch b := d.Body.(type) {
+	case family.Joined:
+		return v.Say("${name} joins the family.", "name", b.Name)
+	case family.Assigned:
+		return v.Say("${name} plays on the account ${account}.", "name", name, "account", b.Name)
+	case family.Renamed:
+		return v.Say("${old} is now called ${name}.", "old", b.Was, "name", b.Now)
+	case family.Left:
+		return v.Say("${name} is removed, with their rules and their PIN. Their history stays in the reports.", "name", name)
+	case family.ChatSet:
+		return v.Say("${name}: ${standing}", "name", name, "standing", v.Chat(b.Off))
+	case family.AppsSet:
+		return v.Apps(name, b.Now, nil)
+	case family.RulesSet:
+		_, come := v.Differences(b.Was, b.Now)
+		return v.Say("New for ${name}: ${rules}", "name", name, "rules", v.Sentences(come...))
+	case family.GameRuleSet:
+		if d.Child == "" {
+			name = v.Say("every child")
+		}
+		return v.GameRuleFor(v.GameName(b.Game), name, b.Now)
+	case family.ExceptionAdded:
+		return v.Say("New for ${name}: ${rules}", "name", name, "rules", v.Exception(b.Exception))
+	case family.ExceptionRemoved:
+		return v.Say("Removed for ${name}: ${rules}", "name", name, "rules", v.Exception(b.Exception))
+	case family.PlayStopped:
+		if b.Until.IsZero() {
+			return v.Say("${name}'s play is no longer stopped.", "name", name)
+		}
+		return v.Say("${name} gets time to save, and then cannot play until ${when}.", "name", name, "when", v.When(b.Until))
+	}
+	return ""
+}
+
+func (v Voice) familyFact(body family.Body) string {
+	either := func(first bool, id, other string, args ...any) string {
+		if !first {
+			id = other
+		}
+		return v.Say(id, args...)
+	}
+	switch b := body.(type) {
+	case family.ZoneSet:
+		return v.Say("The time zone changes from ${old} to ${zone}.", "old", b.Was, "zone", b.Now)
+	case family.AutostartSet:
+		return either(b.On, sentence("Game Time starts at login."), sentence("Game Time does not start at login."))
+	case family.Paused:
+		return either(b.Until.IsZero(), sentence("The limits are no longer paused."), sentence("Nothing is counted or closed for any child until ${when}."), "when", v.When(b.Until))
+	case family.TurnSet:
+		return either(b.Until.IsZero(), sentence("The parent's turn is over."), sentence("Games on this account are yours until ${when}, or until the screen locks."), "when", v.When(b.Until))
+	case family.GameAdded:
+		return v.Say("${game} counts as game time.", "game", b.Game.Name)
+	case family.GameSorted:
+		return either(b.Ignored, sentence("${game} is not a game: it is no longer counted or closed."), sentence("${game} is a game again."), "game", v.GameName(b.Game))
+	case family.ProgramSorted:
+		return v.Say("You will not be asked about ${path} again.", "path", b.Path)
+	case family.ClockSettled:
+		return either(b.Accepted.IsZero(), sentence("Game Time keeps its own time."), sentence("Game Time now goes by the computer's clock: ${when}."), "when", v.Stamp(b.Accepted))
+	case family.Restored:
+		return v.Say("The records of ${when} were brought back.", "when", v.Stamp(b.Made))
+	case family.SecretChanged:
+		if b.Lock.Child != "" {
+			return either(b.Removed, sentence("${name} no longer has a PIN."), sentence("${name} has a new PIN."), "name", v.nameOf(b.Lock.Child))
+		}
+		return either(b.Lock.Recovery, sentence("There is a new recovery code. The old one no longer works."), sentence("The parent PIN is changed."))
+	}
+	return ""
+}

@@ -1,0 +1,144 @@
+package wording
+
+import (
+	"time"
+
+	"agentforge/apps/game-time-manager/internal/household"
+	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/apps/game-time-manager/internal/referee"
+	"agentforge/apps/game-time-manager/internal/rules"
+)
+
+// Cause words a reason in a few words, fit for a heading.
+func (v Voice) Cause(why rules.Reason) string {
+	switch why {
+	case rules.Banned:
+		return v.Say("This game is not allowed")
+	case rules.Grounded:
+		return v.Say("No games today")
+	case rules.Stopped:
+		return v.Say("A parent has stopped play")
+	case rules.Bedtime:
+		return v.Say("It's bedtime")
+	case rules.OffHours:
+		return v.Say("It's not game time now")
+	case rules.WeekSpent:
+		return v.Say("This week's time is used up")
+	case rules.DaySpent:
+		return v.Say("Today's time is used up")
+	case rules.GameSpent:
+		return v.Say("Today's time for this game is used up")
+	case rules.Break:
+		return v.Say("Time for a break")
+	case household.NoPlayer:
+		return v.Say("Nobody said who is playing")
+	case household.NoRules:
+		return v.Say("The family's settings were lost")
+	}
+	return ""
+}
+
+// Outlook says when or how a block ends.
+func (v Voice) Outlook(verdict rules.Verdict) string {
+	switch {
+	case !verdict.Until.IsZero():
+		return v.Say("You can play again at ${when}.", "when", v.When(verdict.Until))
+	case verdict.Reason == rules.WeekSpent:
+		return v.Say("A new week starts on Monday.")
+	case verdict.Reason == household.NoPlayer:
+		return v.Say("Choose your name in Game Time first.")
+	case verdict.Reason == household.NoRules:
+		return v.Say("A parent needs to set up Game Time again.")
+	case verdict.Reason == rules.Banned:
+		return v.Say("Ask a parent if you think it should be.")
+	}
+	return v.Say("Tomorrow is a new day.")
+}
+
+// Reason says why play is blocked, and until when.
+func (v Voice) Reason(verdict rules.Verdict) string {
+	return v.Say("${cause}. ${outlook}", "cause", v.Cause(verdict.Reason), "outlook", v.Outlook(verdict))
+}
+
+// TimeLeft is the time left, or why there is none.
+func (v Voice) TimeLeft(verdict rules.Verdict) string {
+	switch {
+	case verdict.Blocked():
+		return v.Cause(verdict.Reason)
+	case verdict.Total == rules.Forever:
+		return v.Say("No limit today")
+	}
+	return v.Say("${left} left", "left", v.Left(verdict.Total))
+}
+
+// Excuse says why the rules are lifted from an account, if they are.
+func (v Voice) Excuse(account string) string {
+	switch {
+	case v.ParentPlaysOn(account):
+		return v.Hold(household.Hold{What: household.ParentsTurn, Until: v.Seat(account).ParentUntil})
+	case v.PausedOn(account):
+		return v.Hold(household.Hold{What: household.Pause, Until: v.Family.PausedUntil})
+	}
+	return ""
+}
+
+// Hold says what is in force, and until when.
+func (v Voice) Hold(h household.Hold) string {
+	switch h.What {
+	case household.ParentsTurn:
+		return v.Say("A parent is playing until ${when}", "when", v.When(h.Until))
+	case household.Pause:
+		return v.Say("Limits are paused until ${when}", "when", v.When(h.Until))
+	default:
+		return v.Say("${name} cannot play until ${when}", "name", h.Child.Name, "when", v.When(h.Until))
+	}
+}
+
+// Tray is the line that the tray shows on an account.
+func (v Voice) Tray(account string) string {
+	child, verdict := v.Player(account), v.Verdict(account, "")
+	switch {
+	case !v.Ready():
+		return v.Say("Not set up yet")
+	case v.Excused(account):
+		return v.Excuse(account)
+	case verdict.Reason == household.NoPlayer:
+		return v.Say("Who is playing?")
+	case child == nil:
+		return v.Say("Games are not counted on this account")
+	}
+	return v.Say("${name}: ${standing}", "name", child.Name, "standing", v.TimeLeft(verdict))
+}
+
+// Notice words a warning, a grace or a closing.
+func (v Voice) Notice(n household.Notice) link.Notice {
+	switch {
+	case n.Call == referee.Warn:
+		return v.warning(n.Game, n.Verdict)
+	case n.Call == referee.Grace && n.Verdict.Reason == household.NoPlayer:
+		body := v.Say("Choose your name in Game Time, or ${game} closes in ${left}.", "game", n.Game, "left", v.Length(n.Left))
+		return link.Notice{Title: v.Say("Who is playing?"), Body: body, Urgent: true}
+	case n.Call == referee.Grace:
+		body := v.Say("Save now: ${game} closes in ${left}.", "game", n.Game, "left", v.Length(n.Left))
+		return link.Notice{Title: v.Cause(n.Verdict.Reason), Body: body, Urgent: true}
+	case n.Closable:
+		return link.Notice{Title: v.Say("${game} was closed", "game", n.Game), Body: v.Reason(n.Verdict), Urgent: true}
+	}
+	return link.Notice{Title: v.Say("Please close ${game}", "game", n.Game), Body: v.Reason(n.Verdict), Urgent: true}
+}
+
+func (v Voice) warning(game string, verdict rules.Verdict) link.Notice {
+	n := link.Notice{Urgent: verdict.Left <= time.Minute}
+	left := []any{"n", WholeMinutes(verdict.Left), "game", game}
+	n.Title, n.Body = v.Say("${n} minutes left", left...), v.Say("Start thinking about where to stop in ${game}.", left...)
+	if n.Urgent {
+		n.Title, n.Body = v.Say("1 minute left"), v.Say("Save ${game} now.", left...)
+	}
+	switch verdict.Reason {
+	case rules.Break:
+		n.Body = v.Sentences(v.Say("Then comes a break."), n.Body)
+	case rules.Bedtime:
+		n.Body = v.Sentences(v.Say("Then it's bedtime."), n.Body)
+	}
+	return n
+}
