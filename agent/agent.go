@@ -208,7 +208,8 @@ func (a *Agent) publish() {
 func about(k *kit.Kit, dev bool) display.About {
 	about := display.About{
 		ID: k.App.ID, Name: k.Name(), Description: k.Translate(k.App.Description), Language: k.Tag(),
-		ImageHosts: k.App.Cards.ImageHosts, PanelShare: k.App.Window.PanelShare, NeedsWorkspace: k.App.Agent.Workspace, Dev: dev,
+		ImageHosts: k.App.Cards.ImageHosts, PanelShare: k.App.Window.PanelShare, Talks: k.App.Window.Conversation,
+		NeedsWorkspace: k.App.Agent.Workspace, Dev: dev,
 	}
 	for _, s := range k.App.Agent.Suggestions {
 		about.Suggestions = append(about.Suggestions, k.Translate(s))

@@ -37,6 +37,8 @@ type Window struct {
 	Devtools       bool `toml:"devtools"`
 	// PanelShare is the part of the width that the panel starts with.
 	PanelShare float64 `toml:"panel_share"`
+	// Conversation starts it open beside the app's screens, where talking is the main thing.
+	Conversation bool `toml:"conversation"`
 }
 
 // Agent is the [agent] table.
@@ -103,7 +105,7 @@ const defaultExpiry = 5 * time.Minute
 
 func defaults() Manifest {
 	return Manifest{
-		Window: Window{Width: 1100, Height: 760, Resizable: true, PanelShare: 0.5},
+		Window: Window{Width: 1100, Height: 680, Resizable: true, PanelShare: 0.5},
 		Agent: Agent{
 			Model:              "orchestrator",
 			MaxTokens:          2048,

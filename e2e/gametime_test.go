@@ -23,6 +23,9 @@ const gameFile = "Moonrace"
 func play() {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
+	if os.Getenv("FULL_SCREEN") != "" {
+		go fillScreen()
+	}
 	<-ctx.Done()
 	fmt.Println("saved")
 }

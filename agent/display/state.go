@@ -64,6 +64,7 @@ type About struct {
 	ImageHosts  []string `json:"image_hosts,omitempty"` // remote images load from these alone
 	// PanelShare is the part of the window's width that the panel starts with.
 	PanelShare     float64 `json:"panel_share"`
+	Talks          bool    `json:"talks,omitempty"` // the conversation starts open
 	NeedsWorkspace bool    `json:"needs_workspace,omitempty"`
 	Dev            bool    `json:"dev,omitempty"`
 }

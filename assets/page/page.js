@@ -1,243 +1,5 @@
 // ui/src/main.tsx
-import { render as render4 } from "./vendor/preact.js";
-
-// ui/src/store.ts
-var eventsKept = 200;
-function advance(page, update) {
-  const { snapshot, event, delta } = update;
-  let { events, draft } = page;
-  if (snapshot) {
-    events = snapshot.events ?? [];
-    draft = snapshot.draft ?? "";
-  }
-  if (event) events = [...events, event];
-  if (event?.kind === "user" && event.source !== "view" && event.source !== "unattended")
-    events = events.slice(-eventsKept);
-  if (event?.kind === "reply" || event?.kind === "end") draft = "";
-  if (delta) draft += delta;
-  const state = snapshot?.state ?? update.state ?? page.state;
-  const screen = changedHands(page.state, state) ? void 0 : page.screen;
-  return { ...page, state, events, draft, screen };
-}
-function changedHands(before, after) {
-  if (after?.role.guarded) return false;
-  return Boolean(before?.role.guarded) || before?.person !== after?.person;
-}
-function createStore(page) {
-  let listener = (_) => {
-  };
-  return {
-    get: () => page,
-    set(change) {
-      page = { ...page, ...change };
-      listener(page);
-    },
-    listen(next) {
-      listener = next;
-    }
-  };
-}
-var store = createStore({ events: [], draft: "", theme: "light" });
-function show(screen) {
-  store.set({ screen });
-}
-function toast(text2) {
-  store.set({ toast: { text: text2, failed: false } });
-}
-
-// ui/src/appearance.ts
-var systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-function applyAppearance(chosen) {
-  const system = systemIsDark.matches ? "dark" : "light";
-  const theme = chosen.theme === "light" || chosen.theme === "dark" ? chosen.theme : system;
-  Object.assign(document.documentElement.dataset, { theme, motion: chosen.animations ? "on" : "off" });
-  systemIsDark.onchange = () => applyAppearance(chosen);
-  store.set({ theme });
-}
-
-// ui/src/dialogs/clicks.ts
-var buttons = "dialog button, .card :is(button, .ac-selectable)";
-function countDoubleClicksOnce() {
-  let onButton = false;
-  addEventListener(
-    "click",
-    (event) => {
-      const before = onButton;
-      const now = event.target instanceof Element && event.target.closest(buttons) !== null;
-      if (event.detail < 2) onButton = now;
-      else if (before || now) {
-        event.preventDefault();
-        event.stopImmediatePropagation();
-      }
-    },
-    { capture: true }
-  );
-}
-
-// ui/src/host.ts
-import { useEffect, useState } from "./vendor/preact.js";
-
-// ui/src/transport.ts
-var retryMs = 500;
-function takeSecret() {
-  if (location.hash.length > 1) {
-    history.replaceState({ secret: location.hash.slice(1) }, "", location.pathname);
-  }
-  return history.state?.secret ?? "";
-}
-var secret = takeSecret();
-async function post(path, body) {
-  const response = await fetch(path, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", "X-Window-Secret": secret },
-    body: JSON.stringify(body)
-  });
-  if (!response.ok) {
-    throw new Error((await response.text()).trim());
-  }
-  return response.json();
-}
-var call = (name, args) => post(`/call/${name}`, args);
-var watch = async (deliver) => {
-  let after = 0;
-  for (; ; ) {
-    try {
-      for (const update of await post("/updates", { after })) {
-        await deliver(update);
-        after = update.n;
-      }
-    } catch (error) {
-      console.error(error);
-      await new Promise((resume) => setTimeout(resume, retryMs));
-    }
-  }
-};
-for (const type of ["click", "auxclick"]) {
-  addEventListener(type, (event) => within(event, "a[href]") && event.preventDefault());
-}
-for (const type of ["dragover", "drop"]) {
-  addEventListener(type, (event) => event.preventDefault());
-}
-addEventListener("contextmenu", (event) => {
-  const copying = getSelection()?.isCollapsed === false && !within(event, "a[href], img");
-  if (!copying && !within(event, "input, textarea")) {
-    event.preventDefault();
-  }
-});
-function within(event, selector) {
-  return event.target instanceof Element && event.target.closest(selector) !== null;
-}
-
-// ui/src/host.ts
-function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
-}
-async function attempt(name, args) {
-  try {
-    return await call(name, args);
-  } catch (error) {
-    const text2 = messageOf(error);
-    if (text2) store.set({ toast: { text: text2, failed: true } });
-    return void 0;
-  }
-}
-function useCall(name, args, version) {
-  const [answer, setAnswer] = useState({});
-  const [round, setRound] = useState(0);
-  useEffect(() => {
-    let current = true;
-    call(name, args).then(
-      (value) => current && setAnswer({ value }),
-      (error) => current && setAnswer({ error: messageOf(error) })
-    );
-    return () => {
-      current = false;
-    };
-  }, [name, JSON.stringify(args), version, round]);
-  return { ...answer, reload: () => setRound((n) => n + 1) };
-}
-function openLink(url) {
-  if (isWebLink(url)) void attempt("openLink", { url });
-}
-function isWebLink(url) {
-  return /^(https?:\/\/|mailto:)/i.test(url);
-}
-
-// ui/src/window/activity.ts
-var reportEveryMs = 500;
-function reportActivity() {
-  let last = Number.NEGATIVE_INFINITY;
-  const report = ({ timeStamp }) => {
-    if (!store.get().state?.role.guarded || timeStamp - last < reportEveryMs) return;
-    last = timeStamp;
-    call("active", {}).catch(console.error);
-  };
-  for (const type of ["keydown", "input", "pointerdown", "wheel"])
-    addEventListener(type, report, { capture: true, passive: true });
-}
-
-// ui/src/window/Window.tsx
-import { useLayoutEffect as useLayoutEffect7, useState as useState22 } from "./vendor/preact.js";
-
-// ui/src/controls/Icon.tsx
-import { h } from "./vendor/preact.js";
-import * as icons from "./vendor/icons.js";
-import { jsx } from "./vendor/preact.js";
-var squash = (name) => name.replace(/[-_ ]/g, "").toLowerCase();
-var byName = new Map(Object.entries(icons).map(([name, shapes]) => [squash(name), shapes]));
-function Icon({ name, size: size2 = 18 }) {
-  const shapes = byName.get(squash(name)) ?? icons.Circle;
-  return /* @__PURE__ */ jsx("svg", { class: "icon", width: size2, height: size2, viewBox: "0 0 24 24", "aria-hidden": "true", children: shapes.map(([tag, attributes]) => h(tag, attributes)) });
-}
-function Spinner() {
-  return /* @__PURE__ */ jsx("span", { class: "spinner", children: /* @__PURE__ */ jsx(Icon, { name: "loader-circle", size: 16 }) });
-}
-
-// ui/src/controls/Notes.tsx
-import { jsx as jsx2, jsxs } from "./vendor/preact.js";
-function Empty(props) {
-  return /* @__PURE__ */ jsxs("div", { class: "empty", children: [
-    /* @__PURE__ */ jsx2("span", { class: "emblem", children: /* @__PURE__ */ jsx2(Icon, { name: props.icon, size: 24 }) }),
-    /* @__PURE__ */ jsx2("h2", { children: props.title }),
-    props.text && /* @__PURE__ */ jsx2("p", { children: props.text }),
-    props.children
-  ] });
-}
-var calloutIcons = {
-  attention: "circle-alert",
-  warning: "triangle-alert",
-  good: "circle-check",
-  plain: "info"
-};
-function Callout({
-  tone: tone2,
-  children
-}) {
-  return /* @__PURE__ */ jsxs("div", { class: "callout", "data-tone": tone2, role: tone2 === "attention" ? "alert" : "status", children: [
-    /* @__PURE__ */ jsx2(Icon, { name: calloutIcons[tone2] }),
-    /* @__PURE__ */ jsx2("div", { children })
-  ] });
-}
-function Badge({ tone: tone2, children }) {
-  return /* @__PURE__ */ jsx2("span", { class: "badge", "data-tone": tone2, children });
-}
-function Meter({ share, label: label2, tone: tone2 }) {
-  const percent = share === void 0 ? void 0 : Math.round(Math.min(1, Math.max(0, share)) * 100);
-  return /* @__PURE__ */ jsx2(
-    "div",
-    {
-      class: "meter",
-      role: "progressbar",
-      "aria-label": label2,
-      "aria-valuenow": percent,
-      "data-tone": tone2 ?? "accent",
-      children: /* @__PURE__ */ jsx2("div", { style: { width: `${percent ?? 30}%` } })
-    }
-  );
-}
-
-// ui/src/controls/Toast.tsx
-import { useEffect as useEffect3 } from "./vendor/preact.js";
+import { render as render5 } from "./vendor/preact.js";
 
 // assets/languages/en/page.json
 var page_default = {
@@ -422,9 +184,8 @@ var page_default = {
   "spending.tokens": "Most tokens a day",
   "spending.wrongCost": "Enter an amount above 0, such as 2.50, or leave it empty for no limit.",
   "spending.wrongTokens": "Enter a whole number above 0, or leave it empty for no limit.",
+  "split.chat": "Chat",
   "split.resize": "Width of the conversation",
-  "split.showConversation": "Show the conversation",
-  "split.showPanel": "Back to the panel",
   "step.cancelled": "Cancelled. Nothing was changed.",
   "step.failed": "Did not work",
   "step.interrupted": "Interrupted",
@@ -449,11 +210,71 @@ var page_default = {
     other: "${n} tokens"
   },
   "usage.turn": "Last turn",
+  "week.allDay": "All day",
+  "week.copySchool": "Copy ${day} to the other school days",
+  "week.copyWeekend": "Copy ${day} to the whole weekend",
+  "week.how": "Drag across a day to add or remove hours. With the keyboard, use the arrows, and Space or Shift to mark.",
+  "week.none": "No play",
+  "week.off": "${time}: not allowed",
+  "week.on": "${time}: allowed",
+  "week.setAllDay": "All day on ${day}",
+  "week.setNone": "No play on ${day}",
   "workspace.choose": "Choose a folder",
   "workspace.none": "No folder",
   "workspace.text": "Only the files in that folder can be read or changed.",
   "workspace.title": "Choose a folder to work in"
 };
+
+// ui/src/transport.ts
+var retryMs = 500;
+function takeSecret() {
+  if (location.hash.length > 1) {
+    history.replaceState({ secret: location.hash.slice(1) }, "", location.pathname);
+  }
+  return history.state?.secret ?? "";
+}
+var secret = takeSecret();
+async function post(path, body) {
+  const response = await fetch(path, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", "X-Window-Secret": secret },
+    body: JSON.stringify(body)
+  });
+  if (!response.ok) {
+    throw new Error((await response.text()).trim());
+  }
+  return response.json();
+}
+var call = (name, args) => post(`/call/${name}`, args);
+var watch = async (deliver) => {
+  let after = 0;
+  for (; ; ) {
+    try {
+      for (const update of await post("/updates", { after })) {
+        await deliver(update);
+        after = update.n;
+      }
+    } catch (error) {
+      console.error(error);
+      await new Promise((resume) => setTimeout(resume, retryMs));
+    }
+  }
+};
+for (const type of ["click", "auxclick"]) {
+  addEventListener(type, (event) => within(event, "a[href]") && event.preventDefault());
+}
+for (const type of ["dragover", "drop"]) {
+  addEventListener(type, (event) => event.preventDefault());
+}
+addEventListener("contextmenu", (event) => {
+  const copying = getSelection()?.isCollapsed === false && !within(event, "a[href], img");
+  if (!copying && !within(event, "input, textarea")) {
+    event.preventDefault();
+  }
+});
+function within(event, selector) {
+  return event.target instanceof Element && event.target.closest(selector) !== null;
+}
 
 // ui/src/words.ts
 var builtIn = { language: "en", locale: "en", words: page_default };
@@ -493,6 +314,217 @@ function moment(iso) {
   const today = date.toDateString() === (/* @__PURE__ */ new Date()).toDateString();
   return date.toLocaleString(locale(), { timeStyle: "short", dateStyle: today ? void 0 : "medium" });
 }
+
+// ui/src/store.ts
+var eventsKept = 200;
+function advance(page, update) {
+  const { snapshot, event, delta } = update;
+  let { events, draft } = page;
+  if (snapshot) {
+    events = snapshot.events ?? [];
+    draft = snapshot.draft ?? "";
+  }
+  if (event) events = [...events, event];
+  if (event?.kind === "user" && event.source !== "view" && event.source !== "unattended")
+    events = events.slice(-eventsKept);
+  if (event?.kind === "reply" || event?.kind === "end") draft = "";
+  if (delta) draft += delta;
+  const state = snapshot?.state ?? update.state ?? page.state;
+  const next = { ...page, state, events, draft };
+  if (changedHands(page.state, state))
+    return { ...next, screen: void 0, talking: void 0, toast: void 0 };
+  if (delta || event?.kind === "reply" || event?.kind === "user" && !byButton(event)) next.talking = true;
+  return event ? withAnswer(next, event) : next;
+}
+function byButton({ source }) {
+  return source === "button" || source === "view";
+}
+function isTalking({ state, talking }) {
+  if (!state || !hasScreens(state)) return true;
+  return state.chat === "ready" && (talking ?? Boolean(state.app.talks || state.app.dev || state.busy));
+}
+function hasScreens({ global, panels = [] }) {
+  return Boolean(global?.body) || panels.some(({ mode }) => mode !== "mini");
+}
+function withAnswer(page, event) {
+  const { kind, result, text: text2 } = event;
+  if (kind === "user") return { ...page, toast: void 0 };
+  if (kind === "notice" && text2 && !isTalking(page)) return { ...page, toast: { text: text2, failed: false } };
+  if (!result || !page.pressedAt) return page;
+  const failed = result.outcome === "failed";
+  const words = result.message || (failed ? t("step.failed") : "");
+  return {
+    ...page,
+    pressedAt: void 0,
+    toast: words ? { text: words, failed, at: page.pressedAt } : void 0
+  };
+}
+function changedHands(before, after) {
+  if (after?.role.guarded) return false;
+  return Boolean(before?.role.guarded) || before?.person !== after?.person;
+}
+function createStore(page) {
+  let listener = (_) => {
+  };
+  return {
+    get: () => page,
+    set(change) {
+      page = { ...page, ...change };
+      listener(page);
+    },
+    listen(next) {
+      listener = next;
+    }
+  };
+}
+var store = createStore({ events: [], draft: "", theme: "light" });
+function show(screen) {
+  store.set({ screen });
+}
+function toast(text2) {
+  store.set({ toast: { text: text2, failed: false } });
+}
+
+// ui/src/appearance.ts
+var systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+function applyAppearance(chosen) {
+  const system = systemIsDark.matches ? "dark" : "light";
+  const theme = chosen.theme === "light" || chosen.theme === "dark" ? chosen.theme : system;
+  Object.assign(document.documentElement.dataset, { theme, motion: chosen.animations ? "on" : "off" });
+  systemIsDark.onchange = () => applyAppearance(chosen);
+  store.set({ theme });
+}
+
+// ui/src/dialogs/clicks.ts
+var buttons = "dialog button, .card :is(button, .ac-selectable)";
+function countDoubleClicksOnce() {
+  let onButton = false;
+  addEventListener(
+    "click",
+    (event) => {
+      const before = onButton;
+      const now = event.target instanceof Element && event.target.closest(buttons) !== null;
+      if (event.detail < 2) onButton = now;
+      else if (before || now) {
+        event.preventDefault();
+        event.stopImmediatePropagation();
+      }
+    },
+    { capture: true }
+  );
+}
+
+// ui/src/host.ts
+import { useEffect, useState } from "./vendor/preact.js";
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+async function attempt(name, args) {
+  try {
+    return await call(name, args);
+  } catch (error) {
+    const text2 = messageOf(error);
+    if (text2) store.set({ toast: { text: text2, failed: true } });
+    return void 0;
+  }
+}
+function useCall(name, args, version) {
+  const [answer, setAnswer] = useState({});
+  const [round, setRound] = useState(0);
+  useEffect(() => {
+    let current = true;
+    call(name, args).then(
+      (value) => current && setAnswer({ value }),
+      (error) => current && setAnswer({ error: messageOf(error) })
+    );
+    return () => {
+      current = false;
+    };
+  }, [name, JSON.stringify(args), version, round]);
+  return { ...answer, reload: () => setRound((n) => n + 1) };
+}
+function openLink(url) {
+  if (isWebLink(url)) void attempt("openLink", { url });
+}
+function isWebLink(url) {
+  return /^(https?:\/\/|mailto:)/i.test(url);
+}
+
+// ui/src/window/activity.ts
+var reportEveryMs = 500;
+function reportActivity() {
+  let last = Number.NEGATIVE_INFINITY;
+  const report = ({ timeStamp }) => {
+    if (!store.get().state?.role.guarded || timeStamp - last < reportEveryMs) return;
+    last = timeStamp;
+    call("active", {}).catch(console.error);
+  };
+  for (const type of ["keydown", "input", "pointerdown", "wheel"])
+    addEventListener(type, report, { capture: true, passive: true });
+}
+
+// ui/src/window/Window.tsx
+import { useLayoutEffect as useLayoutEffect8, useState as useState23 } from "./vendor/preact.js";
+
+// ui/src/controls/Icon.tsx
+import { h } from "./vendor/preact.js";
+import * as icons from "./vendor/icons.js";
+import { jsx } from "./vendor/preact.js";
+var squash = (name) => name.replace(/[-_ ]/g, "").toLowerCase();
+var byName = new Map(Object.entries(icons).map(([name, shapes]) => [squash(name), shapes]));
+function Icon({ name, size: size2 = 18 }) {
+  const shapes = byName.get(squash(name)) ?? icons.Circle;
+  return /* @__PURE__ */ jsx("svg", { class: "icon", width: size2, height: size2, viewBox: "0 0 24 24", "aria-hidden": "true", children: shapes.map(([tag, attributes]) => h(tag, attributes)) });
+}
+function Spinner() {
+  return /* @__PURE__ */ jsx("span", { class: "spinner", children: /* @__PURE__ */ jsx(Icon, { name: "loader-circle", size: 16 }) });
+}
+
+// ui/src/controls/Notes.tsx
+import { jsx as jsx2, jsxs } from "./vendor/preact.js";
+function Empty(props) {
+  return /* @__PURE__ */ jsxs("div", { class: "empty", children: [
+    /* @__PURE__ */ jsx2("span", { class: "emblem", children: /* @__PURE__ */ jsx2(Icon, { name: props.icon, size: 24 }) }),
+    /* @__PURE__ */ jsx2("h2", { children: props.title }),
+    props.text && /* @__PURE__ */ jsx2("p", { children: props.text }),
+    props.children
+  ] });
+}
+var calloutIcons = {
+  attention: "circle-alert",
+  warning: "triangle-alert",
+  good: "circle-check",
+  plain: "info"
+};
+function Callout({
+  tone: tone2,
+  children
+}) {
+  return /* @__PURE__ */ jsxs("div", { class: "callout", "data-tone": tone2, role: tone2 === "attention" ? "alert" : "status", children: [
+    /* @__PURE__ */ jsx2(Icon, { name: calloutIcons[tone2] }),
+    /* @__PURE__ */ jsx2("div", { children })
+  ] });
+}
+function Badge({ tone: tone2, children }) {
+  return /* @__PURE__ */ jsx2("span", { class: "badge", "data-tone": tone2, children });
+}
+function Meter({ share, label: label2, tone: tone2 }) {
+  const percent = share === void 0 ? void 0 : Math.round(Math.min(1, Math.max(0, share)) * 100);
+  return /* @__PURE__ */ jsx2(
+    "div",
+    {
+      class: "meter",
+      role: "progressbar",
+      "aria-label": label2,
+      "aria-valuenow": percent,
+      "data-tone": tone2 ?? "accent",
+      children: /* @__PURE__ */ jsx2("div", { style: { width: `${percent ?? 30}%` } })
+    }
+  );
+}
+
+// ui/src/controls/Toast.tsx
+import { useEffect as useEffect3, useLayoutEffect, useRef } from "./vendor/preact.js";
 
 // ui/src/controls/Button.tsx
 import { useEffect as useEffect2, useState as useState2 } from "./vendor/preact.js";
@@ -544,22 +576,34 @@ function Toast() {
   const { toast: toast2 } = store.get();
   useEffect3(() => {
     if (!toast2) return;
-    const timer = setTimeout(dismiss, toast2.failed ? 12e3 : 5e3);
+    const timer = setTimeout(dismiss, Math.max(toast2.failed ? 12e3 : 5e3, toast2.text.length * 60));
     return () => clearTimeout(timer);
   }, [toast2]);
+  const ref = useRef(null);
+  useLayoutEffect(() => {
+    if (ref.current) place(ref.current, toast2?.at);
+  }, [toast2]);
   if (!toast2) return null;
-  return /* @__PURE__ */ jsxs3("div", { class: "toast", role: toast2.failed ? "alert" : "status", children: [
+  return /* @__PURE__ */ jsxs3("div", { ref, class: "toast", role: toast2.failed ? "alert" : "status", children: [
     /* @__PURE__ */ jsx4(Icon, { name: toast2.failed ? "circle-alert" : "circle-check" }),
     /* @__PURE__ */ jsx4("span", { children: toast2.text }),
     /* @__PURE__ */ jsx4(IconButton, { icon: "x", label: t("dismiss"), onClick: dismiss })
   ] });
 }
+function place(box, at) {
+  box.removeAttribute("style");
+  if (!at) return;
+  const [gap, { width, height: height2 }] = [8, box.getBoundingClientRect()];
+  const within2 = (start, size2, room) => Math.max(gap, Math.min(start, room - size2 - gap));
+  const top2 = at.bottom + height2 + 2 * gap < innerHeight ? at.bottom + gap : at.top - height2 - gap;
+  box.style.cssText = `margin: 0; right: auto; top: ${within2(top2, height2, innerHeight)}px; left: ${within2(at.left, width, innerWidth)}px`;
+}
 
 // ui/src/dialogs/QuestionDialog.tsx
-import { useRef as useRef4 } from "./vendor/preact.js";
+import { useRef as useRef7 } from "./vendor/preact.js";
 
 // ui/src/cards/CardView.tsx
-import { useEffect as useEffect5, useLayoutEffect as useLayoutEffect2, useMemo, useRef as useRef2, useState as useState5 } from "./vendor/preact.js";
+import { useEffect as useEffect5, useLayoutEffect as useLayoutEffect3, useMemo, useRef as useRef5, useState as useState6 } from "./vendor/preact.js";
 
 // ui/src/controls/keys.ts
 function isComposing(event) {
@@ -585,8 +629,8 @@ function rove(event, list) {
 }
 
 // ui/src/cards/draw.tsx
-import * as AC3 from "./vendor/adaptivecards.js";
-import { render as render3 } from "./vendor/preact.js";
+import * as AC4 from "./vendor/adaptivecards.js";
+import { render as render4 } from "./vendor/preact.js";
 
 // ui/src/markdown.ts
 import DOMPurify from "./vendor/dompurify.js";
@@ -690,11 +734,8 @@ function markdown(text2) {
 }
 
 // ui/src/cards/elements.tsx
-import * as AC2 from "./vendor/adaptivecards.js";
-import { render as render2 } from "./vendor/preact.js";
-
-// ui/src/cards/Countdown.tsx
-import { useEffect as useEffect4, useState as useState3 } from "./vendor/preact.js";
+import * as AC3 from "./vendor/adaptivecards.js";
+import { render as render3 } from "./vendor/preact.js";
 
 // ui/src/cards/prepare.ts
 var missingImage = svgImage(
@@ -771,28 +812,69 @@ function tone(value) {
   return ["accent", "good", "warning", "attention", "subtle"].includes(name) ? name : void 0;
 }
 
+// ui/src/cards/Avatar.tsx
+import { jsx as jsx5 } from "./vendor/preact.js";
+var colours = ["violet", "teal", "orange", "pink", "blue", "green", "purple", "grey"];
+function Avatar({ source }) {
+  const [name, letters, size2] = [text(source.name), [...text(source.text)], number(source.size) ?? 40];
+  const named = colours.indexOf(text(source.hue));
+  const own = letters.reduce((sum2, letter) => sum2 + (letter.codePointAt(0) ?? 0), 0) % colours.length;
+  return /* @__PURE__ */ jsx5(
+    "span",
+    {
+      class: "avatar",
+      "aria-hidden": "true",
+      "data-letter": name ? void 0 : letters[0]?.toUpperCase(),
+      "data-chosen": source.chosen === true,
+      style: { "--size": `${size2}px`, "--colour": `var(--series-${named < 0 ? own : named})` },
+      children: name && /* @__PURE__ */ jsx5(Icon, { name, size: Math.round(size2 * 0.58) })
+    }
+  );
+}
+
 // ui/src/cards/Countdown.tsx
-import { jsx as jsx5, jsxs as jsxs4 } from "./vendor/preact.js";
+import { useEffect as useEffect4, useRef as useRef2, useState as useState3 } from "./vendor/preact.js";
+import { jsx as jsx6, jsxs as jsxs4 } from "./vendor/preact.js";
 function Countdown({ source }) {
   const left = useSecondsLeft(Math.max(0, number(source.seconds) ?? 0), source.running === true);
   const [total, label2, time] = [number(source.total), text(source.label), clock(left)];
   const share = total ? Math.min(1, left / total) : 0;
+  const [ref, lost] = useOutOfSight(source.pinned === true);
   return /* @__PURE__ */ jsxs4(
     "div",
     {
+      ref,
       class: total === void 0 ? "countdown" : "countdown ringed",
       role: "timer",
       "data-tone": tone(source.color) ?? "accent",
       children: [
         total !== void 0 && /* @__PURE__ */ jsxs4("svg", { viewBox: "0 0 100 100", "aria-hidden": "true", children: [
-          /* @__PURE__ */ jsx5("circle", { class: "track", cx: "50", cy: "50", r: "46" }),
-          share > 0 && /* @__PURE__ */ jsx5("circle", { cx: "50", cy: "50", r: "46", pathLength: 100, "stroke-dasharray": `${share * 100} 100` })
+          /* @__PURE__ */ jsx6("circle", { class: "track", cx: "50", cy: "50", r: "46" }),
+          share > 0 && /* @__PURE__ */ jsx6("circle", { cx: "50", cy: "50", r: "46", pathLength: 100, "stroke-dasharray": `${share * 100} 100` })
         ] }),
-        /* @__PURE__ */ jsx5("strong", { "data-long": time.length > 7, children: time }),
-        label2 && /* @__PURE__ */ jsx5("span", { children: label2 })
+        /* @__PURE__ */ jsx6("strong", { "data-long": time.length > 7, children: time }),
+        label2 && /* @__PURE__ */ jsx6("span", { children: label2 }),
+        lost && /* @__PURE__ */ jsx6("b", { class: "pinned", "aria-hidden": "true", children: time })
       ]
     }
   );
+}
+function useOutOfSight(watched) {
+  const ref = useRef2(null);
+  const [lost, setLost] = useState3(false);
+  useEffect4(() => {
+    const figure = ref.current?.querySelector("strong");
+    if (!watched || !figure) return;
+    const observer = new IntersectionObserver(
+      (seen) => setLost((seen.at(-1)?.intersectionRatio ?? 1) < 0.8),
+      {
+        threshold: 0.8
+      }
+    );
+    observer.observe(figure);
+    return () => observer.disconnect();
+  }, [watched]);
+  return [ref, lost];
 }
 function useSecondsLeft(seconds, running) {
   const [passed, setPassed] = useState3(0);
@@ -862,21 +944,21 @@ function ticks(low, high, unit) {
 }
 
 // ui/src/cards/charts/Figure.tsx
-import { useLayoutEffect, useRef, useState as useState4 } from "./vendor/preact.js";
-import { jsx as jsx6, jsxs as jsxs5 } from "./vendor/preact.js";
+import { useLayoutEffect as useLayoutEffect2, useRef as useRef3, useState as useState4 } from "./vendor/preact.js";
+import { jsx as jsx7, jsxs as jsxs5 } from "./vendor/preact.js";
 function Figure({ title, facts, keys, height: height2, square, children }) {
-  const ref = useRef(null);
+  const ref = useRef3(null);
   const [width, setWidth] = useState4(0);
-  useLayoutEffect(() => {
+  useLayoutEffect2(() => {
     const observer = new ResizeObserver(([entry]) => setWidth(Math.floor(entry?.contentRect.width ?? 0)));
     if (ref.current) observer.observe(ref.current);
     return () => observer.disconnect();
   }, []);
   const named = keys.filter((key) => key.legend);
   return /* @__PURE__ */ jsxs5("figure", { ref, class: "chart", children: [
-    title && /* @__PURE__ */ jsx6("figcaption", { children: title }),
-    facts.length === 0 ? /* @__PURE__ */ jsx6("p", { class: "chart-empty", children: t("chart.empty") }) : /* @__PURE__ */ jsxs5("div", { class: square ? "beside" : void 0, children: [
-      /* @__PURE__ */ jsx6(
+    title && /* @__PURE__ */ jsx7("figcaption", { children: title }),
+    facts.length === 0 ? /* @__PURE__ */ jsx7("p", { class: "chart-empty", children: t("chart.empty") }) : /* @__PURE__ */ jsxs5("div", { class: square ? "beside" : void 0, children: [
+      /* @__PURE__ */ jsx7(
         "svg",
         {
           width: square ? height2 : "100%",
@@ -886,10 +968,10 @@ function Figure({ title, facts, keys, height: height2, square, children }) {
           children: width > 0 && children(square ? height2 : width)
         }
       ),
-      named.length > 0 && /* @__PURE__ */ jsx6("ul", { class: "keys", children: named.map(({ legend, colour, value }) => /* @__PURE__ */ jsxs5("li", { children: [
-        /* @__PURE__ */ jsx6("i", { style: { background: colour } }),
-        /* @__PURE__ */ jsx6("span", { children: legend }),
-        value && /* @__PURE__ */ jsx6("b", { children: value })
+      named.length > 0 && /* @__PURE__ */ jsx7("ul", { class: "keys", children: named.map(({ legend, colour, value }) => /* @__PURE__ */ jsxs5("li", { children: [
+        /* @__PURE__ */ jsx7("i", { style: { background: colour } }),
+        /* @__PURE__ */ jsx7("span", { children: legend }),
+        value && /* @__PURE__ */ jsx7("b", { children: value })
       ] }, legend)) })
     ] })
   ] });
@@ -905,7 +987,7 @@ function fit(label2, width) {
 }
 
 // ui/src/cards/charts/Donut.tsx
-import { jsx as jsx7, jsxs as jsxs6 } from "./vendor/preact.js";
+import { jsx as jsx8, jsxs as jsxs6 } from "./vendor/preact.js";
 var size = 150;
 function Donut({ source, palette }) {
   const unit = text(source.unit);
@@ -917,8 +999,8 @@ function Donut({ source, palette }) {
   const total = sum(shares);
   const facts = slices.map(({ legend, value }) => `${legend}: ${value}`);
   const gap = slices.length > 1 ? 0.6 : 0;
-  return /* @__PURE__ */ jsx7(Figure, { title: text(source.title), facts, keys: slices, height: size, square: true, children: () => /* @__PURE__ */ jsxs6("g", { transform: `translate(${size / 2} ${size / 2})`, children: [
-    slices.map(({ share, colour }, i) => /* @__PURE__ */ jsx7(
+  return /* @__PURE__ */ jsx8(Figure, { title: text(source.title), facts, keys: slices, height: size, square: true, children: () => /* @__PURE__ */ jsxs6("g", { transform: `translate(${size / 2} ${size / 2})`, children: [
+    slices.map(({ share, colour }, i) => /* @__PURE__ */ jsx8(
       "circle",
       {
         class: "slice",
@@ -927,16 +1009,16 @@ function Donut({ source, palette }) {
         stroke: colour,
         "stroke-dasharray": `${Math.max(0.3, share / total * 100 - gap)} 100`,
         transform: `rotate(${sum(shares.slice(0, i)) / total * 360 - 90})`,
-        children: /* @__PURE__ */ jsx7("title", { children: facts[i] })
+        children: /* @__PURE__ */ jsx8("title", { children: facts[i] })
       },
       i
     )),
-    /* @__PURE__ */ jsx7("text", { class: "total", y: 5, "text-anchor": "middle", children: fit(amount(total, unit), 88) })
+    /* @__PURE__ */ jsx8("text", { class: "total", y: 5, "text-anchor": "middle", children: fit(amount(total, unit), 88) })
   ] }) });
 }
 
 // ui/src/cards/charts/Plot.tsx
-import { Fragment, jsx as jsx8, jsxs as jsxs7 } from "./vendor/preact.js";
+import { Fragment, jsx as jsx9, jsxs as jsxs7 } from "./vendor/preact.js";
 var [height, top, bottom] = [190, 12, 164];
 function Plot({ source, table, reach, children }) {
   const [unit, goal, min, max] = [
@@ -957,20 +1039,20 @@ function Plot({ source, table, reach, children }) {
     legend: goal === void 0 ? "" : t("chart.goal", { value: amount(goal, unit) }),
     colour: "var(--dashes)"
   };
-  return /* @__PURE__ */ jsx8(Figure, { title: text(source.title), facts, keys: [...table.series, goalKey], height, children: (width) => {
+  return /* @__PURE__ */ jsx9(Figure, { title: text(source.title), facts, keys: [...table.series, goalKey], height, children: (width) => {
     const band = Math.max(1, width - left) / table.labels.length;
     const x = (column) => left + band * (column + 0.5);
     const every = Math.ceil((Math.min(70, Math.max(...table.labels.map(widthOf))) + 6) / band);
     return /* @__PURE__ */ jsxs7(Fragment, { children: [
       marks.map((mark) => /* @__PURE__ */ jsxs7("g", { children: [
-        /* @__PURE__ */ jsx8("line", { class: "grid", x1: left, x2: width, y1: y(mark), y2: y(mark) }),
-        /* @__PURE__ */ jsx8("text", { x: left - 8, y: y(mark) + 4, "text-anchor": "end", children: name(mark) })
+        /* @__PURE__ */ jsx9("line", { class: "grid", x1: left, x2: width, y1: y(mark), y2: y(mark) }),
+        /* @__PURE__ */ jsx9("text", { x: left - 8, y: y(mark) + 4, "text-anchor": "end", children: name(mark) })
       ] }, mark)),
       children({ x, y, band }),
-      goal !== void 0 && /* @__PURE__ */ jsx8("line", { class: "goal", x1: left, x2: width, y1: y(goal), y2: y(goal) }),
+      goal !== void 0 && /* @__PURE__ */ jsx9("line", { class: "goal", x1: left, x2: width, y1: y(goal), y2: y(goal) }),
       table.labels.map((label2, i) => /* @__PURE__ */ jsxs7("g", { children: [
-        i % every === 0 && /* @__PURE__ */ jsx8("text", { x: x(i), y: height - 6, "text-anchor": "middle", children: fit(label2, band * every) }),
-        /* @__PURE__ */ jsx8("rect", { class: "hover", x: x(i) - band / 2, y: top, width: band, height: bottom - top, rx: 6, children: /* @__PURE__ */ jsx8("title", { children: facts[i] }) })
+        i % every === 0 && /* @__PURE__ */ jsx9("text", { x: x(i), y: height - 6, "text-anchor": "middle", children: fit(label2, band * every) }),
+        /* @__PURE__ */ jsx9("rect", { class: "hover", x: x(i) - band / 2, y: top, width: band, height: bottom - top, rx: 6, children: /* @__PURE__ */ jsx9("title", { children: facts[i] }) })
       ] }, i))
     ] });
   } });
@@ -987,13 +1069,13 @@ function stack({ series }, column) {
 function VerticalBars(props) {
   const table = tableOf(props);
   const columns = table.labels.map((_, i) => stack(table, i));
-  return /* @__PURE__ */ jsx8(Plot, { source: props.source, table, reach: [0, ...columns.flat().map((part) => part.to)], children: ({ x, y, band }) => {
+  return /* @__PURE__ */ jsx9(Plot, { source: props.source, table, reach: [0, ...columns.flat().map((part) => part.to)], children: ({ x, y, band }) => {
     const width = Math.min(40, band * 0.62);
     return columns.flatMap(
       (parts, i) => parts.map(({ colour, from, to }) => {
         const size2 = Math.max(2, Math.abs(y(from) - y(to)) - 1);
         const edge = to > from ? y(from) - size2 : y(from);
-        return /* @__PURE__ */ jsx8(
+        return /* @__PURE__ */ jsx9(
           "rect",
           {
             x: x(i) - width / 2,
@@ -1012,17 +1094,17 @@ function VerticalBars(props) {
 function Line(props) {
   const table = tableOf(props);
   const reach = table.series.flatMap(({ values }) => values.filter((value) => value !== void 0));
-  return /* @__PURE__ */ jsx8(Plot, { source: props.source, table, reach, children: ({ x, y, band }) => table.series.map(({ legend, colour, values }) => {
+  return /* @__PURE__ */ jsx9(Plot, { source: props.source, table, reach, children: ({ x, y, band }) => table.series.map(({ legend, colour, values }) => {
     const points = values.flatMap((value, i) => value === void 0 ? [] : [[x(i), y(value)]]);
     return /* @__PURE__ */ jsxs7("g", { fill: colour, children: [
-      /* @__PURE__ */ jsx8("polyline", { points: points.join(" "), stroke: colour }),
-      (band > 16 || points.length === 1) && points.map(([cx, cy]) => /* @__PURE__ */ jsx8("circle", { cx, cy, r: 3.5 }, cx))
+      /* @__PURE__ */ jsx9("polyline", { points: points.join(" "), stroke: colour }),
+      (band > 16 || points.length === 1) && points.map(([cx, cy]) => /* @__PURE__ */ jsx9("circle", { cx, cy, r: 3.5 }, cx))
     ] }, legend);
   }) });
 }
 
 // ui/src/cards/charts/HorizontalBars.tsx
-import { Fragment as Fragment2, jsx as jsx9, jsxs as jsxs8 } from "./vendor/preact.js";
+import { Fragment as Fragment2, jsx as jsx10, jsxs as jsxs8 } from "./vendor/preact.js";
 var row = 30;
 function HorizontalBars(props) {
   const { source } = props;
@@ -1040,7 +1122,7 @@ function HorizontalBars(props) {
     legend: goal === void 0 ? "" : t("chart.goal", { value: amount(goal, unit) }),
     colour: "var(--dashes)"
   };
-  return /* @__PURE__ */ jsx9(
+  return /* @__PURE__ */ jsx10(
     Figure,
     {
       title: text(source.title),
@@ -1053,10 +1135,10 @@ function HorizontalBars(props) {
         const x = (value) => left + (Math.min(high, Math.max(low, value)) - low) / (high - low || 1) * span;
         return /* @__PURE__ */ jsxs8(Fragment2, { children: [
           rows.map(({ label: label2, parts, total, fact }, i) => /* @__PURE__ */ jsxs8("g", { transform: `translate(0 ${i * row})`, children: [
-            /* @__PURE__ */ jsx9("title", { children: fact }),
-            /* @__PURE__ */ jsx9("text", { class: "strong", y: 19, children: fit(label2, left - 13) }),
-            /* @__PURE__ */ jsx9("rect", { class: "track", x: left, y: 8, width: span, height: 14, rx: 4 }),
-            parts.map(({ colour, from, to }) => /* @__PURE__ */ jsx9(
+            /* @__PURE__ */ jsx10("title", { children: fact }),
+            /* @__PURE__ */ jsx10("text", { class: "strong", y: 19, children: fit(label2, left - 13) }),
+            /* @__PURE__ */ jsx10("rect", { class: "track", x: left, y: 8, width: span, height: 14, rx: 4 }),
+            parts.map(({ colour, from, to }) => /* @__PURE__ */ jsx10(
               "rect",
               {
                 x: Math.min(x(from), x(to)),
@@ -1068,9 +1150,9 @@ function HorizontalBars(props) {
               },
               to
             )),
-            /* @__PURE__ */ jsx9("text", { x: width, y: 19, "text-anchor": "end", children: total })
+            /* @__PURE__ */ jsx10("text", { x: width, y: 19, "text-anchor": "end", children: total })
           ] }, i)),
-          goal !== void 0 && /* @__PURE__ */ jsx9("line", { class: "goal", x1: x(goal), x2: x(goal), y2: rows.length * row })
+          goal !== void 0 && /* @__PURE__ */ jsx10("line", { class: "goal", x1: x(goal), x2: x(goal), y2: rows.length * row })
         ] });
       }
     }
@@ -1078,7 +1160,7 @@ function HorizontalBars(props) {
 }
 
 // ui/src/cards/charts/Timeline.tsx
-import { Fragment as Fragment3, jsx as jsx10, jsxs as jsxs9 } from "./vendor/preact.js";
+import { Fragment as Fragment3, jsx as jsx11, jsxs as jsxs9 } from "./vendor/preact.js";
 var [row2, day] = [28, 24 * 60];
 function timeOfDay(minutes) {
   return `${Math.floor(minutes / 60)}:${String(Math.floor(minutes % 60)).padStart(2, "0")}`;
@@ -1099,7 +1181,7 @@ function Timeline({ source, palette }) {
     ({ label: label2, spans }) => `${label2}: ${spans.map(({ fact }) => fact).join(", ") || "–"}`
   );
   const bottom2 = rows.length * row2;
-  return /* @__PURE__ */ jsx10(Figure, { title: text(source.title), facts, keys: [...keys.values()], height: bottom2 + 20, children: (width) => {
+  return /* @__PURE__ */ jsx11(Figure, { title: text(source.title), facts, keys: [...keys.values()], height: bottom2 + 20, children: (width) => {
     const left = Math.min(width * 0.3, Math.max(...rows.map(({ label: label2 }) => widthOf(label2)))) + 16;
     const span = Math.max(1, width - left - 16);
     const x = (minute) => left + (Math.min(end, Math.max(start, minute)) - start) / (end - start) * span;
@@ -1109,13 +1191,13 @@ function Timeline({ source, palette }) {
     );
     return /* @__PURE__ */ jsxs9(Fragment3, { children: [
       hours.map((minute) => /* @__PURE__ */ jsxs9("g", { children: [
-        /* @__PURE__ */ jsx10("line", { class: "grid", x1: x(minute), x2: x(minute), y2: bottom2 }),
-        /* @__PURE__ */ jsx10("text", { x: x(minute), y: bottom2 + 15, "text-anchor": "middle", children: timeOfDay(minute) })
+        /* @__PURE__ */ jsx11("line", { class: "grid", x1: x(minute), x2: x(minute), y2: bottom2 }),
+        /* @__PURE__ */ jsx11("text", { x: x(minute), y: bottom2 + 15, "text-anchor": "middle", children: timeOfDay(minute) })
       ] }, minute)),
       rows.map(({ label: label2, spans }, i) => /* @__PURE__ */ jsxs9("g", { transform: `translate(0 ${i * row2})`, children: [
-        /* @__PURE__ */ jsx10("text", { class: "strong", y: 18, children: fit(label2, left - 15) }),
-        /* @__PURE__ */ jsx10("rect", { class: "track", x: left, y: 6, width: span, height: 16, rx: 4 }),
-        spans.filter(({ from, to }) => to >= start && from <= end).map(({ from, to, colour, fact }) => /* @__PURE__ */ jsx10(
+        /* @__PURE__ */ jsx11("text", { class: "strong", y: 18, children: fit(label2, left - 15) }),
+        /* @__PURE__ */ jsx11("rect", { class: "track", x: left, y: 6, width: span, height: 16, rx: 4 }),
+        spans.filter(({ from, to }) => to >= start && from <= end).map(({ from, to, colour, fact }) => /* @__PURE__ */ jsx11(
           "rect",
           {
             x: x(from),
@@ -1124,7 +1206,7 @@ function Timeline({ source, palette }) {
             height: 16,
             rx: 3,
             fill: colour,
-            children: /* @__PURE__ */ jsx10("title", { children: fact })
+            children: /* @__PURE__ */ jsx11("title", { children: fact })
           },
           fact
         ))
@@ -1163,7 +1245,7 @@ function readNumber(typed) {
 }
 
 // ui/src/cards/fields.tsx
-import { Fragment as Fragment4, jsx as jsx11, jsxs as jsxs10 } from "./vendor/preact.js";
+import { Fragment as Fragment4, jsx as jsx12, jsxs as jsxs10 } from "./vendor/preact.js";
 var patienceMs = 800;
 var ticked = "\n";
 var Field = class extends AC.Input {
@@ -1282,9 +1364,9 @@ var Field = class extends AC.Input {
     const [min, max] = [text(this.source.min), text(this.source.max)];
     const size2 = (value) => Number(value.replace(":", ""));
     const words = (value) => this.kind === "duration" ? duration(Number(value)) : value;
-    const clock2 = this.kind === "time";
-    if (min && size2(exact) < size2(min)) return t(clock2 ? "field.earliest" : "field.least", { n: words(min) });
-    if (max && size2(exact) > size2(max)) return t(clock2 ? "field.latest" : "field.most", { n: words(max) });
+    const clock3 = this.kind === "time";
+    if (min && size2(exact) < size2(min)) return t(clock3 ? "field.earliest" : "field.least", { n: words(min) });
+    if (max && size2(exact) > size2(max)) return t(clock3 ? "field.latest" : "field.most", { n: words(max) });
     return void 0;
   }
   show() {
@@ -1295,10 +1377,10 @@ var Field = class extends AC.Input {
     this.box.setAttribute("aria-invalid", String(Boolean(complaint)));
     render(
       /* @__PURE__ */ jsxs10(Fragment4, { children: [
-        /* @__PURE__ */ jsx11("small", { "aria-live": "polite", "data-wrong": Boolean(complaint), children: complaint ?? (echo && echo !== this.box.value.trim() ? `= ${echo}` : "") }),
-        complaint && choices?.map((choice) => /* @__PURE__ */ jsx11(Button, { onClick: () => this.choose(choice), children: choice }, choice)),
+        /* @__PURE__ */ jsx12("small", { "aria-live": "polite", "data-wrong": Boolean(complaint), children: complaint ?? (echo && echo !== this.box.value.trim() ? `= ${echo}` : "") }),
+        complaint && choices?.map((choice) => /* @__PURE__ */ jsx12(Button, { onClick: () => this.choose(choice), children: choice }, choice)),
         none && /* @__PURE__ */ jsxs10("label", { class: "check", children: [
-          /* @__PURE__ */ jsx11(
+          /* @__PURE__ */ jsx12(
             "input",
             {
               type: "checkbox",
@@ -1340,20 +1422,197 @@ function whenRead(inputs, next) {
 }
 
 // ui/src/cards/palette.ts
-var colours = 8;
+var colours2 = 8;
 function newPalette() {
   const legends = [];
   return (legend, tone2) => {
     if (tone2) return `var(--${tone2}-fill)`;
     if (!legend) return "var(--series-0)";
     if (!legends.includes(legend)) legends.push(legend);
-    return `var(--series-${legends.indexOf(legend) % colours})`;
+    return `var(--series-${legends.indexOf(legend) % colours2})`;
   };
 }
 
+// ui/src/cards/WeekGrid.tsx
+import * as AC2 from "./vendor/adaptivecards.js";
+import { render as render2 } from "./vendor/preact.js";
+import { useRef as useRef4, useState as useState5 } from "./vendor/preact.js";
+
+// ui/src/cards/week.ts
+var [dayMinutes, slotMinutes] = [24 * 60, 30];
+var allDay = [[0, dayMinutes]];
+function readWeek(value) {
+  const days = value.split(";");
+  return Array.from(
+    { length: 7 },
+    (_, i) => days[i]?.trim() ? [...days[i].matchAll(/(\d+):(\d+)-(\d+):(\d+)/g)].map(
+      ([, h2, m, toH, toM]) => [Number(h2) * 60 + Number(m), Number(toH) * 60 + Number(toM)]
+    ) : allDay
+  );
+}
+function clock2(minutes) {
+  return [Math.floor(minutes / 60), minutes % 60].map((n) => String(n).padStart(2, "0")).join(":");
+}
+function writeDay(day2, dash = "-") {
+  return day2.map((range) => range.map(clock2).join(dash)).join(", ");
+}
+function writeWeek(week) {
+  return week.map((day2) => writeDay(day2) || "none").join(";");
+}
+function isAllDay(day2) {
+  return writeDay(day2) === writeDay(allDay);
+}
+function covers(day2, slot) {
+  return day2.some(([from, to]) => from < (slot + 1) * slotMinutes && slot * slotMinutes < to);
+}
+function paint(day2, first, last) {
+  const [from, to] = [Math.min(first, last) * slotMinutes, (Math.max(first, last) + 1) * slotMinutes];
+  if (isAllDay(day2)) return [[from, to]];
+  const kept = day2.flatMap(([a, b]) => [
+    [a, Math.min(b, from)],
+    [Math.max(a, to), b]
+  ]).filter(([a, b]) => a < b);
+  if (!covers(day2, first)) kept.push([from, to]);
+  const joined = [];
+  for (const [a, b] of kept.sort(([a2], [b2]) => a2 - b2)) {
+    joined.push(joined.at(-1)?.[1] === a ? [joined.pop()?.[0] ?? a, b] : [a, b]);
+  }
+  return joined;
+}
+
+// ui/src/cards/WeekGrid.tsx
+import { Fragment as Fragment5, jsx as jsx13, jsxs as jsxs11 } from "./vendor/preact.js";
+var slots = dayMinutes / slotMinutes;
+var schoolDays = 5;
+var WeekInput = class extends AC2.Input {
+  week = [];
+  get value() {
+    return writeWeek(this.week);
+  }
+  isSet() {
+    return true;
+  }
+  getJsonTypeName() {
+    return "Input.Week";
+  }
+  internalParse(source, context) {
+    super.internalParse(source, context);
+    this.week = readWeek(text(source.value));
+  }
+  internalRender() {
+    const holder = Object.assign(document.createElement("div"), { className: "week", role: "group" });
+    const change = (week) => {
+      this.week = week;
+      this.valueChanged();
+    };
+    render2(/* @__PURE__ */ jsx13(WeekGrid, { start: this.week, onChange: change }), holder);
+    return holder;
+  }
+};
+function nameOf(day2, weekday) {
+  const aMonday = 5;
+  return new Date(2026, 0, aMonday + day2).toLocaleDateString(locale(), { weekday });
+}
+function inWords(day2) {
+  return isAllDay(day2) ? t("week.allDay") : writeDay(day2, "–") || t("week.none");
+}
+function WeekGrid({ start, onChange }) {
+  const [week, setWeek] = useState5(start);
+  const [at, setAt] = useState5({ day: 0, slot: 16 * 60 / slotMinutes });
+  const stroke = useRef4(void 0);
+  function set(hours, which = (day3) => day3 === at.day) {
+    const next = week.map((old, day3) => which(day3) ? hours : old);
+    setWeek(next);
+    onChange(next);
+  }
+  function extend(day3, from, slot) {
+    stroke.current ??= { from, before: week[day3] ?? [] };
+    set(paint(stroke.current.before, stroke.current.from, slot), (other) => other === day3);
+    setAt({ day: day3, slot });
+  }
+  function onPointer(day3, event) {
+    const track = event.currentTarget;
+    if (event.type === "pointerdown" && event.button === 0) {
+      track.setPointerCapture(event.pointerId);
+      stroke.current = void 0;
+    } else if (!track.hasPointerCapture(event.pointerId)) return;
+    const { left, width } = track.getBoundingClientRect();
+    const slot = Math.min(slots - 1, Math.max(0, Math.floor((event.clientX - left) / width * slots)));
+    extend(day3, slot, slot);
+  }
+  function onKeyDown(event) {
+    const across = { ArrowLeft: -1, ArrowRight: 1, Home: -slots, End: slots }[event.key];
+    const down = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    const slot = Math.min(slots - 1, Math.max(0, at.slot + (across ?? 0)));
+    if (!across && !down && event.key !== " ") return;
+    event.preventDefault();
+    if (across && event.shiftKey) return extend(at.day, at.slot, slot);
+    stroke.current = void 0;
+    if (across) return setAt({ ...at, slot });
+    if (!down) return set(paint(week[at.day] ?? [], slot, slot));
+    const tracks = event.currentTarget.parentElement?.querySelectorAll(
+      ".track"
+    );
+    tracks?.[at.day + down]?.focus();
+  }
+  const share = (minutes) => `${minutes / dayMinutes * 100}%`;
+  const day2 = nameOf(at.day, "long");
+  return /* @__PURE__ */ jsxs11(Fragment5, { children: [
+    /* @__PURE__ */ jsxs11("div", { class: "week-grid", children: [
+      /* @__PURE__ */ jsx13("div", { class: "week-hours", "aria-hidden": "true", children: [0, 3, 6, 9, 12, 15, 18, 21].map((hour) => /* @__PURE__ */ jsxs11("span", { children: [
+        hour,
+        ":00"
+      ] }, hour)) }),
+      week.map((hours, i) => [
+        /* @__PURE__ */ jsx13("b", { "data-current": i === at.day, children: nameOf(i, "short") }, "day"),
+        /* @__PURE__ */ jsx13(
+          "div",
+          {
+            class: "track",
+            role: "slider",
+            tabIndex: i === at.day ? 0 : -1,
+            "aria-label": `${nameOf(i, "long")}: ${inWords(hours)}`,
+            "aria-valuemin": 0,
+            "aria-valuemax": slots - 1,
+            "aria-valuenow": at.slot,
+            "aria-valuetext": t(covers(hours, at.slot) ? "week.on" : "week.off", {
+              time: clock2(at.slot * slotMinutes)
+            }),
+            "data-all": isAllDay(hours),
+            style: { "--cursor": share(at.slot * slotMinutes) },
+            onFocus: () => setAt((at2) => ({ ...at2, day: i })),
+            onPointerDown: (event) => onPointer(i, event),
+            onPointerMove: (event) => onPointer(i, event),
+            onPointerUp: () => {
+              stroke.current = void 0;
+            },
+            onKeyDown,
+            children: hours.map(([from, to]) => /* @__PURE__ */ jsx13("i", { style: { left: share(from), width: share(to - from) } }, from))
+          },
+          "track"
+        ),
+        /* @__PURE__ */ jsx13("small", { children: inWords(hours) }, "words")
+      ])
+    ] }),
+    /* @__PURE__ */ jsx13("p", { class: "subtle", children: t("week.how") }),
+    /* @__PURE__ */ jsxs11("div", { class: "week-buttons", children: [
+      /* @__PURE__ */ jsx13(
+        Button,
+        {
+          icon: "copy",
+          onClick: () => set(week[at.day] ?? [], (other) => other < schoolDays === at.day < schoolDays),
+          children: t(at.day < schoolDays ? "week.copySchool" : "week.copyWeekend", { day: day2 })
+        }
+      ),
+      /* @__PURE__ */ jsx13(Button, { onClick: () => set(allDay), children: t("week.setAllDay", { day: day2 }) }),
+      /* @__PURE__ */ jsx13(Button, { onClick: () => set([]), children: t("week.setNone", { day: day2 }) })
+    ] })
+  ] });
+}
+
 // ui/src/cards/elements.tsx
-import { jsx as jsx12, jsxs as jsxs11 } from "./vendor/preact.js";
-var Extra = class extends AC2.CardElement {
+import { jsx as jsx14, jsxs as jsxs12 } from "./vendor/preact.js";
+var Extra = class extends AC3.CardElement {
   palette = newPalette();
   source = {};
   internalParse(source, context) {
@@ -1363,11 +1622,11 @@ var Extra = class extends AC2.CardElement {
   internalRender() {
     const holder = document.createElement("div");
     holder.style.textAlign = ["start", "center", "end"][this.getEffectiveHorizontalAlignment()] ?? "";
-    render2(/* @__PURE__ */ jsx12(this.View, { source: this.source, palette: this.palette }), holder);
+    render3(/* @__PURE__ */ jsx14(this.View, { source: this.source, palette: this.palette }), holder);
     return holder;
   }
   unmount() {
-    if (this.renderedElement) render2(null, this.renderedElement);
+    if (this.renderedElement) render3(null, this.renderedElement);
   }
 };
 var iconSizes = {
@@ -1382,20 +1641,20 @@ var iconSizes = {
 };
 function CardIcon({ source }) {
   const size2 = number(source.size) ?? iconSizes[text(source.size).toLowerCase()] ?? 22;
-  return /* @__PURE__ */ jsx12("span", { class: "card-icon", "data-tone": tone(source.color), children: /* @__PURE__ */ jsx12(Icon, { name: text(source.name), size: size2 }) });
+  return /* @__PURE__ */ jsx14("span", { class: "card-icon", "data-tone": tone(source.color), children: /* @__PURE__ */ jsx14(Icon, { name: text(source.name), size: size2 }) });
 }
 function CardBadge({ source }) {
-  return /* @__PURE__ */ jsx12(Badge, { tone: tone(source.style), children: text(source.text) });
+  return /* @__PURE__ */ jsx14(Badge, { tone: tone(source.style), children: text(source.text) });
 }
 function ProgressBar({ source }) {
   const [value, max, label2] = [number(source.value), number(source.max) ?? 100, text(source.label)];
   const share = value === void 0 ? void 0 : max > 0 ? value / max : 0;
-  return /* @__PURE__ */ jsxs11("div", { class: "progress", children: [
-    label2 && /* @__PURE__ */ jsx12("span", { children: label2 }),
-    /* @__PURE__ */ jsx12(Meter, { share, label: label2 || t("card.progress"), tone: tone(source.color) })
+  return /* @__PURE__ */ jsxs12("div", { class: "progress", children: [
+    label2 && /* @__PURE__ */ jsx14("span", { children: label2 }),
+    /* @__PURE__ */ jsx14(Meter, { share, label: label2 || t("card.progress"), tone: tone(source.color) })
   ] });
 }
-var PathInput = class extends AC2.TextInput {
+var PathInput = class extends AC3.TextInput {
   source = {};
   getJsonTypeName() {
     return "Input.Path";
@@ -1407,8 +1666,8 @@ var PathInput = class extends AC2.TextInput {
   overrideInternalRender() {
     const field = super.overrideInternalRender();
     const holder = this.inputControlContainerElement.appendChild(document.createElement("div"));
-    render2(
-      /* @__PURE__ */ jsx12(Button, { icon: "folder-open", onClick: () => this.browse(), children: t("card.browse") }),
+    render3(
+      /* @__PURE__ */ jsx14(Button, { icon: "folder-open", onClick: () => this.browse(), children: t("card.browse") }),
       holder
     );
     return field;
@@ -1434,11 +1693,13 @@ var views = {
   ProgressBar,
   Countdown,
   Icon: CardIcon,
+  Avatar,
   Badge: CardBadge
 };
-var elements = new AC2.CardObjectRegistry();
-AC2.GlobalRegistry.populateWithDefaultElements(elements);
+var elements = new AC3.CardObjectRegistry();
+AC3.GlobalRegistry.populateWithDefaultElements(elements);
 elements.register("Input.Path", PathInput);
+elements.register("Input.Week", WeekInput);
 registerFields(elements);
 for (const [name, View] of Object.entries(views)) {
   elements.register(
@@ -1529,40 +1790,43 @@ var hostConfig = new HostConfig({
 });
 
 // ui/src/cards/draw.tsx
-import { jsx as jsx13 } from "./vendor/preact.js";
-AC3.GlobalSettings.setTabIndexAtCardRoot = false;
-AC3.GlobalSettings.allowMoreThanMaxActionsInOverflowMenu = true;
-AC3.Strings.defaults.overflowButtonText = () => "⋯";
-AC3.Strings.defaults.overflowButtonTooltip = () => t("card.more");
-AC3.AdaptiveCard.onProcessMarkdown = (text2, result) => {
+import { jsx as jsx15 } from "./vendor/preact.js";
+AC4.GlobalSettings.setTabIndexAtCardRoot = false;
+AC4.GlobalSettings.allowMoreThanMaxActionsInOverflowMenu = true;
+AC4.Strings.defaults.overflowButtonText = () => "⋯";
+AC4.Strings.defaults.overflowButtonTooltip = () => t("card.more");
+AC4.AdaptiveCard.onProcessMarkdown = (text2, result) => {
   result.outputHtml = markdown(text2);
   result.didProcess = true;
 };
 function draw(body, edits, onPress, onEdit) {
-  const card = new AC3.AdaptiveCard();
+  const card = new AC4.AdaptiveCard();
   const sources = /* @__PURE__ */ new Map();
   const extras = [];
   const fields = [];
   const palette = newPalette();
-  const context = new AC3.SerializationContext(AC3.Versions.v1_6);
+  const context = new AC4.SerializationContext(AC4.Versions.v1_6);
   context.setElementRegistry(elements);
   context.onParseAction = (action, source) => {
     sources.set(action, source);
     adapt(action);
   };
-  context.onParseElement = (element2) => {
+  const wrapping = /* @__PURE__ */ new Map();
+  context.onParseElement = (element2, source) => {
+    if (element2 instanceof AC4.ColumnSet && source.minColumnWidth > 0)
+      wrapping.set(element2, source.minColumnWidth);
     if (element2 instanceof Extra) extras.push(Object.assign(element2, { palette }));
     if (element2 instanceof Field) fields.push(element2);
-    if (element2 instanceof AC3.TextInput && element2.style === AC3.InputTextStyle.Password)
+    if (element2 instanceof AC4.TextInput && element2.style === AC4.InputTextStyle.Password)
       edits.secret.add(element2.id ?? "");
-    if (element2 instanceof AC3.Input)
+    if (element2 instanceof AC4.Input)
       element2.errorMessage ??= t(element2.isRequired ? "card.required" : "card.invalid");
   };
   card.hostConfig = hostConfig;
   card.parse(prepare(body, store.get().state?.app.image_hosts ?? [], edits), context);
   card.onExecuteAction = (action) => {
-    if (action instanceof AC3.OpenUrlAction) openLink(action.url ?? "");
-    if (action instanceof AC3.SubmitActionBase)
+    if (action instanceof AC4.OpenUrlAction) openLink(action.url ?? "");
+    if (action instanceof AC4.SubmitActionBase)
       onPress(pressOf(action, sources.get(action)), action.renderedElement);
   };
   const element = card.render() ?? document.createElement("div");
@@ -1573,7 +1837,15 @@ function draw(body, edits, onPress, onEdit) {
   card.onElementVisibilityChanged = ({ id, isVisible }) => id && edits.visible.set(id, isVisible);
   nameInputs(element);
   markTabs(element);
-  card.onInlineCardExpanded = () => nameInputs(element);
+  dropEchoes(element);
+  for (const [{ renderedElement }, width] of wrapping) {
+    renderedElement?.classList.add("wrapping");
+    renderedElement?.style.setProperty("--least", `${width}px`);
+  }
+  card.onInlineCardExpanded = () => {
+    nameInputs(element);
+    dropEchoes(element);
+  };
   return {
     element,
     submit(send) {
@@ -1591,7 +1863,7 @@ function draw(body, edits, onPress, onEdit) {
   };
 }
 function adapt(action) {
-  if (action instanceof AC3.SubmitActionBase) {
+  if (action instanceof AC4.SubmitActionBase) {
     action.data = void 0;
     const execute = action.execute.bind(action);
     action.execute = () => whenRead(Object.values(action.getReferencedInputs() ?? {}), execute);
@@ -1603,14 +1875,14 @@ function adapt(action) {
   action.render = () => {
     renderButton();
     const holder = document.createElement("span");
-    render3(/* @__PURE__ */ jsx13(Icon, { name: icon, size: 17 }), holder);
+    render4(/* @__PURE__ */ jsx15(Icon, { name: icon, size: 17 }), holder);
     action.renderedElement?.prepend(...holder.children);
     if (!action.title) action.renderedElement?.setAttribute("aria-label", action.tooltip ?? icon);
   };
 }
 function pressOf(action, source) {
   return {
-    verb: action instanceof AC3.ExecuteAction ? action.verb : void 0,
+    verb: action instanceof AC4.ExecuteAction ? action.verb : void 0,
     title: action.title || action.tooltip || "",
     data: source?.data,
     inputs: valuesOf(Object.values(action.getReferencedInputs() ?? {}))
@@ -1626,6 +1898,11 @@ function markTabs(card) {
   for (const tab of card.querySelectorAll(".ac-pushButton[role=tab]")) {
     tab.parentElement?.setAttribute("role", "tablist");
     tab.ariaSelected = String(tab.classList.contains("style-positive"));
+  }
+}
+function dropEchoes(card) {
+  for (const button of card.querySelectorAll("button[title]")) {
+    if (button.title === button.textContent?.trim()) button.removeAttribute("title");
   }
 }
 function nameInputs(card) {
@@ -1675,16 +1952,16 @@ function isText(element) {
 }
 
 // ui/src/cards/CardView.tsx
-import { jsx as jsx14 } from "./vendor/preact.js";
+import { jsx as jsx16 } from "./vendor/preact.js";
 function CardView(props) {
   const { state } = store.get();
   const user = state?.role.guarded ? `role ${state.role.name}` : `person ${state?.person}`;
-  return /* @__PURE__ */ jsx14(OwnCard, { ...props }, user);
+  return /* @__PURE__ */ jsx16(OwnCard, { ...props }, user);
 }
 function OwnCard({ card, label: label2, drawnRef, onEnter }) {
-  const ref = useRef2(null);
-  const showing = useRef2({ id: card.id, edits: newEdits(), sent: [], pressing: /* @__PURE__ */ new Set() }).current;
-  const [restored, setRestored] = useState5(false);
+  const ref = useRef5(null);
+  const showing = useRef5({ id: card.id, edits: newEdits(), sent: [], pressing: /* @__PURE__ */ new Set() }).current;
+  const [restored, setRestored] = useState6(false);
   const { body = {} } = card;
   const [json, screen] = useMemo(() => [JSON.stringify(body), screenOf(body)], [body]);
   const held = useHold(ref) && screen === showing.screen;
@@ -1696,6 +1973,10 @@ function OwnCard({ card, label: label2, drawnRef, onEnter }) {
     showing.pressing.add(which);
     showing.sent = Object.keys(press.inputs ?? {});
     if (button) button.ariaBusy = "true";
+    const beside = card.slot === "assist" && isTalking(store.get());
+    store.set({
+      pressedAt: press.verb && !beside ? (button ?? ref.current)?.getBoundingClientRect() : void 0
+    });
     await attempt("press", { ...press, card: showing.id });
     if (button) button.ariaBusy = "false";
     showing.pressing.delete(which);
@@ -1708,9 +1989,9 @@ function OwnCard({ card, label: label2, drawnRef, onEnter }) {
       setRestored(Boolean(kept));
     });
   }, []);
-  const wanted = useRef2("");
+  const wanted = useRef5("");
   if (!held) wanted.current = `${locale()} ${answer} ${restored} ${json}`;
-  useLayoutEffect2(() => {
+  useLayoutEffect3(() => {
     if (!ref.current) return;
     const before = showing.edits.values.size;
     redraw(ref.current, showing, { screen, answer }, (edits) => draw(body, edits, onPress, keep));
@@ -1728,7 +2009,7 @@ function OwnCard({ card, label: label2, drawnRef, onEnter }) {
     if (onEnter) onEnter();
     else if (buttons2?.length === 1) buttons2[0]?.click();
   }
-  return /* @__PURE__ */ jsx14(
+  return /* @__PURE__ */ jsx16(
     "section",
     {
       ref,
@@ -1769,7 +2050,7 @@ function redraw(box, showing, next, drawWith) {
   (fields.length === 1 && fields[0]?.matches("[type=text]") ? fields[0] : box).focus({ preventScroll: true });
 }
 function useHold(ref) {
-  const [held, setHeld] = useState5(false);
+  const [held, setHeld] = useState6(false);
   useEffect5(() => {
     const done = new AbortController();
     const on = (target, types, listener) => {
@@ -1792,12 +2073,12 @@ function useHold(ref) {
 }
 
 // ui/src/controls/Dialog.tsx
-import { useId, useLayoutEffect as useLayoutEffect3, useRef as useRef3 } from "./vendor/preact.js";
-import { jsx as jsx15, jsxs as jsxs12 } from "./vendor/preact.js";
+import { useId, useLayoutEffect as useLayoutEffect4, useRef as useRef6 } from "./vendor/preact.js";
+import { jsx as jsx17, jsxs as jsxs13 } from "./vendor/preact.js";
 function Dialog({ title, look, icon, children, onDismiss }) {
-  const ref = useRef3(null);
+  const ref = useRef6(null);
   const heading = useId();
-  useLayoutEffect3(() => {
+  useLayoutEffect4(() => {
     const dialog = ref.current;
     dialog?.showModal();
     (dialog?.querySelector("input, textarea") ?? dialog)?.focus();
@@ -1809,7 +2090,7 @@ function Dialog({ title, look, icon, children, onDismiss }) {
     event.stopPropagation();
     if (!event.repeat) onDismiss?.();
   }
-  return /* @__PURE__ */ jsxs12(
+  return /* @__PURE__ */ jsxs13(
     "dialog",
     {
       ref,
@@ -1822,38 +2103,38 @@ function Dialog({ title, look, icon, children, onDismiss }) {
         onDismiss?.();
       },
       children: [
-        /* @__PURE__ */ jsxs12("div", { class: "dialog-head", children: [
-          icon && /* @__PURE__ */ jsx15("span", { class: "emblem", children: /* @__PURE__ */ jsx15(Icon, { name: icon, size: 22 }) }),
-          /* @__PURE__ */ jsx15("h2", { id: heading, children: title }),
-          look === "sheet" && onDismiss && /* @__PURE__ */ jsx15(IconButton, { icon: "x", label: t("close"), onClick: onDismiss })
+        /* @__PURE__ */ jsxs13("div", { class: "dialog-head", children: [
+          icon && /* @__PURE__ */ jsx17("span", { class: "emblem", children: /* @__PURE__ */ jsx17(Icon, { name: icon, size: 22 }) }),
+          /* @__PURE__ */ jsx17("h2", { id: heading, children: title }),
+          look === "sheet" && onDismiss && /* @__PURE__ */ jsx17(IconButton, { icon: "x", label: t("close"), onClick: onDismiss })
         ] }),
         children,
-        /* @__PURE__ */ jsx15(Toast, {})
+        /* @__PURE__ */ jsx17(Toast, {})
       ]
     }
   );
 }
 
 // ui/src/dialogs/Actions.tsx
-import { useEffect as useEffect6, useState as useState6 } from "./vendor/preact.js";
-import { jsx as jsx16 } from "./vendor/preact.js";
+import { useEffect as useEffect6, useState as useState7 } from "./vendor/preact.js";
+import { jsx as jsx18 } from "./vendor/preact.js";
 var pause = 600;
 function Actions({ children }) {
-  const [ready, setReady] = useState6(false);
+  const [ready, setReady] = useState7(false);
   useEffect6(() => {
     const timer = setTimeout(() => setReady(true), pause);
     return () => clearTimeout(timer);
   }, []);
-  return /* @__PURE__ */ jsx16("fieldset", { class: "dialog-actions", disabled: !ready, children });
+  return /* @__PURE__ */ jsx18("fieldset", { class: "dialog-actions", disabled: !ready, children });
 }
 function StopTask() {
   if (!store.get().state?.busy) return null;
-  return /* @__PURE__ */ jsx16("span", { class: "grow", children: /* @__PURE__ */ jsx16(Button, { icon: "circle-stop", look: "quiet", onClick: () => attempt("stop", {}), children: t("approval.stop") }) });
+  return /* @__PURE__ */ jsx18("span", { class: "grow", children: /* @__PURE__ */ jsx18(Button, { icon: "circle-stop", look: "quiet", onClick: () => attempt("stop", {}), children: t("approval.stop") }) });
 }
 
 // ui/src/dialogs/Diff.tsx
 import { useMemo as useMemo2 } from "./vendor/preact.js";
-import { jsx as jsx17 } from "./vendor/preact.js";
+import { jsx as jsx19 } from "./vendor/preact.js";
 function runsOf(diff) {
   const runs = [];
   const lines = diff.replace(/\r?\n$/, "").split(/\r?\n/);
@@ -1882,17 +2163,17 @@ function Diff({ text: text2 }) {
   const runs = useMemo2(() => runsOf(text2), [text2]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    /* @__PURE__ */ jsx17("section", { class: "diff", tabIndex: 0, "aria-label": t("approval.changes"), children: runs.map((run, i) => /* @__PURE__ */ jsx17("pre", { class: run.kind, children: run.text }, i)) })
+    /* @__PURE__ */ jsx19("section", { class: "diff", tabIndex: 0, "aria-label": t("approval.changes"), children: runs.map((run, i) => /* @__PURE__ */ jsx19("pre", { class: run.kind, children: run.text }, i)) })
   );
 }
 
 // ui/src/dialogs/SecretForm.tsx
-import { useState as useState7 } from "./vendor/preact.js";
-import { jsx as jsx18, jsxs as jsxs13 } from "./vendor/preact.js";
+import { useState as useState8 } from "./vendor/preact.js";
+import { jsx as jsx20, jsxs as jsxs14 } from "./vendor/preact.js";
 var again = (field) => `${field.name} again`;
 function SecretForm({ question, answer }) {
   const fields = question.fields ?? [];
-  const [slip, setSlip] = useState7();
+  const [slip, setSlip] = useState8();
   function submit(form) {
     const data = new FormData(form);
     const typed = (name) => String(data.get(name) ?? "");
@@ -1913,7 +2194,7 @@ function SecretForm({ question, answer }) {
     }
   }
   const error = slip ?? question.error;
-  return /* @__PURE__ */ jsxs13(
+  return /* @__PURE__ */ jsxs14(
     "form",
     {
       class: "stack",
@@ -1922,8 +2203,8 @@ function SecretForm({ question, answer }) {
         submit(event.currentTarget);
       },
       children: [
-        fields.map((field) => /* @__PURE__ */ jsxs13("div", { class: "stack", children: [
-          /* @__PURE__ */ jsx18(
+        fields.map((field) => /* @__PURE__ */ jsxs14("div", { class: "stack", children: [
+          /* @__PURE__ */ jsx20(
             SecretInput,
             {
               name: field.name,
@@ -1931,28 +2212,28 @@ function SecretForm({ question, answer }) {
               hint: field.hint
             }
           ),
-          field.repeat && /* @__PURE__ */ jsx18(SecretInput, { name: again(field), title: t("secret.again") })
+          field.repeat && /* @__PURE__ */ jsx20(SecretInput, { name: again(field), title: t("secret.again") })
         ] }, field.name)),
-        error && /* @__PURE__ */ jsx18(Callout, { tone: "attention", children: error }),
-        /* @__PURE__ */ jsxs13("div", { class: "dialog-actions", children: [
-          /* @__PURE__ */ jsx18(StopTask, {}),
-          /* @__PURE__ */ jsx18(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
-          /* @__PURE__ */ jsx18(Button, { look: "primary", children: t("secret.submit") })
+        error && /* @__PURE__ */ jsx20(Callout, { tone: "attention", children: error }),
+        /* @__PURE__ */ jsxs14("div", { class: "dialog-actions", children: [
+          /* @__PURE__ */ jsx20(StopTask, {}),
+          /* @__PURE__ */ jsx20(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
+          /* @__PURE__ */ jsx20(Button, { look: "primary", children: t("secret.submit") })
         ] })
       ]
     }
   );
 }
 function SecretInput({ name, title, hint }) {
-  return /* @__PURE__ */ jsxs13("label", { class: "field", children: [
-    /* @__PURE__ */ jsx18("span", { children: title }),
-    /* @__PURE__ */ jsx18("input", { class: "secret", type: "password", name, autocomplete: "off" }),
-    hint && /* @__PURE__ */ jsx18("small", { children: hint })
+  return /* @__PURE__ */ jsxs14("label", { class: "field", children: [
+    /* @__PURE__ */ jsx20("span", { children: title }),
+    /* @__PURE__ */ jsx20("input", { class: "secret", type: "password", name, autocomplete: "off" }),
+    hint && /* @__PURE__ */ jsx20("small", { children: hint })
   ] });
 }
 
 // ui/src/dialogs/QuestionDialog.tsx
-import { Fragment as Fragment5, jsx as jsx19, jsxs as jsxs14 } from "./vendor/preact.js";
+import { Fragment as Fragment6, jsx as jsx21, jsxs as jsxs15 } from "./vendor/preact.js";
 var kinds2 = {
   approval: { icon: "shield-check", Body: Approval },
   secret: { icon: "lock-keyhole", Body: SecretForm },
@@ -1964,7 +2245,7 @@ function QuestionDialog({ question }) {
   const answer = (answer2) => attempt("answer", { id: question.id, answer: answer2 });
   const onDismiss = question.kind === "reveal" ? void 0 : () => answer({ yes: false });
   const wide = question.diff || question.sensitive || question.always || question.fields?.some((field) => field.literal);
-  return /* @__PURE__ */ jsxs14(
+  return /* @__PURE__ */ jsxs15(
     Dialog,
     {
       look: wide && question.kind === "approval" ? "prompt wide" : "prompt",
@@ -1972,26 +2253,26 @@ function QuestionDialog({ question }) {
       title: question.title,
       onDismiss,
       children: [
-        question.text && /* @__PURE__ */ jsx19("p", { class: question.confirm ? "dialog-text strong" : "dialog-text", children: question.text }),
-        /* @__PURE__ */ jsx19(Body, { question, answer })
+        question.text && /* @__PURE__ */ jsx21("p", { class: question.confirm ? "dialog-text strong" : "dialog-text", children: question.text }),
+        /* @__PURE__ */ jsx21(Body, { question, answer })
       ]
     }
   );
 }
 function Approval({ question, answer }) {
-  return /* @__PURE__ */ jsxs14(Fragment5, { children: [
-    question.fields?.length ? /* @__PURE__ */ jsx19("dl", { class: "facts", tabIndex: 0, children: question.fields.map((field) => /* @__PURE__ */ jsxs14("div", { children: [
-      /* @__PURE__ */ jsx19("dt", { children: field.title }),
-      /* @__PURE__ */ jsx19("dd", { class: field.literal ? "literal" : void 0, children: field.value })
+  return /* @__PURE__ */ jsxs15(Fragment6, { children: [
+    question.fields?.length ? /* @__PURE__ */ jsx21("dl", { class: "facts", tabIndex: 0, children: question.fields.map((field) => /* @__PURE__ */ jsxs15("div", { children: [
+      /* @__PURE__ */ jsx21("dt", { children: field.title }),
+      /* @__PURE__ */ jsx21("dd", { class: field.literal ? "literal" : void 0, children: field.value })
     ] }, field.name)) }) : null,
-    question.diff && /* @__PURE__ */ jsx19(Diff, { text: question.diff }),
-    question.permanent && /* @__PURE__ */ jsx19(Callout, { tone: "warning", children: t("approval.permanent") }),
-    question.always && /* @__PURE__ */ jsx19("small", { class: "dialog-text", children: question.place ? t("approval.alwaysIn", { place: question.place }) : t("approval.alwaysHere") }),
-    /* @__PURE__ */ jsxs14(Actions, { children: [
-      /* @__PURE__ */ jsx19(StopTask, {}),
-      /* @__PURE__ */ jsx19(Button, { onClick: () => answer({ yes: false }), children: t(question.confirm ? "cancel" : "approval.deny") }),
-      question.always && /* @__PURE__ */ jsx19(Button, { onClick: () => answer({ yes: true, always: true }), children: t("approval.always") }),
-      /* @__PURE__ */ jsx19(
+    question.diff && /* @__PURE__ */ jsx21(Diff, { text: question.diff }),
+    question.permanent && /* @__PURE__ */ jsx21(Callout, { tone: "warning", children: t("approval.permanent") }),
+    question.always && /* @__PURE__ */ jsx21("small", { class: "dialog-text", children: question.place ? t("approval.alwaysIn", { place: question.place }) : t("approval.alwaysHere") }),
+    /* @__PURE__ */ jsxs15(Actions, { children: [
+      /* @__PURE__ */ jsx21(StopTask, {}),
+      /* @__PURE__ */ jsx21(Button, { onClick: () => answer({ yes: false }), children: t(question.confirm ? "cancel" : "approval.deny") }),
+      question.always && /* @__PURE__ */ jsx21(Button, { onClick: () => answer({ yes: true, always: true }), children: t("approval.always") }),
+      /* @__PURE__ */ jsx21(
         Button,
         {
           look: question.confirm && question.permanent ? "danger" : "primary",
@@ -2007,25 +2288,25 @@ function yesLabel({ confirm, verb, always }) {
   return t(always ? "approval.once" : "approval.allow");
 }
 function Reveal({ question, answer }) {
-  return /* @__PURE__ */ jsxs14(Fragment5, { children: [
-    question.fields?.map((field) => /* @__PURE__ */ jsxs14("div", { class: "field", children: [
-      field.title !== question.title && /* @__PURE__ */ jsx19("span", { children: field.title }),
-      /* @__PURE__ */ jsxs14("div", { class: "revealed", children: [
-        /* @__PURE__ */ jsx19("code", { children: field.value }),
-        /* @__PURE__ */ jsx19(CopyButton, { text: field.value ?? "" })
+  return /* @__PURE__ */ jsxs15(Fragment6, { children: [
+    question.fields?.map((field) => /* @__PURE__ */ jsxs15("div", { class: "field", children: [
+      field.title !== question.title && /* @__PURE__ */ jsx21("span", { children: field.title }),
+      /* @__PURE__ */ jsxs15("div", { class: "revealed", children: [
+        /* @__PURE__ */ jsx21("code", { children: field.value }),
+        /* @__PURE__ */ jsx21(CopyButton, { text: field.value ?? "" })
       ] }),
-      field.hint && /* @__PURE__ */ jsx19("small", { children: field.hint })
+      field.hint && /* @__PURE__ */ jsx21("small", { children: field.hint })
     ] }, field.name)),
-    /* @__PURE__ */ jsx19(Actions, { children: /* @__PURE__ */ jsx19(Button, { look: "primary", onClick: () => answer({ yes: true }), children: t("reveal.saved") }) })
+    /* @__PURE__ */ jsx21(Actions, { children: /* @__PURE__ */ jsx21(Button, { look: "primary", onClick: () => answer({ yes: true }), children: t("reveal.saved") }) })
   ] });
 }
 function Form({ question, answer }) {
-  const drawn = useRef4(void 0);
+  const drawn = useRef7(void 0);
   function submit() {
     drawn.current?.submit((values) => void answer({ yes: true, values }));
   }
-  return /* @__PURE__ */ jsxs14(Fragment5, { children: [
-    /* @__PURE__ */ jsx19(
+  return /* @__PURE__ */ jsxs15(Fragment6, { children: [
+    /* @__PURE__ */ jsx21(
       CardView,
       {
         card: { id: question.id, slot: "assist", body: question.card },
@@ -2034,39 +2315,39 @@ function Form({ question, answer }) {
         onEnter: submit
       }
     ),
-    question.error && /* @__PURE__ */ jsx19(Callout, { tone: "attention", children: question.error }),
-    /* @__PURE__ */ jsxs14(Actions, { children: [
-      /* @__PURE__ */ jsx19(StopTask, {}),
-      /* @__PURE__ */ jsx19(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
-      /* @__PURE__ */ jsx19(Button, { look: "primary", onClick: submit, children: t("form.submit") })
+    question.error && /* @__PURE__ */ jsx21(Callout, { tone: "attention", children: question.error }),
+    /* @__PURE__ */ jsxs15(Actions, { children: [
+      /* @__PURE__ */ jsx21(StopTask, {}),
+      /* @__PURE__ */ jsx21(Button, { onClick: () => answer({ yes: false }), children: t("cancel") }),
+      /* @__PURE__ */ jsx21(Button, { look: "primary", onClick: submit, children: t("form.submit") })
     ] })
   ] });
 }
 
 // ui/src/screens/parts.tsx
-import { useEffect as useEffect7, useState as useState8 } from "./vendor/preact.js";
-import { Fragment as Fragment6, jsx as jsx20, jsxs as jsxs15 } from "./vendor/preact.js";
+import { useEffect as useEffect7, useState as useState9 } from "./vendor/preact.js";
+import { Fragment as Fragment7, jsx as jsx22, jsxs as jsxs16 } from "./vendor/preact.js";
 function Await({ loaded, children }) {
   useEffect7(() => {
     if (loaded.error === "") show();
   }, [loaded.error]);
   if (loaded.error) {
-    return /* @__PURE__ */ jsxs15(Callout, { tone: "attention", children: [
-      /* @__PURE__ */ jsx20("p", { children: loaded.error }),
-      /* @__PURE__ */ jsx20(Button, { onClick: loaded.reload, children: t("turn.retry") })
+    return /* @__PURE__ */ jsxs16(Callout, { tone: "attention", children: [
+      /* @__PURE__ */ jsx22("p", { children: loaded.error }),
+      /* @__PURE__ */ jsx22(Button, { onClick: loaded.reload, children: t("turn.retry") })
     ] });
   }
   if (loaded.value !== void 0) return children(loaded.value);
-  return /* @__PURE__ */ jsx20("div", { class: "starting", children: /* @__PURE__ */ jsx20(Spinner, {}) });
+  return /* @__PURE__ */ jsx22("div", { class: "starting", children: /* @__PURE__ */ jsx22(Spinner, {}) });
 }
 function Search({
   label: label2,
   query,
   onSearch
 }) {
-  return /* @__PURE__ */ jsxs15("div", { class: "search", children: [
-    /* @__PURE__ */ jsx20(Icon, { name: "search", size: 16 }),
-    /* @__PURE__ */ jsx20(
+  return /* @__PURE__ */ jsxs16("div", { class: "search", children: [
+    /* @__PURE__ */ jsx22(Icon, { name: "search", size: 16 }),
+    /* @__PURE__ */ jsx22(
       "input",
       {
         type: "text",
@@ -2079,10 +2360,10 @@ function Search({
   ] });
 }
 function DeleteButton({ label: label2, confirm = t("delete.confirm"), onDelete }) {
-  const [asking, setAsking] = useState8(false);
-  return /* @__PURE__ */ jsxs15(Fragment6, { children: [
-    asking && /* @__PURE__ */ jsx20(Button, { look: "danger", onClick: onDelete, children: confirm }),
-    /* @__PURE__ */ jsx20(
+  const [asking, setAsking] = useState9(false);
+  return /* @__PURE__ */ jsxs16(Fragment7, { children: [
+    asking && /* @__PURE__ */ jsx22(Button, { look: "danger", onClick: onDelete, children: confirm }),
+    /* @__PURE__ */ jsx22(
       IconButton,
       {
         icon: asking ? "x" : "trash-2",
@@ -2100,56 +2381,56 @@ function Field2({
 }) {
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
-    /* @__PURE__ */ jsxs15("label", { class: "field", children: [
-      /* @__PURE__ */ jsx20("span", { children: label2 }),
+    /* @__PURE__ */ jsxs16("label", { class: "field", children: [
+      /* @__PURE__ */ jsx22("span", { children: label2 }),
       children,
-      hint && /* @__PURE__ */ jsx20("small", { children: hint })
+      hint && /* @__PURE__ */ jsx22("small", { children: hint })
     ] })
   );
 }
 function Select({ label: label2, hint, value, options, onChoose }) {
-  return /* @__PURE__ */ jsx20(Field2, { label: label2, hint, children: /* @__PURE__ */ jsx20("select", { value, onChange: (event) => onChoose(event.currentTarget.value), children: options.map(([option, title]) => /* @__PURE__ */ jsx20("option", { value: option, children: title }, option)) }) });
+  return /* @__PURE__ */ jsx22(Field2, { label: label2, hint, children: /* @__PURE__ */ jsx22("select", { value, onChange: (event) => onChoose(event.currentTarget.value), children: options.map(([option, title]) => /* @__PURE__ */ jsx22("option", { value: option, children: title }, option)) }) });
 }
 function Check({
   label: label2,
   checked,
   onChange
 }) {
-  return /* @__PURE__ */ jsxs15("label", { class: "check", children: [
-    /* @__PURE__ */ jsx20("input", { type: "checkbox", checked, onChange: (event) => onChange(event.currentTarget.checked) }),
+  return /* @__PURE__ */ jsxs16("label", { class: "check", children: [
+    /* @__PURE__ */ jsx22("input", { type: "checkbox", checked, onChange: (event) => onChange(event.currentTarget.checked) }),
     label2
   ] });
 }
 
 // ui/src/screens/Apps.tsx
-import { jsx as jsx21, jsxs as jsxs16 } from "./vendor/preact.js";
+import { jsx as jsx23, jsxs as jsxs17 } from "./vendor/preact.js";
 function Apps({ state }) {
   async function open(id) {
     if (id === state.app.id || await attempt("openApp", { id }) !== void 0) show();
   }
-  return /* @__PURE__ */ jsx21("div", { class: "sheet-body", children: /* @__PURE__ */ jsx21(Await, { loaded: useCall("apps", {}), children: (apps) => /* @__PURE__ */ jsx21("div", { class: "app-grid", children: apps?.map(({ id, name, description, icon = "" }) => {
+  return /* @__PURE__ */ jsx23("div", { class: "sheet-body", children: /* @__PURE__ */ jsx23(Await, { loaded: useCall("apps", {}), children: (apps) => /* @__PURE__ */ jsx23("div", { class: "app-grid", children: apps?.map(({ id, name, description, icon = "" }) => {
     const image = safeImage(icon, []);
-    return /* @__PURE__ */ jsxs16("button", { type: "button", "aria-current": id === state.app.id, onClick: () => open(id), children: [
-      image ? /* @__PURE__ */ jsx21("img", { src: image, alt: "" }) : /* @__PURE__ */ jsx21("span", { class: "emblem", "aria-hidden": "true", children: [...name][0] }),
-      /* @__PURE__ */ jsxs16("span", { children: [
-        /* @__PURE__ */ jsx21("b", { children: name }),
+    return /* @__PURE__ */ jsxs17("button", { type: "button", "aria-current": id === state.app.id, onClick: () => open(id), children: [
+      image ? /* @__PURE__ */ jsx23("img", { src: image, alt: "" }) : /* @__PURE__ */ jsx23("span", { class: "emblem", "aria-hidden": "true", children: [...name][0] }),
+      /* @__PURE__ */ jsxs17("span", { children: [
+        /* @__PURE__ */ jsx23("b", { children: name }),
         " ",
-        id === state.app.id && /* @__PURE__ */ jsx21(Badge, { tone: "accent", children: t("current") }),
-        /* @__PURE__ */ jsx21("small", { children: description })
+        id === state.app.id && /* @__PURE__ */ jsx23(Badge, { tone: "accent", children: t("current") }),
+        /* @__PURE__ */ jsx23("small", { children: description })
       ] })
     ] }, id);
   }) }) }) });
 }
 
 // ui/src/screens/History.tsx
-import { useState as useState12 } from "./vendor/preact.js";
+import { useState as useState13 } from "./vendor/preact.js";
 
 // ui/src/controls/Markdown.tsx
 import { useMemo as useMemo3 } from "./vendor/preact.js";
-import { jsx as jsx22 } from "./vendor/preact.js";
+import { jsx as jsx24 } from "./vendor/preact.js";
 function Markdown({ text: text2 }) {
   const html = useMemo3(() => markdown(text2), [text2]);
-  return /* @__PURE__ */ jsx22("div", { class: "prose", dangerouslySetInnerHTML: { __html: html } });
+  return /* @__PURE__ */ jsx24("div", { class: "prose", dangerouslySetInnerHTML: { __html: html } });
 }
 
 // ui/src/conversation/actions.ts
@@ -2163,7 +2444,7 @@ async function undo(task) {
 }
 
 // ui/src/conversation/Step.tsx
-import { useState as useState9 } from "./vendor/preact.js";
+import { useState as useState10 } from "./vendor/preact.js";
 
 // ui/src/conversation/entries.ts
 function entriesOf(events, dev) {
@@ -2172,7 +2453,7 @@ function entriesOf(events, dev) {
   const modelCalls = /* @__PURE__ */ new Set();
   let pressed = false;
   let said;
-  for (const { seq, kind, text: text2 = "", source, reply, call: call2, result, end, task } of events) {
+  for (const { seq, kind, text: text2 = "", source, reply, call: call2, result, card, end, task } of events) {
     if (kind === "user") {
       pressed = source === "button" || source === "view";
       entries.push({ seq, kind: "said", text: text2, typed: !source || source === "typed" });
@@ -2190,12 +2471,20 @@ function entriesOf(events, dev) {
       entries.push({ seq, kind: pressed && !modelCalls.has(call2.id) ? "answer" : "step", step });
     } else if (result) {
       Object.assign(steps.get(result.call_id) ?? {}, { result, output: text2 });
+    } else if (card?.slot === "global") {
+      const last = entries.at(-1);
+      if (last?.kind === "answer") last.step.shows = true;
     } else if (end) {
       entries.push({ seq, kind: "end", end, text: text2, task, reply: said });
       said = void 0;
     }
   }
-  return entries;
+  return dev ? entries : entries.filter((entry, i) => !isMove(entry) && !(entry.kind === "said" && isMove(entries[i + 1])));
+}
+function isMove(entry) {
+  if (entry?.kind !== "answer") return false;
+  const { result, shows } = entry.step;
+  return Boolean(shows) && result?.outcome === "ok" && !result.message;
 }
 function plainText(text2 = "") {
   return /^\s*[[{]|"\s*:\s*["\d[{tfn]|\bmcp_\w+/.test(text2) ? "" : text2;
@@ -2214,56 +2503,56 @@ function subjectOf(call2) {
 }
 
 // ui/src/conversation/Step.tsx
-import { Fragment as Fragment7, jsx as jsx23, jsxs as jsxs17 } from "./vendor/preact.js";
+import { Fragment as Fragment8, jsx as jsx25, jsxs as jsxs18 } from "./vendor/preact.js";
 var outcomeIcons = { ok: "check", failed: "circle-alert", refused: "ban", interrupted: "circle-stop" };
 function StepLine({ step, live, progress, dev }) {
-  const [open, setOpen] = useState9(false);
+  const [open, setOpen] = useState10(false);
   const outcome = step.result?.outcome ?? (live ? "running" : "interrupted");
   const title = step.call.title || t("step.untitled");
   const subject = subjectOf(step.call);
-  return /* @__PURE__ */ jsxs17("div", { class: "step", "data-outcome": outcome, children: [
-    /* @__PURE__ */ jsxs17("button", { type: "button", class: "step-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
-      outcome === "running" ? /* @__PURE__ */ jsx23(Spinner, {}) : /* @__PURE__ */ jsx23(Icon, { name: outcomeIcons[outcome], size: 16 }),
-      /* @__PURE__ */ jsx23("span", { class: "step-title", children: title }),
-      subject && /* @__PURE__ */ jsx23("span", { class: "step-subject", children: subject }),
-      outcome !== "ok" && outcome !== "running" && /* @__PURE__ */ jsx23(Badge, { children: t(`step.${outcome}`) }),
-      step.result?.change === "permanent" && /* @__PURE__ */ jsx23(Badge, { children: t("undo.impossible") }),
-      /* @__PURE__ */ jsx23(Icon, { name: open ? "chevron-down" : "chevron-right", size: 14 })
+  return /* @__PURE__ */ jsxs18("div", { class: "step", "data-outcome": outcome, children: [
+    /* @__PURE__ */ jsxs18("button", { type: "button", class: "step-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      outcome === "running" ? /* @__PURE__ */ jsx25(Spinner, {}) : /* @__PURE__ */ jsx25(Icon, { name: outcomeIcons[outcome], size: 16 }),
+      /* @__PURE__ */ jsx25("span", { class: "step-title", children: title }),
+      subject && /* @__PURE__ */ jsx25("span", { class: "step-subject", children: subject }),
+      outcome !== "ok" && outcome !== "running" && /* @__PURE__ */ jsx25(Badge, { children: t(`step.${outcome}`) }),
+      step.result?.change === "permanent" && /* @__PURE__ */ jsx25(Badge, { children: t("undo.impossible") }),
+      /* @__PURE__ */ jsx25(Icon, { name: open ? "chevron-down" : "chevron-right", size: 14 })
     ] }),
-    progress && outcome === "running" && /* @__PURE__ */ jsxs17("div", { class: "step-progress", children: [
-      /* @__PURE__ */ jsx23(Meter, { label: title, share: progress.total ? progress.done / progress.total : void 0 }),
+    progress && outcome === "running" && /* @__PURE__ */ jsxs18("div", { class: "step-progress", children: [
+      /* @__PURE__ */ jsx25(Meter, { label: title, share: progress.total ? progress.done / progress.total : void 0 }),
       progress.message
     ] }),
-    open && /* @__PURE__ */ jsx23("div", { class: "step-detail", children: dev ? /* @__PURE__ */ jsx23(ExactDetail, { step }) : /* @__PURE__ */ jsx23(PlainDetail, { step, fallback: t(`step.${outcome}`) }) }),
-    /* @__PURE__ */ jsx23(Images, { result: step.result, label: title })
+    open && /* @__PURE__ */ jsx25("div", { class: "step-detail", children: dev ? /* @__PURE__ */ jsx25(ExactDetail, { step }) : /* @__PURE__ */ jsx25(PlainDetail, { step, fallback: t(`step.${outcome}`) }) }),
+    /* @__PURE__ */ jsx25(Images, { result: step.result, label: title })
   ] });
 }
 function Answer(props) {
   const { result, call: call2 } = props.step;
-  if (!result) return /* @__PURE__ */ jsx23(StepLine, { ...props });
+  if (!result) return /* @__PURE__ */ jsx25(StepLine, { ...props });
   const failed = result.outcome === "failed";
-  return /* @__PURE__ */ jsxs17(Fragment7, { children: [
-    props.dev && /* @__PURE__ */ jsx23(StepLine, { ...props }),
-    failed && /* @__PURE__ */ jsx23(Callout, { tone: "attention", children: result.message || t("step.failed") }),
-    !failed && result.message && /* @__PURE__ */ jsx23("p", { class: "answer", children: result.message }),
-    result.outcome === "refused" && !result.message && /* @__PURE__ */ jsx23("p", { class: "answer", children: t("step.cancelled") }),
-    !props.dev && /* @__PURE__ */ jsx23(Images, { result, label: call2.title ?? t("image.label") })
+  return /* @__PURE__ */ jsxs18(Fragment8, { children: [
+    props.dev && /* @__PURE__ */ jsx25(StepLine, { ...props }),
+    failed && /* @__PURE__ */ jsx25(Callout, { tone: "attention", children: result.message || t("step.failed") }),
+    !failed && result.message && /* @__PURE__ */ jsx25("p", { class: "answer", children: result.message }),
+    result.outcome === "refused" && !result.message && /* @__PURE__ */ jsx25("p", { class: "answer", children: t("step.cancelled") }),
+    !props.dev && /* @__PURE__ */ jsx25(Images, { result, label: call2.title ?? t("image.label") })
   ] });
 }
 function PlainDetail({ step, fallback }) {
   const outcome = plainOutcome(step);
-  return /* @__PURE__ */ jsxs17(Fragment7, { children: [
-    plainArguments(step.call).map(([label2, value]) => /* @__PURE__ */ jsxs17("p", { children: [
-      /* @__PURE__ */ jsx23("span", { class: "step-label", children: label2 }),
+  return /* @__PURE__ */ jsxs18(Fragment8, { children: [
+    plainArguments(step.call).map(([label2, value]) => /* @__PURE__ */ jsxs18("p", { children: [
+      /* @__PURE__ */ jsx25("span", { class: "step-label", children: label2 }),
       " ",
       value
     ] }, label2)),
-    step.result?.change === "added" && /* @__PURE__ */ jsx23("p", { children: t("undo.impossible") }),
-    /* @__PURE__ */ jsx23("p", { class: "step-outcome", children: outcome.length > 800 ? `${outcome.slice(0, 800)}…` : outcome || fallback })
+    step.result?.change === "added" && /* @__PURE__ */ jsx25("p", { children: t("undo.impossible") }),
+    /* @__PURE__ */ jsx25("p", { class: "step-outcome", children: outcome.length > 800 ? `${outcome.slice(0, 800)}…` : outcome || fallback })
   ] });
 }
 function ExactDetail({ step: { call: call2, output } }) {
-  return /* @__PURE__ */ jsxs17("pre", { children: [
+  return /* @__PURE__ */ jsxs18("pre", { children: [
     call2.tool || call2.name,
     " ",
     JSON.stringify(call2.args ?? {}, null, 2),
@@ -2277,11 +2566,11 @@ function Images({ result, label: label2 }) {
     ({ mime, data }) => safeImage(`data:${mime};base64,${data}`, []) ?? []
   );
   if (!sources?.length) return null;
-  return /* @__PURE__ */ jsx23("div", { class: "step-images", children: sources.map((source) => /* @__PURE__ */ jsx23("img", { class: "drawing", src: source, alt: label2 }, source)) });
+  return /* @__PURE__ */ jsx25("div", { class: "step-images", children: sources.map((source) => /* @__PURE__ */ jsx25("img", { class: "drawing", src: source, alt: label2 }, source)) });
 }
 
 // ui/src/conversation/EntryList.tsx
-import { Fragment as Fragment8, jsx as jsx24, jsxs as jsxs18 } from "./vendor/preact.js";
+import { Fragment as Fragment9, jsx as jsx26, jsxs as jsxs19 } from "./vendor/preact.js";
 function EntryList({ entries, state }) {
   const lastEnd = entries.findLast((entry) => entry.kind === "end")?.seq ?? 0;
   const latest = entries.findLast((entry) => entry.kind !== "notice")?.seq;
@@ -2292,16 +2581,16 @@ function EntryList({ entries, state }) {
   return entries.map((entry) => {
     switch (entry.kind) {
       case "said":
-        return /* @__PURE__ */ jsxs18("p", { class: entry.typed ? "said" : "said pressed", children: [
-          !entry.typed && /* @__PURE__ */ jsx24(Icon, { name: "mouse-pointer-click", size: 14 }),
+        return /* @__PURE__ */ jsxs19("p", { class: entry.typed ? "said" : "said pressed", children: [
+          !entry.typed && /* @__PURE__ */ jsx26(Icon, { name: "mouse-pointer-click", size: 14 }),
           entry.text
         ] }, entry.seq);
       case "reply":
-        return /* @__PURE__ */ jsx24(Markdown, { text: entry.text }, entry.seq);
+        return /* @__PURE__ */ jsx26(Markdown, { text: entry.text }, entry.seq);
       case "notice":
-        return /* @__PURE__ */ jsx24("p", { class: "notice", children: entry.text }, entry.seq);
+        return /* @__PURE__ */ jsx26("p", { class: "notice", children: entry.text }, entry.seq);
       case "end":
-        return /* @__PURE__ */ jsx24(
+        return /* @__PURE__ */ jsx26(
           Ending,
           {
             entry,
@@ -2312,7 +2601,7 @@ function EntryList({ entries, state }) {
         );
       default: {
         const Kind = entry.kind === "step" ? StepLine : Answer;
-        return /* @__PURE__ */ jsx24(
+        return /* @__PURE__ */ jsx26(
           Kind,
           {
             step: entry.step,
@@ -2329,25 +2618,25 @@ function EntryList({ entries, state }) {
 function Ending({ entry: { end, text: text2, reply, task }, resumable, undoable }) {
   const failed = end.reason === "error";
   const spent = end.usage.input + end.usage.output > 0;
-  return /* @__PURE__ */ jsxs18(Fragment8, { children: [
-    end.reason !== "done" && /* @__PURE__ */ jsxs18(Callout, { tone: failed ? "attention" : "plain", children: [
-      /* @__PURE__ */ jsx24("p", { children: text2 || t(failed ? "turn.failed" : "turn.stopped") }),
-      resumable && /* @__PURE__ */ jsx24(Button, { icon: failed ? "rotate-cw" : "play", onClick: () => attempt("resume", {}), children: t(failed ? "turn.retry" : "turn.continue") })
+  return /* @__PURE__ */ jsxs19(Fragment9, { children: [
+    end.reason !== "done" && /* @__PURE__ */ jsxs19(Callout, { tone: failed ? "attention" : "plain", children: [
+      /* @__PURE__ */ jsx26("p", { children: text2 || t(failed ? "turn.failed" : "turn.stopped") }),
+      resumable && /* @__PURE__ */ jsx26(Button, { icon: failed ? "rotate-cw" : "play", onClick: () => attempt("resume", {}), children: t(failed ? "turn.retry" : "turn.continue") })
     ] }),
-    (reply || spent || undoable) && /* @__PURE__ */ jsxs18("div", { class: "turn-foot", children: [
-      reply && /* @__PURE__ */ jsx24(CopyButton, { text: reply }),
-      undoable && /* @__PURE__ */ jsx24(Button, { icon: "undo-2", onClick: () => undo(task), children: t("undo.these") }),
-      spent && /* @__PURE__ */ jsx24("span", { class: "spent", children: spending(end.usage) })
+    (reply || spent || undoable) && /* @__PURE__ */ jsxs19("div", { class: "turn-foot", children: [
+      reply && /* @__PURE__ */ jsx26(CopyButton, { text: reply }),
+      undoable && /* @__PURE__ */ jsx26(Button, { icon: "undo-2", onClick: () => undo(task), children: t("undo.these") }),
+      spent && /* @__PURE__ */ jsx26("span", { class: "spent", children: spending(end.usage) })
     ] })
   ] });
 }
 
 // ui/src/conversation/older.ts
-import { useMemo as useMemo4, useRef as useRef5, useState as useState10 } from "./vendor/preact.js";
+import { useMemo as useMemo4, useRef as useRef8, useState as useState11 } from "./vendor/preact.js";
 var eventsPerPage = 200;
 function useOlder(id, latest) {
-  const [older, setOlder] = useState10([]);
-  const asked = useRef5(0);
+  const [older, setOlder] = useState11([]);
+  const asked = useRef8(0);
   const joins = older.at(-1)?.seq === (latest[0]?.seq ?? 0) - 1;
   const events = useMemo4(() => joins ? [...older, ...latest] : latest, [older, latest]);
   async function more() {
@@ -2361,14 +2650,14 @@ function useOlder(id, latest) {
 }
 
 // ui/src/conversation/Scroller.tsx
-import { useLayoutEffect as useLayoutEffect4, useRef as useRef6, useState as useState11 } from "./vendor/preact.js";
-import { jsx as jsx25, jsxs as jsxs19 } from "./vendor/preact.js";
+import { useLayoutEffect as useLayoutEffect5, useRef as useRef9, useState as useState12 } from "./vendor/preact.js";
+import { jsx as jsx27, jsxs as jsxs20 } from "./vendor/preact.js";
 function Scroller({ children, first, latest, onNearTop }) {
-  const ref = useRef6(null);
-  const seen = useRef6({ following: true, top: 0, onNearTop }).current;
-  const anchor = useRef6(void 0);
+  const ref = useRef9(null);
+  const seen = useRef9({ following: true, top: 0, onNearTop }).current;
+  const anchor = useRef9(void 0);
   seen.onNearTop = onNearTop;
-  const [away, setAway] = useState11(false);
+  const [away, setAway] = useState12(false);
   function settle(grew) {
     const box = ref.current;
     if (!box) return;
@@ -2386,21 +2675,21 @@ function Scroller({ children, first, latest, onNearTop }) {
     Object.assign(seen, { following: true, top: 0 });
     settle(true);
   }
-  useLayoutEffect4(() => {
+  useLayoutEffect5(() => {
     const observer = new ResizeObserver(() => settle(true));
     for (const box of [ref.current, ref.current?.firstElementChild]) if (box) observer.observe(box);
     return () => observer.disconnect();
   }, []);
-  useLayoutEffect4(() => {
+  useLayoutEffect5(() => {
     const held = anchor.current;
     if (ref.current && held?.entry.isConnected)
       ref.current.scrollTop = seen.top + held.entry.offsetTop - held.top;
     settle(true);
   }, [first]);
-  useLayoutEffect4(follow, [latest]);
-  useLayoutEffect4(() => settle(true), [children]);
-  return /* @__PURE__ */ jsxs19("div", { class: "transcript", children: [
-    /* @__PURE__ */ jsx25(
+  useLayoutEffect5(follow, [latest]);
+  useLayoutEffect5(() => settle(true), [children]);
+  return /* @__PURE__ */ jsxs20("div", { class: "transcript", children: [
+    /* @__PURE__ */ jsx27(
       "div",
       {
         ref,
@@ -2409,29 +2698,29 @@ function Scroller({ children, first, latest, onNearTop }) {
         "aria-label": t("chat.title"),
         tabIndex: 0,
         onScroll: () => settle(false),
-        children: /* @__PURE__ */ jsx25("div", { class: "entries", children })
+        children: /* @__PURE__ */ jsx27("div", { class: "entries", children })
       }
     ),
-    away && /* @__PURE__ */ jsx25(IconButton, { icon: "arrow-down", label: t("chat.toEnd"), onClick: follow })
+    away && /* @__PURE__ */ jsx27(IconButton, { icon: "arrow-down", label: t("chat.toEnd"), onClick: follow })
   ] });
 }
 
 // ui/src/screens/History.tsx
-import { Fragment as Fragment9, jsx as jsx26, jsxs as jsxs20 } from "./vendor/preact.js";
+import { Fragment as Fragment10, jsx as jsx28, jsxs as jsxs21 } from "./vendor/preact.js";
 function History({ state }) {
-  const [query, setQuery] = useState12("");
-  const [reading, setReading] = useState12();
+  const [query, setQuery] = useState13("");
+  const [reading, setReading] = useState13();
   const found = useCall("conversations", { query }, state.conversation);
-  if (reading) return /* @__PURE__ */ jsx26(Reader, { conversation: reading, onBack: () => setReading(void 0) });
+  if (reading) return /* @__PURE__ */ jsx28(Reader, { conversation: reading, onBack: () => setReading(void 0) });
   async function open(conversation) {
     const { id, read_only } = conversation;
     if (read_only) setReading(conversation);
     else if (id === state.conversation || await attempt("switchConversation", { id }) !== void 0) show();
   }
-  const nothing = query ? /* @__PURE__ */ jsx26(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx26(Empty, { icon: "messages-square", title: t("history.empty"), text: t("history.advice") });
-  return /* @__PURE__ */ jsxs20(Fragment9, { children: [
-    /* @__PURE__ */ jsx26("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx26(Search, { label: t("history.search"), query, onSearch: setQuery }) }),
-    /* @__PURE__ */ jsx26("div", { class: "sheet-body", children: /* @__PURE__ */ jsx26(Await, { loaded: found, children: (conversations) => conversations?.length ? /* @__PURE__ */ jsx26("ul", { class: "rows", children: conversations.map((conversation) => /* @__PURE__ */ jsx26(
+  const nothing = query ? /* @__PURE__ */ jsx28(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx28(Empty, { icon: "messages-square", title: t("history.empty"), text: t("history.advice") });
+  return /* @__PURE__ */ jsxs21(Fragment10, { children: [
+    /* @__PURE__ */ jsx28("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx28(Search, { label: t("history.search"), query, onSearch: setQuery }) }),
+    /* @__PURE__ */ jsx28("div", { class: "sheet-body", children: /* @__PURE__ */ jsx28(Await, { loaded: found, children: (conversations) => conversations?.length ? /* @__PURE__ */ jsx28("ul", { class: "rows", children: conversations.map((conversation) => /* @__PURE__ */ jsx28(
       Row,
       {
         conversation,
@@ -2453,99 +2742,99 @@ function Row({
     const path = await attempt("exportConversation", { id });
     if (path) toast(t("history.exported", { path }));
   }
-  return /* @__PURE__ */ jsxs20("li", { children: [
-    /* @__PURE__ */ jsxs20("button", { type: "button", class: "row-main", onClick: onOpen, children: [
-      /* @__PURE__ */ jsx26("b", { children: title || t("history.untitled") }),
-      snippet && /* @__PURE__ */ jsx26("small", { children: snippet }),
-      /* @__PURE__ */ jsxs20("small", { children: [
+  return /* @__PURE__ */ jsxs21("li", { children: [
+    /* @__PURE__ */ jsxs21("button", { type: "button", class: "row-main", onClick: onOpen, children: [
+      /* @__PURE__ */ jsx28("b", { children: title || t("history.untitled") }),
+      snippet && /* @__PURE__ */ jsx28("small", { children: snippet }),
+      /* @__PURE__ */ jsxs21("small", { children: [
         moment(updated),
         " ",
-        current && /* @__PURE__ */ jsx26(Badge, { tone: "accent", children: t("current") }),
+        current && /* @__PURE__ */ jsx28(Badge, { tone: "accent", children: t("current") }),
         " ",
-        read_only && owner && /* @__PURE__ */ jsx26(Badge, { children: owner })
+        read_only && owner && /* @__PURE__ */ jsx28(Badge, { children: owner })
       ] })
     ] }),
-    /* @__PURE__ */ jsx26(IconButton, { icon: "download", label: t("history.export"), onClick: save }),
-    !read_only && /* @__PURE__ */ jsx26(DeleteButton, { label: t("history.delete"), confirm: t("history.confirm"), onDelete })
+    /* @__PURE__ */ jsx28(IconButton, { icon: "download", label: t("history.export"), onClick: save }),
+    !read_only && /* @__PURE__ */ jsx28(DeleteButton, { label: t("history.delete"), confirm: t("history.confirm"), onDelete })
   ] });
 }
 function Reader({ conversation: { id, title }, onBack }) {
-  return /* @__PURE__ */ jsxs20(Fragment9, { children: [
-    /* @__PURE__ */ jsxs20("div", { class: "sheet-tools", children: [
-      /* @__PURE__ */ jsx26(Button, { icon: "arrow-left", onClick: onBack, children: t("back") }),
-      /* @__PURE__ */ jsx26("b", { class: "grow", children: title }),
-      /* @__PURE__ */ jsx26(Badge, { children: t("history.readOnly") })
+  return /* @__PURE__ */ jsxs21(Fragment10, { children: [
+    /* @__PURE__ */ jsxs21("div", { class: "sheet-tools", children: [
+      /* @__PURE__ */ jsx28(Button, { icon: "arrow-left", onClick: onBack, children: t("back") }),
+      /* @__PURE__ */ jsx28("b", { class: "grow", children: title }),
+      /* @__PURE__ */ jsx28(Badge, { children: t("history.readOnly") })
     ] }),
-    /* @__PURE__ */ jsx26(Await, { loaded: useCall("events", { id, before: 0, limit: eventsPerPage }), children: (latest) => /* @__PURE__ */ jsx26(PastEvents, { id, latest: latest ?? [] }) })
+    /* @__PURE__ */ jsx28(Await, { loaded: useCall("events", { id, before: 0, limit: eventsPerPage }), children: (latest) => /* @__PURE__ */ jsx28(PastEvents, { id, latest: latest ?? [] }) })
   ] });
 }
 function PastEvents({ id, latest }) {
   const { events, more } = useOlder(id, latest);
-  return /* @__PURE__ */ jsx26(Scroller, { first: events[0]?.seq, onNearTop: more, children: /* @__PURE__ */ jsx26(EntryList, { entries: entriesOf(events, false) }) });
+  return /* @__PURE__ */ jsx28(Scroller, { first: events[0]?.seq, onNearTop: more, children: /* @__PURE__ */ jsx28(EntryList, { entries: entriesOf(events, false) }) });
 }
 
 // ui/src/screens/Inspector.tsx
-import { Fragment as Fragment10, jsx as jsx27, jsxs as jsxs21 } from "./vendor/preact.js";
+import { Fragment as Fragment11, jsx as jsx29, jsxs as jsxs22 } from "./vendor/preact.js";
 function Inspector({ state }) {
-  return /* @__PURE__ */ jsx27("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx27(Await, { loaded: useCall("inspect", {}, state.busy), children: ({ request, turn, today }) => /* @__PURE__ */ jsxs21(Fragment10, { children: [
-    /* @__PURE__ */ jsxs21("div", { class: "pair", children: [
-      /* @__PURE__ */ jsx27(UsageTile, { title: t("usage.turn"), usage: turn }),
-      /* @__PURE__ */ jsx27(UsageTile, { title: t("usage.today"), usage: today })
+  return /* @__PURE__ */ jsx29("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx29(Await, { loaded: useCall("inspect", {}, state.busy), children: ({ request, turn, today }) => /* @__PURE__ */ jsxs22(Fragment11, { children: [
+    /* @__PURE__ */ jsxs22("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx29(UsageTile, { title: t("usage.turn"), usage: turn }),
+      /* @__PURE__ */ jsx29(UsageTile, { title: t("usage.today"), usage: today })
     ] }),
-    /* @__PURE__ */ jsx27(Listing, { title: t("inspector.variables"), value: state.variables ?? {} }),
-    /* @__PURE__ */ jsx27(Listing, { title: t("inspector.request"), value: request })
+    /* @__PURE__ */ jsx29(Listing, { title: t("inspector.variables"), value: state.variables ?? {} }),
+    /* @__PURE__ */ jsx29(Listing, { title: t("inspector.request"), value: request })
   ] }) }) });
 }
 function UsageTile({ title, usage }) {
   const { input, cached = 0, output } = usage;
-  return /* @__PURE__ */ jsxs21("div", { class: "tile", children: [
-    /* @__PURE__ */ jsx27("small", { children: title }),
-    /* @__PURE__ */ jsxs21("p", { class: "figure", children: [
+  return /* @__PURE__ */ jsxs22("div", { class: "tile", children: [
+    /* @__PURE__ */ jsx29("small", { children: title }),
+    /* @__PURE__ */ jsxs22("p", { class: "figure", children: [
       spending(usage),
       " "
     ] }),
-    /* @__PURE__ */ jsx27("small", { children: t("usage.parts", { input: count(input), cached: count(cached), output: count(output) }) })
+    /* @__PURE__ */ jsx29("small", { children: t("usage.parts", { input: count(input), cached: count(cached), output: count(output) }) })
   ] });
 }
 function Listing({ title, value }) {
   const text2 = value ? JSON.stringify(value, null, 2) : t("inspector.nothing");
-  return /* @__PURE__ */ jsxs21("section", { class: "tile", "aria-label": title, children: [
-    /* @__PURE__ */ jsxs21("div", { class: "line", children: [
-      /* @__PURE__ */ jsx27("b", { class: "grow", children: title }),
-      /* @__PURE__ */ jsx27(CopyButton, { text: text2 })
+  return /* @__PURE__ */ jsxs22("section", { class: "tile", "aria-label": title, children: [
+    /* @__PURE__ */ jsxs22("div", { class: "line", children: [
+      /* @__PURE__ */ jsx29("b", { class: "grow", children: title }),
+      /* @__PURE__ */ jsx29(CopyButton, { text: text2 })
     ] }),
-    /* @__PURE__ */ jsx27("pre", { children: text2 })
+    /* @__PURE__ */ jsx29("pre", { children: text2 })
   ] });
 }
 
 // ui/src/screens/Memories.tsx
-import { useState as useState13 } from "./vendor/preact.js";
-import { Fragment as Fragment11, jsx as jsx28, jsxs as jsxs22 } from "./vendor/preact.js";
+import { useState as useState14 } from "./vendor/preact.js";
+import { Fragment as Fragment12, jsx as jsx30, jsxs as jsxs23 } from "./vendor/preact.js";
 var blank = { id: 0, situation: "", action: "", expected: "", frequency: 1 };
 function Memories() {
-  const [query, setQuery] = useState13("");
-  const [editing, setEditing] = useState13();
+  const [query, setQuery] = useState14("");
+  const [editing, setEditing] = useState14();
   const found = useCall("memories", { query });
   if (editing) {
     const done = () => {
       setEditing(void 0);
       found.reload();
     };
-    return /* @__PURE__ */ jsx28(Editor, { memory: editing, onDone: done });
+    return /* @__PURE__ */ jsx30(Editor, { memory: editing, onDone: done });
   }
-  const nothing = query ? /* @__PURE__ */ jsx28(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx28(Empty, { icon: "brain", title: t("memory.empty"), text: t("memory.advice") });
-  const row3 = (memory) => /* @__PURE__ */ jsxs22("li", { children: [
-    /* @__PURE__ */ jsxs22("div", { class: "row-main", children: [
-      /* @__PURE__ */ jsx28("b", { children: memory.situation }),
-      /* @__PURE__ */ jsx28("span", { children: memory.action }),
-      /* @__PURE__ */ jsxs22("small", { children: [
+  const nothing = query ? /* @__PURE__ */ jsx30(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx30(Empty, { icon: "brain", title: t("memory.empty"), text: t("memory.advice") });
+  const row3 = (memory) => /* @__PURE__ */ jsxs23("li", { children: [
+    /* @__PURE__ */ jsxs23("div", { class: "row-main", children: [
+      /* @__PURE__ */ jsx30("b", { children: memory.situation }),
+      /* @__PURE__ */ jsx30("span", { children: memory.action }),
+      /* @__PURE__ */ jsxs23("small", { children: [
         memory.expected,
         " ",
-        memory.frequency > 1 && /* @__PURE__ */ jsx28(Badge, { children: t("memory.frequency", { n: memory.frequency }) })
+        memory.frequency > 1 && /* @__PURE__ */ jsx30(Badge, { children: t("memory.frequency", { n: memory.frequency }) })
       ] })
     ] }),
-    /* @__PURE__ */ jsx28(IconButton, { icon: "pencil", label: t("memory.edit"), onClick: () => setEditing(memory) }),
-    /* @__PURE__ */ jsx28(
+    /* @__PURE__ */ jsx30(IconButton, { icon: "pencil", label: t("memory.edit"), onClick: () => setEditing(memory) }),
+    /* @__PURE__ */ jsx30(
       DeleteButton,
       {
         label: t("memory.forget"),
@@ -2553,22 +2842,22 @@ function Memories() {
       }
     )
   ] }, memory.id);
-  return /* @__PURE__ */ jsxs22(Fragment11, { children: [
-    /* @__PURE__ */ jsxs22("div", { class: "sheet-tools", children: [
-      /* @__PURE__ */ jsx28(Search, { label: t("memory.search"), query, onSearch: setQuery }),
-      /* @__PURE__ */ jsx28(Button, { icon: "plus", onClick: () => setEditing(blank), children: t("memory.add") })
+  return /* @__PURE__ */ jsxs23(Fragment12, { children: [
+    /* @__PURE__ */ jsxs23("div", { class: "sheet-tools", children: [
+      /* @__PURE__ */ jsx30(Search, { label: t("memory.search"), query, onSearch: setQuery }),
+      /* @__PURE__ */ jsx30(Button, { icon: "plus", onClick: () => setEditing(blank), children: t("memory.add") })
     ] }),
-    /* @__PURE__ */ jsx28("div", { class: "sheet-body", children: /* @__PURE__ */ jsx28(Await, { loaded: found, children: (memories) => memories?.length ? /* @__PURE__ */ jsx28("ul", { class: "rows", children: memories.map(row3) }) : nothing }) })
+    /* @__PURE__ */ jsx30("div", { class: "sheet-body", children: /* @__PURE__ */ jsx30(Await, { loaded: found, children: (memories) => memories?.length ? /* @__PURE__ */ jsx30("ul", { class: "rows", children: memories.map(row3) }) : nothing }) })
   ] });
 }
 function Editor({ memory, onDone }) {
-  const [draft, setDraft] = useState13(memory);
+  const [draft, setDraft] = useState14(memory);
   async function save(event) {
     event.preventDefault();
     if (await attempt("saveMemory", draft) !== void 0) onDone();
   }
-  return /* @__PURE__ */ jsxs22("form", { class: "sheet-body stack", onSubmit: save, children: [
-    ["situation", "action", "expected"].map((part) => /* @__PURE__ */ jsx28(Field2, { label: t(`memory.${part}`), children: /* @__PURE__ */ jsx28(
+  return /* @__PURE__ */ jsxs23("form", { class: "sheet-body stack", onSubmit: save, children: [
+    ["situation", "action", "expected"].map((part) => /* @__PURE__ */ jsx30(Field2, { label: t(`memory.${part}`), children: /* @__PURE__ */ jsx30(
       "textarea",
       {
         rows: 2,
@@ -2576,16 +2865,16 @@ function Editor({ memory, onDone }) {
         onInput: (event) => setDraft({ ...draft, [part]: event.currentTarget.value })
       }
     ) }, part)),
-    /* @__PURE__ */ jsxs22("div", { class: "dialog-actions", children: [
-      /* @__PURE__ */ jsx28(Button, { onClick: onDone, children: t("cancel") }),
-      /* @__PURE__ */ jsx28(Button, { look: "primary", disabled: !draft.situation.trim() || !draft.action.trim(), children: t("save") })
+    /* @__PURE__ */ jsxs23("div", { class: "dialog-actions", children: [
+      /* @__PURE__ */ jsx30(Button, { onClick: onDone, children: t("cancel") }),
+      /* @__PURE__ */ jsx30(Button, { look: "primary", disabled: !draft.situation.trim() || !draft.action.trim(), children: t("save") })
     ] })
   ] });
 }
 
 // ui/src/screens/Servers.tsx
 import { useEffect as useEffect8 } from "./vendor/preact.js";
-import { jsx as jsx29, jsxs as jsxs23 } from "./vendor/preact.js";
+import { jsx as jsx31, jsxs as jsxs24 } from "./vendor/preact.js";
 var tones = {
   ready: "good",
   starting: "accent",
@@ -2599,21 +2888,21 @@ function Servers() {
     const timer = setTimeout(servers.reload, 1500);
     return () => clearTimeout(timer);
   }, [servers.value]);
-  return /* @__PURE__ */ jsx29("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx29(Await, { loaded: servers, children: (list) => list?.length ? list.map((server) => /* @__PURE__ */ jsx29(ServerTile, { server, onChange: servers.reload }, server.name)) : /* @__PURE__ */ jsx29(Empty, { icon: "server", title: t("servers.empty"), text: t("servers.advice") }) }) });
+  return /* @__PURE__ */ jsx31("div", { class: "sheet-body stack", children: /* @__PURE__ */ jsx31(Await, { loaded: servers, children: (list) => list?.length ? list.map((server) => /* @__PURE__ */ jsx31(ServerTile, { server, onChange: servers.reload }, server.name)) : /* @__PURE__ */ jsx31(Empty, { icon: "server", title: t("servers.empty"), text: t("servers.advice") }) }) });
 }
 function ServerTile({
   server: { name, description, state, error, tools, log },
   onChange
 }) {
-  return /* @__PURE__ */ jsxs23("section", { class: "tile stack", "aria-label": name, children: [
-    /* @__PURE__ */ jsxs23("div", { class: "line", children: [
-      /* @__PURE__ */ jsxs23("div", { class: "grow", children: [
-        /* @__PURE__ */ jsx29("b", { children: name }),
+  return /* @__PURE__ */ jsxs24("section", { class: "tile stack", "aria-label": name, children: [
+    /* @__PURE__ */ jsxs24("div", { class: "line", children: [
+      /* @__PURE__ */ jsxs24("div", { class: "grow", children: [
+        /* @__PURE__ */ jsx31("b", { children: name }),
         " ",
-        /* @__PURE__ */ jsx29(Badge, { tone: tones[state], children: t(`servers.${state}`) }),
-        /* @__PURE__ */ jsx29("small", { children: [description, tools && t("servers.tools", { n: tools })].filter(Boolean).join(" · ") })
+        /* @__PURE__ */ jsx31(Badge, { tone: tones[state], children: t(`servers.${state}`) }),
+        /* @__PURE__ */ jsx31("small", { children: [description, tools && t("servers.tools", { n: tools })].filter(Boolean).join(" · ") })
       ] }),
-      state !== "disabled" && /* @__PURE__ */ jsx29(
+      state !== "disabled" && /* @__PURE__ */ jsx31(
         Button,
         {
           icon: state === "stopped" ? "play" : "rotate-cw",
@@ -2622,28 +2911,28 @@ function ServerTile({
         }
       )
     ] }),
-    error && /* @__PURE__ */ jsx29(Callout, { tone: "attention", children: error }),
-    /* @__PURE__ */ jsxs23("details", { children: [
-      /* @__PURE__ */ jsx29("summary", { children: t("servers.log") }),
-      /* @__PURE__ */ jsx29("pre", { children: log?.join("\n") || t("servers.noLog") })
+    error && /* @__PURE__ */ jsx31(Callout, { tone: "attention", children: error }),
+    /* @__PURE__ */ jsxs24("details", { children: [
+      /* @__PURE__ */ jsx31("summary", { children: t("servers.log") }),
+      /* @__PURE__ */ jsx31("pre", { children: log?.join("\n") || t("servers.noLog") })
     ] })
   ] });
 }
 
 // ui/src/screens/settings/SettingsScreen.tsx
-import { useState as useState16 } from "./vendor/preact.js";
+import { useState as useState17 } from "./vendor/preact.js";
 
 // ui/src/controls/Tabs.tsx
-import { jsx as jsx30 } from "./vendor/preact.js";
+import { jsx as jsx32 } from "./vendor/preact.js";
 function Tabs({ label: label2, tabs, active, onChoose }) {
-  return /* @__PURE__ */ jsx30(
+  return /* @__PURE__ */ jsx32(
     "div",
     {
       class: "tabs",
       role: "tablist",
       "aria-label": label2,
       onKeyDown: (event) => rove(event, event.currentTarget)?.click(),
-      children: tabs.map(({ id, title }) => /* @__PURE__ */ jsx30(
+      children: tabs.map(({ id, title }) => /* @__PURE__ */ jsx32(
         "button",
         {
           type: "button",
@@ -2660,38 +2949,38 @@ function Tabs({ label: label2, tabs, active, onChoose }) {
 }
 
 // ui/src/screens/settings/Allowances.tsx
-import { Fragment as Fragment12, jsx as jsx31, jsxs as jsxs24 } from "./vendor/preact.js";
+import { Fragment as Fragment13, jsx as jsx33, jsxs as jsxs25 } from "./vendor/preact.js";
 function Allowances() {
   const found = useCall("allowances", {});
-  const row3 = (allowance) => /* @__PURE__ */ jsxs24("li", { children: [
-    /* @__PURE__ */ jsxs24("div", { class: "row-main", children: [
-      /* @__PURE__ */ jsx31("b", { children: allowance.title }),
-      /* @__PURE__ */ jsx31("small", { children: allowance.place ?? t("allowed.anywhere") })
+  const row3 = (allowance) => /* @__PURE__ */ jsxs25("li", { children: [
+    /* @__PURE__ */ jsxs25("div", { class: "row-main", children: [
+      /* @__PURE__ */ jsx33("b", { children: allowance.title }),
+      /* @__PURE__ */ jsx33("small", { children: allowance.place ?? t("allowed.anywhere") })
     ] }),
-    /* @__PURE__ */ jsx31(Button, { onClick: () => attempt("withdraw", allowance).then(found.reload), children: t("allowed.withdraw") })
+    /* @__PURE__ */ jsx33(Button, { onClick: () => attempt("withdraw", allowance).then(found.reload), children: t("allowed.withdraw") })
   ] }, `${allowance.subject} ${allowance.place}`);
-  return /* @__PURE__ */ jsx31(Await, { loaded: found, children: (list) => list.length ? /* @__PURE__ */ jsxs24(Fragment12, { children: [
-    /* @__PURE__ */ jsx31("small", { children: t("allowed.intro") }),
-    /* @__PURE__ */ jsx31("ul", { class: "rows", children: list.map(row3) })
-  ] }) : /* @__PURE__ */ jsx31(Empty, { icon: "shield-check", title: t("allowed.empty"), text: t("allowed.advice") }) });
+  return /* @__PURE__ */ jsx33(Await, { loaded: found, children: (list) => list.length ? /* @__PURE__ */ jsxs25(Fragment13, { children: [
+    /* @__PURE__ */ jsx33("small", { children: t("allowed.intro") }),
+    /* @__PURE__ */ jsx33("ul", { class: "rows", children: list.map(row3) })
+  ] }) : /* @__PURE__ */ jsx33(Empty, { icon: "shield-check", title: t("allowed.empty"), text: t("allowed.advice") }) });
 }
 
 // ui/src/screens/settings/ModelSettings.tsx
-import { useState as useState14 } from "./vendor/preact.js";
-import { Fragment as Fragment13, jsx as jsx32, jsxs as jsxs25 } from "./vendor/preact.js";
+import { useState as useState15 } from "./vendor/preact.js";
+import { Fragment as Fragment14, jsx as jsx34, jsxs as jsxs26 } from "./vendor/preact.js";
 var mainRole = "orchestrator";
 var usualRoles = [mainRole, "education", "ui", "summary", "embedding"];
 var another = { name: "", title: "", base_url: "", key: "none", needs_key: false };
 function ModelSettings(props) {
   const { settings, providers, forced_model } = props;
   const inUse = settings.models?.[mainRole]?.[0] ?? "";
-  const [name, setName] = useState14(
+  const [name, setName] = useState15(
     (providers.find((p) => inUse.startsWith(`${p.name}/`)) ?? providers[0])?.name ?? ""
   );
   const provider = providers.find((p) => p.name === name) ?? another;
-  return /* @__PURE__ */ jsxs25(Fragment13, { children: [
-    forced_model && /* @__PURE__ */ jsx32(Callout, { tone: "warning", children: t("model.forced", { model: forced_model }) }),
-    /* @__PURE__ */ jsx32(
+  return /* @__PURE__ */ jsxs26(Fragment14, { children: [
+    forced_model && /* @__PURE__ */ jsx34(Callout, { tone: "warning", children: t("model.forced", { model: forced_model }) }),
+    /* @__PURE__ */ jsx34(
       Select,
       {
         label: t("model.provider"),
@@ -2704,7 +2993,7 @@ function ModelSettings(props) {
         onChoose: setName
       }
     ),
-    /* @__PURE__ */ jsx32(
+    /* @__PURE__ */ jsx34(
       ProviderForm,
       {
         ...props,
@@ -2713,7 +3002,7 @@ function ModelSettings(props) {
       },
       name
     ),
-    /* @__PURE__ */ jsx32(Roles, { ...props })
+    /* @__PURE__ */ jsx34(Roles, { ...props })
   ] });
 }
 function ProviderForm({
@@ -2724,14 +3013,14 @@ function ProviderForm({
   save,
   reload
 }) {
-  const [form, setForm] = useState14({
+  const [form, setForm] = useState15({
     name: provider.name,
     address: provider.base_url,
     key: "",
     model: chosen
   });
-  const [models, setModels] = useState14([]);
-  const [outcome, setOutcome] = useState14();
+  const [models, setModels] = useState15([]);
+  const [outcome, setOutcome] = useState15();
   const bind = (part) => ({
     value: form[part],
     spellcheck: false,
@@ -2771,15 +3060,15 @@ function ProviderForm({
     return saved ? t("model.saved") : "";
   }
   const unready = outcome === "working" || !name || !address;
-  return /* @__PURE__ */ jsxs25(Fragment13, { children: [
-    !provider.name && /* @__PURE__ */ jsx32(Field2, { label: t("model.name"), children: /* @__PURE__ */ jsx32("input", { type: "text", ...bind("name") }) }),
-    /* @__PURE__ */ jsxs25("div", { class: "pair", children: [
-      /* @__PURE__ */ jsx32(
+  return /* @__PURE__ */ jsxs26(Fragment14, { children: [
+    !provider.name && /* @__PURE__ */ jsx34(Field2, { label: t("model.name"), children: /* @__PURE__ */ jsx34("input", { type: "text", ...bind("name") }) }),
+    /* @__PURE__ */ jsxs26("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx34(
         Field2,
         {
           label: t(provider.needs_key ? "model.key" : "model.keyOptional"),
           hint: t(`model.key.${provider.key}`),
-          children: /* @__PURE__ */ jsx32(
+          children: /* @__PURE__ */ jsx34(
             "input",
             {
               type: "password",
@@ -2789,13 +3078,13 @@ function ProviderForm({
           )
         }
       ),
-      /* @__PURE__ */ jsx32(Field2, { label: t("model.address"), children: /* @__PURE__ */ jsx32("input", { type: "text", placeholder: "https://example.com/v1", ...bind("address") }) })
+      /* @__PURE__ */ jsx34(Field2, { label: t("model.address"), children: /* @__PURE__ */ jsx34("input", { type: "text", placeholder: "https://example.com/v1", ...bind("address") }) })
     ] }),
-    /* @__PURE__ */ jsxs25("div", { class: "line bottom", children: [
-      /* @__PURE__ */ jsx32(Field2, { label: t("model.model"), children: /* @__PURE__ */ jsx32("input", { type: "text", ...bind("model") }) }),
-      /* @__PURE__ */ jsx32(Button, { icon: "list", disabled: unready, onClick: () => run(list), children: t("model.list") })
+    /* @__PURE__ */ jsxs26("div", { class: "line bottom", children: [
+      /* @__PURE__ */ jsx34(Field2, { label: t("model.model"), children: /* @__PURE__ */ jsx34("input", { type: "text", ...bind("model") }) }),
+      /* @__PURE__ */ jsx34(Button, { icon: "list", disabled: unready, onClick: () => run(list), children: t("model.list") })
     ] }),
-    models.length > 0 && /* @__PURE__ */ jsx32(
+    models.length > 0 && /* @__PURE__ */ jsx34(
       Select,
       {
         label: t("model.offered"),
@@ -2804,14 +3093,14 @@ function ProviderForm({
         onChoose: (id) => setForm({ ...form, model: id })
       }
     ),
-    /* @__PURE__ */ jsxs25("div", { class: "line", children: [
-      /* @__PURE__ */ jsx32(Button, { look: "primary", disabled: unready || !form.model.trim(), onClick: () => run(use), children: t("model.use") }),
-      /* @__PURE__ */ jsx32(Button, { disabled: unready || !form.model.trim(), onClick: () => run(test), children: t("model.test") }),
-      outcome === "working" && /* @__PURE__ */ jsx32(Spinner, {}),
-      /* @__PURE__ */ jsx32("span", { class: "grow" }),
-      provider.key === "saved" && /* @__PURE__ */ jsx32(Button, { look: "quiet", onClick: () => run(async () => t("model.keyRemoved"), ""), children: t("model.removeKey") })
+    /* @__PURE__ */ jsxs26("div", { class: "line", children: [
+      /* @__PURE__ */ jsx34(Button, { look: "primary", disabled: unready || !form.model.trim(), onClick: () => run(use), children: t("model.use") }),
+      /* @__PURE__ */ jsx34(Button, { disabled: unready || !form.model.trim(), onClick: () => run(test), children: t("model.test") }),
+      outcome === "working" && /* @__PURE__ */ jsx34(Spinner, {}),
+      /* @__PURE__ */ jsx34("span", { class: "grow" }),
+      provider.key === "saved" && /* @__PURE__ */ jsx34(Button, { look: "quiet", onClick: () => run(async () => t("model.keyRemoved"), ""), children: t("model.removeKey") })
     ] }),
-    typeof outcome === "object" && /* @__PURE__ */ jsx32(Callout, { tone: outcome.tone, children: outcome.text })
+    typeof outcome === "object" && /* @__PURE__ */ jsx34(Callout, { tone: outcome.tone, children: outcome.text })
   ] });
 }
 function Roles({ settings, save }) {
@@ -2822,13 +3111,13 @@ function Roles({ settings, save }) {
     const list = text2.split(/[\s,，]+/).filter(Boolean);
     void save({ models: list.length > 0 ? { ...others, [role]: list } : others });
   }
-  return /* @__PURE__ */ jsxs25("details", { class: "tile", children: [
-    /* @__PURE__ */ jsx32("summary", { children: t("roles.title") }),
-    /* @__PURE__ */ jsxs25("div", { class: "stack", children: [
-      /* @__PURE__ */ jsx32("small", { children: t("roles.hint") }),
+  return /* @__PURE__ */ jsxs26("details", { class: "tile", children: [
+    /* @__PURE__ */ jsx34("summary", { children: t("roles.title") }),
+    /* @__PURE__ */ jsxs26("div", { class: "stack", children: [
+      /* @__PURE__ */ jsx34("small", { children: t("roles.hint") }),
       [.../* @__PURE__ */ new Set([...usualRoles, ...Object.keys(models)])].map((role) => {
         const list = models[role]?.join(", ") ?? "";
-        return /* @__PURE__ */ jsx32(Field2, { label: titles.get(role) ?? role, children: /* @__PURE__ */ jsx32(
+        return /* @__PURE__ */ jsx34(Field2, { label: titles.get(role) ?? role, children: /* @__PURE__ */ jsx34(
           "input",
           {
             type: "text",
@@ -2844,12 +3133,12 @@ function Roles({ settings, save }) {
 }
 
 // ui/src/screens/settings/sections.tsx
-import { useState as useState15 } from "./vendor/preact.js";
-import { Fragment as Fragment14, jsx as jsx33, jsxs as jsxs26 } from "./vendor/preact.js";
+import { useState as useState16 } from "./vendor/preact.js";
+import { Fragment as Fragment15, jsx as jsx35, jsxs as jsxs27 } from "./vendor/preact.js";
 function General({ settings, languages, apps, save }) {
-  return /* @__PURE__ */ jsxs26(Fragment14, { children: [
-    /* @__PURE__ */ jsxs26("div", { class: "pair", children: [
-      /* @__PURE__ */ jsx33(
+  return /* @__PURE__ */ jsxs27(Fragment15, { children: [
+    /* @__PURE__ */ jsxs27("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx35(
         Select,
         {
           label: t("general.theme"),
@@ -2862,7 +3151,7 @@ function General({ settings, languages, apps, save }) {
           onChoose: (theme) => save({ theme })
         }
       ),
-      /* @__PURE__ */ jsx33(
+      /* @__PURE__ */ jsx35(
         Select,
         {
           label: t("general.language"),
@@ -2875,7 +3164,7 @@ function General({ settings, languages, apps, save }) {
         }
       )
     ] }),
-    /* @__PURE__ */ jsx33(
+    /* @__PURE__ */ jsx35(
       Select,
       {
         label: t("general.defaultApp"),
@@ -2884,7 +3173,7 @@ function General({ settings, languages, apps, save }) {
         onChoose: (id) => save({ default_app: id })
       }
     ),
-    /* @__PURE__ */ jsx33(
+    /* @__PURE__ */ jsx35(
       Check,
       {
         label: t("general.animations"),
@@ -2895,10 +3184,10 @@ function General({ settings, languages, apps, save }) {
   ] });
 }
 function Spending({ settings, today, save }) {
-  return /* @__PURE__ */ jsxs26(Fragment14, { children: [
-    /* @__PURE__ */ jsx33(UsageTile, { title: t("usage.today"), usage: today }),
-    /* @__PURE__ */ jsxs26("div", { class: "pair", children: [
-      /* @__PURE__ */ jsx33(
+  return /* @__PURE__ */ jsxs27(Fragment15, { children: [
+    /* @__PURE__ */ jsx35(UsageTile, { title: t("usage.today"), usage: today }),
+    /* @__PURE__ */ jsxs27("div", { class: "pair", children: [
+      /* @__PURE__ */ jsx35(
         Cap,
         {
           label: t("spending.tokens"),
@@ -2908,7 +3197,7 @@ function Spending({ settings, today, save }) {
           onSet: (n) => save({ daily_tokens: n })
         }
       ),
-      /* @__PURE__ */ jsx33(
+      /* @__PURE__ */ jsx35(
         Cap,
         {
           label: t("spending.cost"),
@@ -2918,7 +3207,7 @@ function Spending({ settings, today, save }) {
         }
       )
     ] }),
-    /* @__PURE__ */ jsx33("small", { children: t("spending.hint") })
+    /* @__PURE__ */ jsx35("small", { children: t("spending.hint") })
   ] });
 }
 function readCap(typed, whole) {
@@ -2930,7 +3219,7 @@ function readCap(typed, whole) {
   return cap > 0 && cap <= 1e12 ? cap : void 0;
 }
 function Cap({ label: label2, cap, used, whole, onSet }) {
-  const [wrong, setWrong] = useState15(false);
+  const [wrong, setWrong] = useState16(false);
   function change(input) {
     const read = readCap(input.value, whole);
     setWrong(read === void 0);
@@ -2938,13 +3227,13 @@ function Cap({ label: label2, cap, used, whole, onSet }) {
     input.value = read ? String(read) : "";
     onSet(read);
   }
-  return /* @__PURE__ */ jsxs26("div", { class: "stack", children: [
-    /* @__PURE__ */ jsx33(
+  return /* @__PURE__ */ jsxs27("div", { class: "stack", children: [
+    /* @__PURE__ */ jsx35(
       Field2,
       {
         label: label2,
         hint: wrong ? t(whole ? "spending.wrongTokens" : "spending.wrongCost") : void 0,
-        children: /* @__PURE__ */ jsx33(
+        children: /* @__PURE__ */ jsx35(
           "input",
           {
             type: "text",
@@ -2957,7 +3246,7 @@ function Cap({ label: label2, cap, used, whole, onSet }) {
         )
       }
     ),
-    cap > 0 && /* @__PURE__ */ jsx33(Meter, { label: label2, share: used / cap, tone: used >= cap ? "attention" : "accent" })
+    cap > 0 && /* @__PURE__ */ jsx35(Meter, { label: label2, share: used / cap, tone: used >= cap ? "attention" : "accent" })
   ] });
 }
 function Lock({ settings: { lock }, apps, save }) {
@@ -2971,8 +3260,8 @@ function Lock({ settings: { lock }, apps, save }) {
     const [app = "", role = ""] = guard.split("/");
     void save({ lock: { ...lock, app, role } });
   }
-  return /* @__PURE__ */ jsxs26(Fragment14, { children: [
-    /* @__PURE__ */ jsx33(
+  return /* @__PURE__ */ jsxs27(Fragment15, { children: [
+    /* @__PURE__ */ jsx35(
       Select,
       {
         label: t("lock.guard"),
@@ -2982,7 +3271,7 @@ function Lock({ settings: { lock }, apps, save }) {
         onChoose: choose
       }
     ),
-    lock.app && /* @__PURE__ */ jsx33("div", { class: "pair", children: ["open", "chat"].map((use) => /* @__PURE__ */ jsx33(
+    lock.app && /* @__PURE__ */ jsx35("div", { class: "pair", children: ["open", "chat"].map((use) => /* @__PURE__ */ jsx35(
       FreeApps,
       {
         title: t(`lock.${use}`),
@@ -2996,9 +3285,9 @@ function Lock({ settings: { lock }, apps, save }) {
 }
 function FreeApps({ title, apps, free, onChange }) {
   const ids = free.includes("*") ? apps.map(({ id }) => id) : free;
-  return /* @__PURE__ */ jsxs26("fieldset", { class: "tile stack", children: [
-    /* @__PURE__ */ jsx33("legend", { children: title }),
-    apps.map(({ id, name }) => /* @__PURE__ */ jsx33(
+  return /* @__PURE__ */ jsxs27("fieldset", { class: "tile stack", children: [
+    /* @__PURE__ */ jsx35("legend", { children: title }),
+    apps.map(({ id, name }) => /* @__PURE__ */ jsx35(
       Check,
       {
         label: name,
@@ -3011,7 +3300,7 @@ function FreeApps({ title, apps, free, onChange }) {
 }
 
 // ui/src/screens/settings/SettingsScreen.tsx
-import { Fragment as Fragment15, jsx as jsx34, jsxs as jsxs27 } from "./vendor/preact.js";
+import { Fragment as Fragment16, jsx as jsx36, jsxs as jsxs28 } from "./vendor/preact.js";
 var sections = {
   model: ModelSettings,
   general: General,
@@ -3022,11 +3311,11 @@ var sections = {
 var names = Object.keys(sections);
 function SettingsScreen() {
   const loaded = useCall("settings", {});
-  return /* @__PURE__ */ jsx34(Await, { loaded, children: (page) => /* @__PURE__ */ jsx34(Sections, { page, reload: loaded.reload }) });
+  return /* @__PURE__ */ jsx36(Await, { loaded, children: (page) => /* @__PURE__ */ jsx36(Sections, { page, reload: loaded.reload }) });
 }
 function Sections({ page, reload }) {
-  const [active, setActive] = useState16("model");
-  const [settings, setSettings] = useState16(page.settings);
+  const [active, setActive] = useState17("model");
+  const [settings, setSettings] = useState17(page.settings);
   const apps = useCall("apps", {}, settings.language).value ?? [];
   async function save(change) {
     const next = { ...settings, ...change };
@@ -3037,8 +3326,8 @@ function Sections({ page, reload }) {
     return saved;
   }
   const Section = sections[active];
-  return /* @__PURE__ */ jsxs27(Fragment15, { children: [
-    /* @__PURE__ */ jsx34("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx34(
+  return /* @__PURE__ */ jsxs28(Fragment16, { children: [
+    /* @__PURE__ */ jsx36("div", { class: "sheet-tools", children: /* @__PURE__ */ jsx36(
       Tabs,
       {
         label: t("settings.title"),
@@ -3047,12 +3336,12 @@ function Sections({ page, reload }) {
         onChoose: (id) => setActive(id)
       }
     ) }),
-    /* @__PURE__ */ jsx34("div", { class: "sheet-body stack", role: "tabpanel", "aria-label": t(`settings.${active}`), children: /* @__PURE__ */ jsx34(Section, { ...page, settings, apps, save, reload }) })
+    /* @__PURE__ */ jsx36("div", { class: "sheet-body stack", role: "tabpanel", "aria-label": t(`settings.${active}`), children: /* @__PURE__ */ jsx36(Section, { ...page, settings, apps, save, reload }) })
   ] });
 }
 
 // ui/src/screens/Screens.tsx
-import { jsx as jsx35 } from "./vendor/preact.js";
+import { jsx as jsx37 } from "./vendor/preact.js";
 var screens = {
   apps: Apps,
   history: History,
@@ -3063,31 +3352,31 @@ var screens = {
 };
 function Screens({ screen, state }) {
   const Body = screens[screen];
-  return /* @__PURE__ */ jsx35(Dialog, { look: "sheet", title: t(`${screen}.title`), onDismiss: () => show(), children: /* @__PURE__ */ jsx35(Body, { state }) });
+  return /* @__PURE__ */ jsx37(Dialog, { look: "sheet", title: t(`${screen}.title`), onDismiss: () => show(), children: /* @__PURE__ */ jsx37(Body, { state }) });
 }
 
 // ui/src/window/Split.tsx
-import { useRef as useRef10, useState as useState20 } from "./vendor/preact.js";
+import { useRef as useRef13, useState as useState21 } from "./vendor/preact.js";
 
 // ui/src/conversation/Conversation.tsx
 import { useMemo as useMemo5 } from "./vendor/preact.js";
 
 // ui/src/conversation/Composer.tsx
-import { useEffect as useEffect9, useLayoutEffect as useLayoutEffect5, useRef as useRef7, useState as useState17 } from "./vendor/preact.js";
-import { jsx as jsx36, jsxs as jsxs28 } from "./vendor/preact.js";
+import { useEffect as useEffect9, useLayoutEffect as useLayoutEffect6, useRef as useRef10, useState as useState18 } from "./vendor/preact.js";
+import { jsx as jsx38, jsxs as jsxs29 } from "./vendor/preact.js";
 function Composer({ state }) {
-  if (state.chat === "ready") return /* @__PURE__ */ jsx36(Input3, { busy: state.busy });
+  if (state.chat === "ready") return /* @__PURE__ */ jsx38(Input4, { busy: state.busy });
   const noModel = state.chat === "no_model";
-  return /* @__PURE__ */ jsxs28("div", { class: "composer closed", children: [
-    /* @__PURE__ */ jsx36(Icon, { name: noModel ? "message-circle" : "lock" }),
-    /* @__PURE__ */ jsx36("p", { children: t(noModel ? "chat.noModel" : "chat.forbidden") }),
-    noModel && /* @__PURE__ */ jsx36(Button, { onClick: () => show("settings"), children: t("chat.addModel") }),
-    state.busy && /* @__PURE__ */ jsx36(StopButton, {})
+  return /* @__PURE__ */ jsxs29("div", { class: "composer closed", children: [
+    /* @__PURE__ */ jsx38(Icon, { name: noModel ? "message-circle" : "lock" }),
+    /* @__PURE__ */ jsx38("p", { children: t(noModel ? "chat.noModel" : "chat.forbidden") }),
+    noModel && /* @__PURE__ */ jsx38(Button, { onClick: () => show("settings"), children: t("chat.addModel") }),
+    state.busy && /* @__PURE__ */ jsx38(StopButton, {})
   ] });
 }
-function Input3({ busy }) {
-  const [text2, setText] = useState17("");
-  const box = useRef7(null);
+function Input4({ busy }) {
+  const [text2, setText] = useState18("");
+  const box = useRef10(null);
   const commands = useCommands(text2, (prompt) => {
     setText(`/${prompt.name} `);
     box.current?.focus();
@@ -3095,7 +3384,7 @@ function Input3({ busy }) {
   useEffect9(() => {
     if (document.activeElement === document.body) box.current?.focus();
   }, []);
-  useLayoutEffect5(() => {
+  useLayoutEffect6(() => {
     if (!box.current) return;
     box.current.style.height = "auto";
     if (text2) box.current.style.height = `${box.current.scrollHeight}px`;
@@ -3114,9 +3403,9 @@ function Input3({ busy }) {
       void send();
     }
   }
-  return /* @__PURE__ */ jsxs28("div", { class: "composer", children: [
+  return /* @__PURE__ */ jsxs29("div", { class: "composer", children: [
     commands.list,
-    /* @__PURE__ */ jsx36(
+    /* @__PURE__ */ jsx38(
       "textarea",
       {
         ref: box,
@@ -3130,7 +3419,7 @@ function Input3({ busy }) {
         onKeyDown
       }
     ),
-    busy ? /* @__PURE__ */ jsx36(StopButton, {}) : /* @__PURE__ */ jsx36(
+    busy ? /* @__PURE__ */ jsx38(StopButton, {}) : /* @__PURE__ */ jsx38(
       "button",
       {
         type: "button",
@@ -3139,13 +3428,13 @@ function Input3({ busy }) {
         "aria-label": t("chat.send"),
         disabled: !text2.trim(),
         onClick: send,
-        children: /* @__PURE__ */ jsx36(Icon, { name: "arrow-up" })
+        children: /* @__PURE__ */ jsx38(Icon, { name: "arrow-up" })
       }
     )
   ] });
 }
 function StopButton() {
-  return /* @__PURE__ */ jsx36(
+  return /* @__PURE__ */ jsx38(
     "button",
     {
       type: "button",
@@ -3153,14 +3442,14 @@ function StopButton() {
       title: t("chat.stop"),
       "aria-label": t("chat.stop"),
       onClick: () => attempt("stop", {}),
-      children: /* @__PURE__ */ jsx36(Icon, { name: "square", size: 13 })
+      children: /* @__PURE__ */ jsx38(Icon, { name: "square", size: 13 })
     }
   );
 }
 function useCommands(text2, choose) {
-  const [prompts, setPrompts] = useState17([]);
-  const [at, setAt] = useState17(0);
-  const [dismissed, setDismissed] = useState17();
+  const [prompts, setPrompts] = useState18([]);
+  const [at, setAt] = useState18(0);
+  const [dismissed, setDismissed] = useState18();
   const typing = /^\/\S*$/.test(text2);
   useEffect9(() => {
     if (typing) void attempt("prompts", {}).then((list2) => setPrompts(list2 ?? []));
@@ -3180,7 +3469,7 @@ function useCommands(text2, choose) {
     event.preventDefault();
     return true;
   }
-  const list = current && /* @__PURE__ */ jsx36("div", { id: "commands", class: "menu commands", role: "listbox", "aria-label": t("chat.commands"), children: matches2.map((prompt) => /* @__PURE__ */ jsxs28(
+  const list = current && /* @__PURE__ */ jsx38("div", { id: "commands", class: "menu commands", role: "listbox", "aria-label": t("chat.commands"), children: matches2.map((prompt) => /* @__PURE__ */ jsxs29(
     "button",
     {
       id: `command-${prompt.name}`,
@@ -3189,15 +3478,15 @@ function useCommands(text2, choose) {
       "aria-selected": prompt === current,
       onClick: () => choose(prompt),
       children: [
-        /* @__PURE__ */ jsxs28("span", { children: [
-          /* @__PURE__ */ jsxs28("b", { children: [
+        /* @__PURE__ */ jsxs29("span", { children: [
+          /* @__PURE__ */ jsxs29("b", { children: [
             "/",
             prompt.name
           ] }),
           " ",
           prompt.arguments?.map(({ name, required }) => required ? name : `[${name}]`).join(" ")
         ] }),
-        /* @__PURE__ */ jsx36("span", { class: "subtle", children: prompt.description })
+        /* @__PURE__ */ jsx38("span", { class: "subtle", children: prompt.description })
       ]
     },
     prompt.name
@@ -3206,59 +3495,59 @@ function useCommands(text2, choose) {
 }
 
 // ui/src/conversation/Conversation.tsx
-import { jsx as jsx37, jsxs as jsxs29 } from "./vendor/preact.js";
-function Conversation({ page, state }) {
-  return /* @__PURE__ */ jsxs29("section", { class: "conversation", "aria-label": t("chat.title"), children: [
-    /* @__PURE__ */ jsx37(Transcript, { page, state }, state.conversation),
-    /* @__PURE__ */ jsxs29("div", { class: "dock", children: [
-      state.plan && /* @__PURE__ */ jsx37(Checklist, { plan: state.plan, busy: state.busy }),
-      state.assist?.body && /* @__PURE__ */ jsx37("div", { class: "assist", children: /* @__PURE__ */ jsx37(CardView, { card: state.assist, label: t("card.assist") }) }),
-      /* @__PURE__ */ jsx37(Composer, { state }, `${state.role.name} ${state.person}`)
+import { jsx as jsx39, jsxs as jsxs30 } from "./vendor/preact.js";
+function Conversation({ page, state, open }) {
+  return /* @__PURE__ */ jsxs30("section", { class: "conversation", "aria-label": t("chat.title"), children: [
+    open && /* @__PURE__ */ jsx39(Transcript, { page, state }, state.conversation),
+    /* @__PURE__ */ jsxs30("div", { class: "dock", children: [
+      open && state.plan && /* @__PURE__ */ jsx39(Checklist, { plan: state.plan, busy: state.busy }),
+      state.assist?.body && /* @__PURE__ */ jsx39("div", { class: "assist", children: /* @__PURE__ */ jsx39(CardView, { card: state.assist, label: t("card.assist") }) }),
+      /* @__PURE__ */ jsx39(Composer, { state }, `${state.role.name} ${state.person}`)
     ] })
   ] });
 }
 function Transcript({ page, state }) {
   const { events, more } = useOlder(state.conversation, page.events);
   const entries = useMemo5(() => entriesOf(events, state.app.dev ?? false), [events, state.app.dev]);
-  const history2 = useMemo5(() => /* @__PURE__ */ jsx37(EntryList, { entries, state }), [entries, state]);
+  const history2 = useMemo5(() => /* @__PURE__ */ jsx39(EntryList, { entries, state }), [entries, state]);
   const last = entries.at(-1);
   const stepping = last !== void 0 && "step" in last && !last.step.result;
   const said = page.events.findLast((event) => event.kind === "user" && event.source !== "view");
-  return /* @__PURE__ */ jsxs29(Scroller, { first: events[0]?.seq, latest: said?.seq, onNearTop: more, children: [
-    entries.length === 0 && !state.busy && /* @__PURE__ */ jsx37(Welcome, { state }),
+  return /* @__PURE__ */ jsxs30(Scroller, { first: events[0]?.seq, latest: said?.seq, onNearTop: more, children: [
+    entries.length === 0 && !state.busy && /* @__PURE__ */ jsx39(Welcome, { state }),
     history2,
-    page.draft && /* @__PURE__ */ jsx37("div", { "aria-busy": "true", children: /* @__PURE__ */ jsx37(Markdown, { text: page.draft }) }),
-    state.busy && !page.draft && !stepping && /* @__PURE__ */ jsxs29("div", { class: "thinking", role: "img", "aria-label": t("chat.thinking"), children: [
-      /* @__PURE__ */ jsx37("i", {}),
-      /* @__PURE__ */ jsx37("i", {}),
-      /* @__PURE__ */ jsx37("i", {})
+    page.draft && /* @__PURE__ */ jsx39("div", { "aria-busy": "true", children: /* @__PURE__ */ jsx39(Markdown, { text: page.draft }) }),
+    state.busy && !page.draft && !stepping && /* @__PURE__ */ jsxs30("div", { class: "thinking", role: "img", "aria-label": t("chat.thinking"), children: [
+      /* @__PURE__ */ jsx39("i", {}),
+      /* @__PURE__ */ jsx39("i", {}),
+      /* @__PURE__ */ jsx39("i", {})
     ] })
   ] });
 }
 function Welcome({ state: { app, chat, workspace, global, person, role } }) {
   if (app.needs_workspace && !workspace && !global) {
-    return /* @__PURE__ */ jsx37(Empty, { icon: "folder-open", title: t("workspace.title"), text: t("workspace.text"), children: /* @__PURE__ */ jsx37(Button, { look: "primary", onClick: chooseWorkspace, children: t("workspace.choose") }) });
+    return /* @__PURE__ */ jsx39(Empty, { icon: "folder-open", title: t("workspace.title"), text: t("workspace.text"), children: /* @__PURE__ */ jsx39(Button, { look: "primary", onClick: chooseWorkspace, children: t("workspace.choose") }) });
   }
   const title = person && !role.guarded ? t("chat.helloName", { name: person }) : t("chat.hello");
-  return /* @__PURE__ */ jsx37(Empty, { icon: "sparkles", title, text: app.description, children: chat === "ready" && /* @__PURE__ */ jsx37("div", { class: "suggestions", children: app.suggestions?.map((text2) => /* @__PURE__ */ jsx37(Button, { onClick: () => attempt("send", { text: text2 }), children: text2 }, text2)) }) });
+  return /* @__PURE__ */ jsx39(Empty, { icon: "sparkles", title, text: app.description, children: chat === "ready" && /* @__PURE__ */ jsx39("div", { class: "suggestions", children: app.suggestions?.map((text2) => /* @__PURE__ */ jsx39(Button, { onClick: () => attempt("send", { text: text2 }), children: text2 }, text2)) }) });
 }
 function Checklist({ plan, busy }) {
   const [done, pending] = [plan.done ?? [], plan.pending ?? []];
   const total = done.length + pending.length;
   if (total === 0) return null;
-  return /* @__PURE__ */ jsxs29("details", { class: "checklist", open: pending.length > 0, children: [
-    /* @__PURE__ */ jsxs29("summary", { children: [
-      /* @__PURE__ */ jsx37(Icon, { name: "list-checks", size: 16 }),
-      /* @__PURE__ */ jsx37("span", { class: "grow", children: plan.goal }),
-      /* @__PURE__ */ jsx37("span", { class: "subtle", children: t("plan.progress", { done: done.length, total }) })
+  return /* @__PURE__ */ jsxs30("details", { class: "checklist", open: pending.length > 0, children: [
+    /* @__PURE__ */ jsxs30("summary", { children: [
+      /* @__PURE__ */ jsx39(Icon, { name: "list-checks", size: 16 }),
+      /* @__PURE__ */ jsx39("span", { class: "grow", children: plan.goal }),
+      /* @__PURE__ */ jsx39("span", { class: "subtle", children: t("plan.progress", { done: done.length, total }) })
     ] }),
-    /* @__PURE__ */ jsxs29("ol", { tabIndex: 0, children: [
-      done.map((item) => /* @__PURE__ */ jsxs29("li", { class: "done", children: [
-        /* @__PURE__ */ jsx37(Icon, { name: "circle-check", size: 16 }),
-        /* @__PURE__ */ jsx37("s", { children: item })
+    /* @__PURE__ */ jsxs30("ol", { tabIndex: 0, children: [
+      done.map((item) => /* @__PURE__ */ jsxs30("li", { class: "done", children: [
+        /* @__PURE__ */ jsx39(Icon, { name: "circle-check", size: 16 }),
+        /* @__PURE__ */ jsx39("s", { children: item })
       ] }, item)),
-      pending.map((item, i) => /* @__PURE__ */ jsxs29("li", { children: [
-        busy && i === 0 ? /* @__PURE__ */ jsx37(Spinner, {}) : /* @__PURE__ */ jsx37(Icon, { name: "circle", size: 16 }),
+      pending.map((item, i) => /* @__PURE__ */ jsxs30("li", { children: [
+        busy && i === 0 ? /* @__PURE__ */ jsx39(Spinner, {}) : /* @__PURE__ */ jsx39(Icon, { name: "circle", size: 16 }),
         item
       ] }, item))
     ] })
@@ -3266,10 +3555,10 @@ function Checklist({ plan, busy }) {
 }
 
 // ui/src/panels/Pane.tsx
-import { useRef as useRef9, useState as useState19 } from "./vendor/preact.js";
+import { useRef as useRef12, useState as useState20 } from "./vendor/preact.js";
 
 // ui/src/panels/PanelView.tsx
-import { useEffect as useEffect10, useRef as useRef8, useState as useState18 } from "./vendor/preact.js";
+import { useEffect as useEffect10, useRef as useRef11, useState as useState19 } from "./vendor/preact.js";
 
 // ui/src/panels/context.ts
 var miniHeight = 320;
@@ -3419,14 +3708,14 @@ function acceptSingleBlocks(transport) {
 }
 
 // ui/src/panels/PanelView.tsx
-import { jsx as jsx38, jsxs as jsxs30 } from "./vendor/preact.js";
+import { jsx as jsx40, jsxs as jsxs31 } from "./vendor/preact.js";
 var modeIcons = {
   compact: "panel-right-close",
   mini: "picture-in-picture-2",
   fullscreen: "maximize-2"
 };
 function PanelView({ panel, theme, hidden, titled, onLeft }) {
-  const [round, setRound] = useState18(0);
+  const [round, setRound] = useState19(0);
   const { frame, status, leave } = useView(panel, theme, round);
   useEffect10(() => {
     if (onLeft) void leave().then(onLeft);
@@ -3434,10 +3723,10 @@ function PanelView({ panel, theme, hidden, titled, onLeft }) {
   const setMode = (mode) => attempt("setPanelMode", { panel: panel.id, mode });
   const reload = () => leave().then(() => setRound(round + 1));
   const close = () => leave().then(() => attempt("closePanel", { panel: panel.id }));
-  return /* @__PURE__ */ jsxs30("section", { class: "page panel", "data-mode": panel.mode, hidden, "aria-label": panel.title, children: [
-    /* @__PURE__ */ jsxs30("div", { class: "panel-bar", "data-titled": titled, children: [
-      titled && /* @__PURE__ */ jsx38("h2", { children: panel.title }),
-      ["compact", "mini", "fullscreen"].map((mode) => /* @__PURE__ */ jsx38(
+  return /* @__PURE__ */ jsxs31("section", { class: "page panel", "data-mode": panel.mode, hidden, "aria-label": panel.title, children: [
+    /* @__PURE__ */ jsxs31("div", { class: "panel-bar", "data-titled": titled, children: [
+      titled && /* @__PURE__ */ jsx40("h2", { children: panel.title }),
+      ["compact", "mini", "fullscreen"].map((mode) => /* @__PURE__ */ jsx40(
         IconButton,
         {
           icon: modeIcons[mode],
@@ -3447,11 +3736,11 @@ function PanelView({ panel, theme, hidden, titled, onLeft }) {
         },
         mode
       )),
-      /* @__PURE__ */ jsx38(IconButton, { icon: "rotate-cw", label: t("panel.reload"), onClick: reload }),
-      /* @__PURE__ */ jsx38(IconButton, { icon: "x", label: t("panel.close"), onClick: close })
+      /* @__PURE__ */ jsx40(IconButton, { icon: "rotate-cw", label: t("panel.reload"), onClick: reload }),
+      /* @__PURE__ */ jsx40(IconButton, { icon: "x", label: t("panel.close"), onClick: close })
     ] }),
-    /* @__PURE__ */ jsxs30("div", { class: "panel-body", children: [
-      status.error === void 0 ? /* @__PURE__ */ jsx38(
+    /* @__PURE__ */ jsxs31("div", { class: "panel-body", children: [
+      status.error === void 0 ? /* @__PURE__ */ jsx40(
         "iframe",
         {
           ref: frame,
@@ -3459,19 +3748,19 @@ function PanelView({ panel, theme, hidden, titled, onLeft }) {
           sandbox: ""
         },
         `${round} ${panel.url} ${panel.resource}`
-      ) : /* @__PURE__ */ jsxs30(Empty, { icon: "triangle-alert", title: t("panel.failed"), text: status.error, children: [
-        plainText(panel.text) && /* @__PURE__ */ jsx38("p", { class: "stand-in", children: panel.text }),
-        /* @__PURE__ */ jsx38(Button, { icon: "rotate-cw", onClick: reload, children: t("panel.reload") })
+      ) : /* @__PURE__ */ jsxs31(Empty, { icon: "triangle-alert", title: t("panel.failed"), text: status.error, children: [
+        plainText(panel.text) && /* @__PURE__ */ jsx40("p", { class: "stand-in", children: panel.text }),
+        /* @__PURE__ */ jsx40(Button, { icon: "rotate-cw", onClick: reload, children: t("panel.reload") })
       ] }),
-      status.loading && /* @__PURE__ */ jsx38("div", { class: "starting", children: /* @__PURE__ */ jsx38(Spinner, {}) })
+      status.loading && /* @__PURE__ */ jsx40("div", { class: "starting", children: /* @__PURE__ */ jsx40(Spinner, {}) })
     ] })
   ] });
 }
 function useView(panel, theme, round) {
-  const frame = useRef8(null);
-  const connection = useRef8(void 0);
+  const frame = useRef11(null);
+  const connection = useRef11(void 0);
   const load = `${round} ${panel.url} ${panel.resource}`;
-  const [outcome, setOutcome] = useState18({});
+  const [outcome, setOutcome] = useState19({});
   const status = outcome.load === load ? { loading: false, error: outcome.error } : { loading: true };
   useEffect10(() => {
     const done = new AbortController();
@@ -3500,11 +3789,11 @@ function useView(panel, theme, round) {
 }
 
 // ui/src/panels/Pane.tsx
-import { jsx as jsx39, jsxs as jsxs31 } from "./vendor/preact.js";
+import { jsx as jsx41, jsxs as jsxs32 } from "./vendor/preact.js";
 var cardTab = "card";
 function useActiveTab({ global, panels = [] }) {
-  const [, redraw2] = useState19({});
-  const memory = useRef9({ chosen: cardTab, news: /* @__PURE__ */ new Map() }).current;
+  const [, redraw2] = useState20({});
+  const memory = useRef12({ chosen: cardTab, news: /* @__PURE__ */ new Map() }).current;
   const docked = panels.filter((panel) => panel.mode !== "mini");
   const tabs = [
     ...global?.body ? [{ id: cardTab, title: t("panel.card"), news: screenOf(global.body) }] : [],
@@ -3522,10 +3811,10 @@ function useActiveTab({ global, panels = [] }) {
 }
 function Pane({ state, theme, tab }) {
   const { frames, forget } = useFrames(state);
-  return /* @__PURE__ */ jsxs31("div", { class: "pane", children: [
-    tab.tabs.length > 1 && /* @__PURE__ */ jsx39(Tabs, { label: t("panel.tabs"), tabs: tab.tabs, active: tab.id, onChoose: tab.choose }),
-    state.global?.body && /* @__PURE__ */ jsx39("div", { class: "page", hidden: tab.id !== cardTab, children: /* @__PURE__ */ jsx39(CardView, { card: state.global, label: t("panel.card") }) }),
-    frames.map(([key, { panel, leaving }]) => /* @__PURE__ */ jsx39(
+  return /* @__PURE__ */ jsxs32("div", { class: "pane", children: [
+    tab.tabs.length > 1 && /* @__PURE__ */ jsx41(Tabs, { label: t("panel.tabs"), tabs: tab.tabs, active: tab.id, onChoose: tab.choose }),
+    state.global?.body && /* @__PURE__ */ jsx41("div", { class: "page", hidden: tab.id !== cardTab, children: /* @__PURE__ */ jsx41(CardView, { card: state.global, label: t("panel.card") }) }),
+    frames.map(([key, { panel, leaving }]) => /* @__PURE__ */ jsx41(
       PanelView,
       {
         panel,
@@ -3539,8 +3828,8 @@ function Pane({ state, theme, tab }) {
   ] });
 }
 function useFrames({ conversation, panels = [] }) {
-  const frames = useRef9(/* @__PURE__ */ new Map()).current;
-  const [, redraw2] = useState19({});
+  const frames = useRef12(/* @__PURE__ */ new Map()).current;
+  const [, redraw2] = useState20({});
   for (const frame of frames.values()) frame.leaving = true;
   for (const panel of panels) frames.set(`${conversation} ${panel.id}`, { panel, leaving: false });
   function forget(key) {
@@ -3551,35 +3840,31 @@ function useFrames({ conversation, panels = [] }) {
 }
 
 // ui/src/window/Split.tsx
-import { jsx as jsx40, jsxs as jsxs32 } from "./vendor/preact.js";
+import { jsx as jsx42, jsxs as jsxs33 } from "./vendor/preact.js";
 var [least, most] = [0.25, 0.75];
 function Split({ page, state }) {
-  const [dragged, setDragged] = useState20();
-  const [reading, setReading] = useState20(false);
+  const [dragged, setDragged] = useState21();
+  const talking = isTalking(page);
   const tab = useActiveTab(state);
   const share = Math.min(most, Math.max(least, dragged ?? (state.app.panel_share || 0.5)));
-  return /* @__PURE__ */ jsxs32(
+  return /* @__PURE__ */ jsxs33(
     "main",
     {
       class: "split",
       "data-mode": tab.mode ?? "none",
-      "data-reading": reading,
+      "data-talking": talking,
       style: { "--share": `${share * 100}%` },
       children: [
-        /* @__PURE__ */ jsx40(Conversation, { page, state }),
-        tab.mode === "normal" && /* @__PURE__ */ jsx40(Divider, { share, onMove: setDragged }),
-        /* @__PURE__ */ jsxs32("button", { type: "button", class: "fold", "aria-expanded": reading, onClick: () => setReading(!reading), children: [
-          /* @__PURE__ */ jsx40(Icon, { name: reading ? "chevron-down" : "chevron-up", size: 16 }),
-          t(reading ? "split.showPanel" : "split.showConversation")
-        ] }),
-        /* @__PURE__ */ jsx40(Pane, { state, theme: page.theme, tab })
+        /* @__PURE__ */ jsx42(Conversation, { page, state, open: talking }),
+        talking && tab.mode === "normal" && /* @__PURE__ */ jsx42(Divider, { share, onMove: setDragged }),
+        /* @__PURE__ */ jsx42(Pane, { state, theme: page.theme, tab })
       ]
     }
   );
 }
 function Divider({ share, onMove }) {
-  const [dragging, setDragging] = useState20(false);
-  const grabbed = useRef10({ share, x: 0 });
+  const [dragging, setDragging] = useState21(false);
+  const grabbed = useRef13({ share, x: 0 });
   function onKeyDown(event) {
     const moves = {
       ArrowLeft: share + 0.03,
@@ -3590,7 +3875,7 @@ function Divider({ share, onMove }) {
     if (event.key in moves) onMove(moves[event.key]);
     if (event.key === "Enter") onMove(void 0);
   }
-  return /* @__PURE__ */ jsx40(
+  return /* @__PURE__ */ jsx42(
     "hr",
     {
       class: "divider",
@@ -3617,13 +3902,13 @@ function Divider({ share, onMove }) {
 }
 
 // ui/src/controls/Menu.tsx
-import { useLayoutEffect as useLayoutEffect6, useRef as useRef11, useState as useState21 } from "./vendor/preact.js";
-import { jsx as jsx41, jsxs as jsxs33 } from "./vendor/preact.js";
+import { useLayoutEffect as useLayoutEffect7, useRef as useRef14, useState as useState22 } from "./vendor/preact.js";
+import { jsx as jsx43, jsxs as jsxs34 } from "./vendor/preact.js";
 function Menu({ label: label2, items }) {
-  const [open, setOpen] = useState21(false);
-  const opener = useRef11(null);
-  const list = useRef11(null);
-  useLayoutEffect6(() => list.current?.querySelector("button")?.focus(), [open]);
+  const [open, setOpen] = useState22(false);
+  const opener = useRef14(null);
+  const list = useRef14(null);
+  useLayoutEffect7(() => list.current?.querySelector("button")?.focus(), [open]);
   function close() {
     opener.current?.focus();
     setOpen(false);
@@ -3633,8 +3918,8 @@ function Menu({ label: label2, items }) {
     if (event.key === "Escape" || event.key === "Tab") close();
     else if (list.current) rove(event, list.current);
   }
-  return /* @__PURE__ */ jsxs33("div", { class: "menu-anchor", children: [
-    /* @__PURE__ */ jsx41(
+  return /* @__PURE__ */ jsxs34("div", { class: "menu-anchor", children: [
+    /* @__PURE__ */ jsx43(
       "button",
       {
         ref: opener,
@@ -3645,11 +3930,11 @@ function Menu({ label: label2, items }) {
         "aria-haspopup": "menu",
         "aria-expanded": open,
         onClick: () => setOpen(true),
-        children: /* @__PURE__ */ jsx41(Icon, { name: "ellipsis" })
+        children: /* @__PURE__ */ jsx43(Icon, { name: "ellipsis" })
       }
     ),
-    open && /* @__PURE__ */ jsx41("div", { class: "menu-cover", onPointerDown: close }),
-    open && /* @__PURE__ */ jsx41("div", { ref: list, class: "menu", role: "menu", "aria-label": label2, onKeyDown, children: items.map((item) => /* @__PURE__ */ jsxs33(
+    open && /* @__PURE__ */ jsx43("div", { class: "menu-cover", onPointerDown: close }),
+    open && /* @__PURE__ */ jsx43("div", { ref: list, class: "menu", role: "menu", "aria-label": label2, onKeyDown, children: items.map((item) => /* @__PURE__ */ jsxs34(
       "button",
       {
         type: "button",
@@ -3659,7 +3944,7 @@ function Menu({ label: label2, items }) {
           item.choose();
         },
         children: [
-          /* @__PURE__ */ jsx41(Icon, { name: item.icon }),
+          /* @__PURE__ */ jsx43(Icon, { name: item.icon }),
           item.label
         ]
       },
@@ -3669,35 +3954,56 @@ function Menu({ label: label2, items }) {
 }
 
 // ui/src/window/TopBar.tsx
-import { jsx as jsx42, jsxs as jsxs34 } from "./vendor/preact.js";
-function TopBar({ state }) {
-  return /* @__PURE__ */ jsxs34("header", { class: "top-bar", children: [
-    /* @__PURE__ */ jsx42("h1", { children: /* @__PURE__ */ jsxs34("button", { type: "button", class: "app-name", title: t("apps.switch"), onClick: () => show("apps"), children: [
-      /* @__PURE__ */ jsx42("img", { src: "icon.svg", alt: "", width: 26, height: 26 }),
-      /* @__PURE__ */ jsx42("span", { children: state.app.name }),
-      /* @__PURE__ */ jsx42(Icon, { name: "chevron-down", size: 15 })
+import { Fragment as Fragment17, jsx as jsx44, jsxs as jsxs35 } from "./vendor/preact.js";
+function TopBar({ state, talking }) {
+  function talk() {
+    store.set({ talking: !talking });
+    setTimeout(() => document.querySelector(".composer textarea")?.focus());
+  }
+  return /* @__PURE__ */ jsxs35("header", { class: "top-bar", children: [
+    /* @__PURE__ */ jsx44("h1", { children: /* @__PURE__ */ jsxs35("button", { type: "button", class: "app-name", title: t("apps.switch"), onClick: () => show("apps"), children: [
+      /* @__PURE__ */ jsx44("img", { src: "icon.svg", alt: "", width: 26, height: 26 }),
+      /* @__PURE__ */ jsx44("span", { children: state.app.name }),
+      /* @__PURE__ */ jsx44(Icon, { name: "chevron-down", size: 15 })
     ] }) }),
-    (state.workspace || state.app.needs_workspace) && /* @__PURE__ */ jsxs34("button", { type: "button", class: "button quiet folder", title: state.workspace, onClick: chooseWorkspace, children: [
-      /* @__PURE__ */ jsx42(Icon, { name: "folder-open", size: 16 }),
-      /* @__PURE__ */ jsx42("span", { children: state.workspace?.split(/[\\/]/).findLast(Boolean) ?? state.workspace ?? t("workspace.none") })
+    (state.workspace || state.app.needs_workspace) && /* @__PURE__ */ jsxs35("button", { type: "button", class: "button quiet folder", title: state.workspace, onClick: chooseWorkspace, children: [
+      /* @__PURE__ */ jsx44(Icon, { name: "folder-open", size: 16 }),
+      /* @__PURE__ */ jsx44("span", { children: state.workspace?.split(/[\\/]/).findLast(Boolean) ?? state.workspace ?? t("workspace.none") })
     ] }),
-    /* @__PURE__ */ jsx42("span", { class: "grow" }),
-    /* @__PURE__ */ jsx42(RoleChip, { state }),
-    /* @__PURE__ */ jsx42(
-      IconButton,
+    /* @__PURE__ */ jsx44("span", { class: "grow" }),
+    /* @__PURE__ */ jsx44(RoleChip, { state }),
+    talking && /* @__PURE__ */ jsxs35(Fragment17, { children: [
+      /* @__PURE__ */ jsx44(
+        IconButton,
+        {
+          icon: "square-pen",
+          label: t("history.new"),
+          onClick: () => attempt("switchConversation", { id: 0 })
+        }
+      ),
+      /* @__PURE__ */ jsx44(IconButton, { icon: "history", label: t("history.title"), onClick: () => show("history") })
+    ] }),
+    state.chat === "ready" && hasScreens(state) && /* @__PURE__ */ jsxs35(
+      "button",
       {
-        icon: "square-pen",
-        label: t("history.new"),
-        onClick: () => attempt("switchConversation", { id: 0 })
+        type: "button",
+        class: "button quiet talk",
+        "aria-label": t("split.chat"),
+        "aria-expanded": talking,
+        onClick: talk,
+        children: [
+          /* @__PURE__ */ jsx44(Icon, { name: "message-circle", size: 17 }),
+          /* @__PURE__ */ jsx44("span", { children: t("split.chat") })
+        ]
       }
     ),
-    /* @__PURE__ */ jsx42(IconButton, { icon: "history", label: t("history.title"), onClick: () => show("history") }),
-    /* @__PURE__ */ jsx42(Menu, { label: t("menu"), items: menuItems(state) })
+    /* @__PURE__ */ jsx44(Menu, { label: t("menu"), items: menuItems(state, talking) })
   ] });
 }
-function menuItems(state) {
+function menuItems(state, talking) {
   const items = [
     Boolean(state.undoable) && { icon: "undo-2", label: t("undo.last"), choose: () => undo(state.undoable) },
+    !talking && { icon: "history", label: t("history.title"), choose: () => show("history") },
     { icon: "brain", label: t("memory.title"), choose: () => show("memory") },
     { icon: "server", label: t("servers.title"), choose: () => show("servers") },
     Boolean(state.app.dev) && { icon: "bug", label: t("inspector.title"), choose: () => show("inspector") },
@@ -3708,42 +4014,42 @@ function menuItems(state) {
 function RoleChip({ state: { role, unlockable = [], person } }) {
   const name = role.guarded ? role.title : person || role.title;
   if (!name && unlockable.length === 0) return null;
-  return /* @__PURE__ */ jsxs34("div", { class: "role", "data-guarded": role.guarded, children: [
-    name && /* @__PURE__ */ jsxs34("span", { class: "role-name", title: role.expires && t("role.until", { time: moment(role.expires) }), children: [
-      /* @__PURE__ */ jsx42(Icon, { name: role.guarded ? "shield-check" : "user-round", size: 16 }),
-      /* @__PURE__ */ jsx42("span", { children: name })
+  return /* @__PURE__ */ jsxs35("div", { class: "role", "data-guarded": role.guarded, children: [
+    name && /* @__PURE__ */ jsxs35("span", { class: "role-name", title: role.expires && t("role.until", { time: moment(role.expires) }), children: [
+      /* @__PURE__ */ jsx44(Icon, { name: role.guarded ? "shield-check" : "user-round", size: 16 }),
+      /* @__PURE__ */ jsx44("span", { children: name })
     ] }),
-    unlockable.filter((other) => other.name !== role.name).map((other) => /* @__PURE__ */ jsx42(Button, { icon: "key-round", onClick: () => attempt("unlock", { role: other.name }), children: unlockable.length > 1 ? t("role.unlockAs", { role: other.title }) : t("role.unlock") }, other.name)),
-    role.guarded && /* @__PURE__ */ jsx42(Button, { icon: "lock", onClick: () => attempt("lock", {}), children: t("role.lock") })
+    unlockable.filter((other) => other.name !== role.name).map((other) => /* @__PURE__ */ jsx44(Button, { icon: "key-round", onClick: () => attempt("unlock", { role: other.name }), children: unlockable.length > 1 ? t("role.unlockAs", { role: other.title }) : t("role.unlock") }, other.name)),
+    role.guarded && /* @__PURE__ */ jsx44(Button, { icon: "lock", onClick: () => attempt("lock", {}), children: t("role.lock") })
   ] });
 }
 
 // ui/src/window/Window.tsx
-import { Fragment as Fragment16, jsx as jsx43, jsxs as jsxs35 } from "./vendor/preact.js";
+import { Fragment as Fragment18, jsx as jsx45, jsxs as jsxs36 } from "./vendor/preact.js";
 function Window() {
-  const [page, setPage] = useState22(store.get());
-  useLayoutEffect7(() => store.listen(setPage), []);
+  const [page, setPage] = useState23(store.get());
+  useLayoutEffect8(() => store.listen(setPage), []);
   const { state } = page;
-  useLayoutEffect7(() => {
+  useLayoutEffect8(() => {
     document.documentElement.lang = locale();
     if (state) document.title = state.app.name;
   }, [state?.app.language, state?.app.name]);
   if (!state) {
-    return /* @__PURE__ */ jsx43("div", { class: "starting", children: /* @__PURE__ */ jsx43(Spinner, {}) });
+    return /* @__PURE__ */ jsx45("div", { class: "starting", children: /* @__PURE__ */ jsx45(Spinner, {}) });
   }
   const question = state.questions?.[0];
-  return /* @__PURE__ */ jsxs35(Fragment16, { children: [
-    /* @__PURE__ */ jsx43(TopBar, { state }),
-    state.problem && /* @__PURE__ */ jsx43("div", { class: "problem", children: /* @__PURE__ */ jsx43(Callout, { tone: "warning", children: state.problem }) }),
-    /* @__PURE__ */ jsx43(Split, { page, state }),
-    page.screen && /* @__PURE__ */ jsx43(Screens, { screen: page.screen, state }, page.screen),
-    question && /* @__PURE__ */ jsx43(QuestionDialog, { question }, question.id),
-    /* @__PURE__ */ jsx43(Toast, {})
+  return /* @__PURE__ */ jsxs36(Fragment18, { children: [
+    /* @__PURE__ */ jsx45(TopBar, { state, talking: isTalking(page) }),
+    state.problem && /* @__PURE__ */ jsx45("div", { class: "problem", children: /* @__PURE__ */ jsx45(Callout, { tone: "warning", children: state.problem }) }),
+    /* @__PURE__ */ jsx45(Split, { page, state }),
+    page.screen && /* @__PURE__ */ jsx45(Screens, { screen: page.screen, state }, page.screen),
+    question && /* @__PURE__ */ jsx45(QuestionDialog, { question }, question.id),
+    /* @__PURE__ */ jsx45(Toast, {})
   ] });
 }
 
 // ui/src/main.tsx
-import { jsx as jsx44 } from "./vendor/preact.js";
+import { jsx as jsx46 } from "./vendor/preact.js";
 addEventListener("click", ({ target }) => {
   const link = target instanceof Element ? target.closest("a[href]") : null;
   if (link) openLink(link.getAttribute("href") ?? "");
@@ -3752,7 +4058,7 @@ countDoubleClicksOnce();
 reportActivity();
 applyAppearance({ theme: "system", animations: true });
 void call("appearance", {}).then(applyAppearance);
-render4(/* @__PURE__ */ jsx44(Window, {}), document.body);
+render5(/* @__PURE__ */ jsx46(Window, {}), document.body);
 watch(async (update) => {
   const state = update.snapshot?.state ?? update.state;
   if (state) await speak(state.app.language);

@@ -42,6 +42,7 @@
     },
     fill: (label, value) => set(find("input, textarea, select", label), value),
     async say(text) {
+      usable(".talk[aria-expanded=false]")[0]?.click();
       const input = usable("textarea:not(.ac-input)").at(-1);
       if (!set(input, text)) return false;
       await new Promise((rendered) => setTimeout(rendered));

@@ -43,8 +43,10 @@ Chart.Timeline
 ProgressBar progress
 Countdown
 Icon
+Avatar
 Badge
 Input.Path
+Input.Week
 Input.Duration durationinput
 Input.Hours inputtimerange`
 

@@ -107,3 +107,8 @@ func apply(list []rewrite, text string) string {
 	}
 	return text
 }
+
+// Digits returns text in lower case, with its English and Chinese number words as digits.
+func Digits(text string) string {
+	return chineseNumber.ReplaceAllStringFunc(englishDigits(strings.ToLower(text)), chineseDigits)
+}

@@ -42,6 +42,7 @@ export interface About {
   suggestions?: string[];
   image_hosts?: string[];
   panel_share: number;
+  talks?: boolean;
   needs_workspace?: boolean;
   dev?: boolean;
 }

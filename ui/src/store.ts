@@ -1,5 +1,6 @@
 // The page's one store. The host's updates feed it, and the whole page is drawn from it.
 import type { LogEvent, State, Update } from "./protocol";
+import { t } from "./words";
 
 export type Screen = "history" | "apps" | "settings" | "servers" | "memory" | "inspector";
 
@@ -11,7 +12,11 @@ export interface Page {
   draft: string;
   theme: "light" | "dark";
   screen?: Screen;
-  toast?: { text: string; failed: boolean };
+  toast?: { text: string; failed: boolean; at?: DOMRect };
+  /** Where the last button was pressed, until its answer comes. */
+  pressedAt?: DOMRect;
+  /** Whether the conversation is open beside the app's screens. Absent until something decides that. */
+  talking?: boolean;
 }
 
 const eventsKept = 200;
@@ -32,8 +37,40 @@ export function advance(page: Page, update: Update): Page {
   if (delta) draft += delta;
 
   const state = snapshot?.state ?? update.state ?? page.state;
-  const screen = changedHands(page.state, state) ? undefined : page.screen;
-  return { ...page, state, events, draft, screen };
+  const next = { ...page, state, events, draft };
+  if (changedHands(page.state, state))
+    return { ...next, screen: undefined, talking: undefined, toast: undefined };
+  if (delta || event?.kind === "reply" || (event?.kind === "user" && !byButton(event))) next.talking = true;
+  return event ? withAnswer(next, event) : next;
+}
+
+function byButton({ source }: LogEvent): boolean {
+  return source === "button" || source === "view";
+}
+
+/** Whether the conversation has room. With no screens it has it all, and with no model it needs none. */
+export function isTalking({ state, talking }: Page): boolean {
+  if (!state || !hasScreens(state)) return true;
+  return state.chat === "ready" && (talking ?? Boolean(state.app.talks || state.app.dev || state.busy));
+}
+
+export function hasScreens({ global, panels = [] }: State): boolean {
+  return Boolean(global?.body) || panels.some(({ mode }) => mode !== "mini");
+}
+
+// What a press led to is said where it was, and so is whatever a closed conversation would hide.
+function withAnswer(page: Page, event: LogEvent): Page {
+  const { kind, result, text } = event;
+  if (kind === "user") return { ...page, toast: undefined };
+  if (kind === "notice" && text && !isTalking(page)) return { ...page, toast: { text, failed: false } };
+  if (!result || !page.pressedAt) return page;
+  const failed = result.outcome === "failed";
+  const words = result.message || (failed ? t("step.failed") : "");
+  return {
+    ...page,
+    pressedAt: undefined,
+    toast: words ? { text: words, failed, at: page.pressedAt } : undefined,
+  };
 }
 
 // What one person opened must not stay on screen for the next.

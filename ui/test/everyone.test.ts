@@ -86,13 +86,19 @@ test("in Chinese and in a small window, no English phrase shows and nothing spil
   ));
 
 test("every phrase is translated, with the same placeholders", () => {
-  const placeholders = (phrases: Record<string, string>) =>
-    Object.entries(phrases).map(([key, text]) => [key, text.match(/\{\w+\}/g)?.sort()]);
+  const usual = (entry: string | { other: string }) => (typeof entry === "string" ? entry : entry.other);
+  const placeholders = (phrases: Record<string, string | { other: string }>) =>
+    Object.entries(phrases).map(([key, entry]) => [
+      key,
+      usual(entry)
+        .match(/\{\w+\}/g)
+        ?.sort(),
+    ]);
   assert.deepEqual(placeholders(zh), placeholders(en));
   assert.deepEqual(
-    Object.values(zh).filter(
-      (text) => !/\p{Script=Han}/u.test(text) && /[a-z]/i.test(text.replace(/\{\w+\}/g, "")),
-    ),
+    Object.values(zh)
+      .map(usual)
+      .filter((text) => !/\p{Script=Han}/u.test(text) && /[a-z]/i.test(text.replace(/\{\w+\}/g, ""))),
     [],
   );
 });

@@ -16,13 +16,14 @@ import (
 
 const (
 	appName      = "Game Time"
-	alertTimeout = 15 * time.Second
+	alertTimeout = 25 * time.Second
 )
 
 // alerts shows and sounds notices. It opens no window, so it takes no focus.
 type alerts struct {
-	dir string
-	mu  sync.Mutex // one chime at a time
+	dir      string
+	language string
+	mu       sync.Mutex // one chime at a time
 }
 
 // deliver sounds the chime even when the notification fails, and the reverse.
@@ -34,7 +35,11 @@ func (a *alerts) deliver(ctx context.Context, notices ...link.Notice) error {
 	defer cancel()
 	urgent := slices.ContainsFunc(notices, func(n link.Notice) bool { return n.Urgent })
 	heard := make(chan error, 1)
-	go func() { heard <- a.sound(ctx, urgent) }()
+	go func() {
+		err := a.sound(ctx, urgent)
+		speak(ctx, a.language, notices[len(notices)-1])
+		heard <- err
+	}()
 	var errs []error
 	if err := a.show(ctx, notices); err != nil {
 		errs = append(errs, fmt.Errorf("no notification: %w", err))

@@ -15,3 +15,5 @@ func play(ctx context.Context, file string) error {
 	}
 	return errors.New("none of paplay, pw-play and aplay could play it; install pulseaudio-utils or alsa-utils")
 }
+
+func hideConsole(*exec.Cmd) {}

@@ -3,6 +3,8 @@ package desktop
 import (
 	"context"
 	"errors"
+	"os/exec"
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -18,4 +20,9 @@ func play(_ context.Context, file string) error {
 		return errors.New("no speaker is available")
 	}
 	return nil
+}
+
+// hideConsole keeps a console from opening over the game, and taking its keyboard.
+func hideConsole(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 }

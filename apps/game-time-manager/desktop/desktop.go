@@ -37,6 +37,7 @@ type desktop struct {
 	guard   *guard
 	browser *browser
 	screen  *screen
+	overlay *overlay
 	alerts  *alerts
 	deliver func(context.Context, ...link.Notice) error // the guard's notices, through alerts
 	web     atomic.Pointer[[]games.Game]                // the browser games, as the guard last listed them
@@ -51,13 +52,13 @@ func (d *desktop) webGames() []games.Game {
 
 func open(env contract.Env, h home.Home, dial func(context.Context) (net.Conn, error)) *desktop {
 	program, _ := chrome.Find() // with none, the parent's view says so
-	alerts := &alerts{dir: env.DataDir}
+	alerts := &alerts{dir: env.DataDir, language: env.Language}
 	return &desktop{
 		env: env, home: h,
 		guard:   &guard{dial: dial, news: make(chan struct{}, 1)},
 		browser: &browser{program: program, profile: filepath.Join(env.DataDir, "browser")},
-		screen:  &screen{},
-		alerts:  alerts, deliver: alerts.deliver,
+		screen:  &screen{}, overlay: &overlay{},
+		alerts: alerts, deliver: alerts.deliver,
 	}
 }
 
@@ -70,6 +71,7 @@ func (d *desktop) start() (stop func() error) {
 		running.Wait()
 		d.browser.close()
 		d.screen.close()
+		d.overlay.hide()
 		d.guard.close()
 		return nil
 	}

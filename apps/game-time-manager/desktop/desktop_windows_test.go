@@ -6,6 +6,9 @@ import (
 	"os/exec"
 	"slices"
 	"testing"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
 
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/link"
@@ -46,4 +49,22 @@ func TestAGamesWindowIsReportedAndAskedToCloseForTheService(t *testing.T) {
 	if _, err := await(t.Context(), game.Asked, "the game was not asked to close"); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestTheCountdownIsOnTopAndCannotTakeTheFocusOrAClick(t *testing.T) {
+	const topmost, transparent, noActivate, extendedStyle = 0x8, 0x20, 0x8000000, ^uintptr(19)
+	s, front := newSession(t), windows.GetForegroundWindow()
+	find := func() uintptr {
+		return win(user32, "FindWindowW", 0, uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("Game Time countdown"))))
+	}
+	s.sync(link.Orders{Countdown: &link.Countdown{Seconds: 200}})
+	s.until("it shows", func() bool { return windows.IsWindowVisible(windows.HWND(find())) })
+	var box windows.Rect
+	win(user32, "GetWindowRect", find(), uintptr(unsafe.Pointer(&box)))
+	style := win(user32, "GetWindowLongW", find(), extendedStyle)
+	if want := uintptr(topmost | transparent | noActivate); style&want != want || windows.GetForegroundWindow() != front || box.Bottom-box.Top < plateHeight {
+		t.Errorf("its style is %#x and its place %v, and the window in front is %v, after %v", style, box, windows.GetForegroundWindow(), front)
+	}
+	s.sync(link.Orders{})
+	s.until("it has gone", func() bool { return find() == 0 })
 }

@@ -33,7 +33,8 @@ func (d *desktop) launch(ctx context.Context, c serverkit.Call, wish gameArgs) (
 		d.guard.stir() // only a report tells it of a tab
 	}
 	if err != nil {
-		return serverkit.Reply{}, phrase.New("${game} did not start (${why}). If it has moved, ask a parent to add it again.", "game", game.Name, "why", err)
+		note("cannot start a game", err)
+		return serverkit.Reply{}, phrase.New("${game} did not start. If it has moved, ask a parent to add it again.", "game", game.Name)
 	}
 	return reply(c.Say("Starting ${game}. Have fun!", "game", game.Name), game.Name), nil
 }

@@ -24,6 +24,7 @@ type reporter struct {
 	edition   string
 	last      time.Time
 	calm      bool
+	ends      time.Time // when the countdown that is showing does
 	alerting  sync.WaitGroup
 }
 
@@ -65,7 +66,10 @@ func (r *reporter) rest(ctx context.Context) bool {
 
 func (r *reporter) exchange(ctx context.Context) error {
 	var orders link.Orders
-	defer func() { r.calm = orders.Calm }()
+	defer func() {
+		r.calm = orders.Calm
+		r.count(orders.Countdown, time.Now())
+	}()
 	if err := r.guard.call(ctx, r.env.Language, link.SyncTool, r.report(ctx), &orders); err != nil {
 		return err
 	}

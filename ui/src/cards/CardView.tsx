@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import { isComposing } from "../controls/keys";
 import { attempt } from "../host";
 import type { Card, KeptEdits } from "../protocol";
-import { store } from "../store";
+import { isTalking, store } from "../store";
 import { locale, t } from "../words";
 import { type DrawnCard, draw, type OnPress } from "./draw";
 import { type Edits, keepEdits, newEdits } from "./edits";
@@ -57,6 +57,11 @@ function OwnCard({ card, label, drawnRef, onEnter }: CardViewProps) {
     showing.pressing.add(which);
     showing.sent = Object.keys(press.inputs ?? {});
     if (button) button.ariaBusy = "true";
+    // A card above the input has the conversation's own answer right beside it.
+    const beside = card.slot === "assist" && isTalking(store.get());
+    store.set({
+      pressedAt: press.verb && !beside ? (button ?? ref.current)?.getBoundingClientRect() : undefined,
+    });
     await attempt("press", { ...press, card: showing.id });
     if (button) button.ariaBusy = "false";
     showing.pressing.delete(which);

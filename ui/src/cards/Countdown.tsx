@@ -1,12 +1,14 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { type ElementProps, number, text, tone } from "./source";
 
 export function Countdown({ source }: ElementProps) {
   const left = useSecondsLeft(Math.max(0, number(source.seconds) ?? 0), source.running === true);
   const [total, label, time] = [number(source.total), text(source.label), clock(left)];
   const share = total ? Math.min(1, left / total) : 0;
+  const [ref, lost] = useOutOfSight(source.pinned === true);
   return (
     <div
+      ref={ref}
       class={total === undefined ? "countdown" : "countdown ringed"}
       role="timer"
       data-tone={tone(source.color) ?? "accent"}
@@ -21,8 +23,31 @@ export function Countdown({ source }: ElementProps) {
       )}
       <strong data-long={time.length > 7}>{time}</strong>
       {label && <span>{label}</span>}
+      {lost && (
+        <b class="pinned" aria-hidden="true">
+          {time}
+        </b>
+      )}
     </div>
   );
+}
+
+function useOutOfSight(watched: boolean) {
+  const ref = useRef<HTMLDivElement>(null);
+  const [lost, setLost] = useState(false);
+  useEffect(() => {
+    const figure = ref.current?.querySelector("strong");
+    if (!watched || !figure) return;
+    const observer = new IntersectionObserver(
+      (seen) => setLost((seen.at(-1)?.intersectionRatio ?? 1) < 0.8),
+      {
+        threshold: 0.8,
+      },
+    );
+    observer.observe(figure);
+    return () => observer.disconnect();
+  }, [watched]);
+  return [ref, lost] as const;
 }
 
 // It measures the time that has passed, because a hidden page's timers run late.

@@ -46,7 +46,10 @@ export function draw(body: JsonObject, edits: Edits, onPress: OnPress, onEdit: (
     sources.set(action, source);
     adapt(action);
   };
-  context.onParseElement = (element) => {
+  const wrapping = new Map<AC.CardElement, number>();
+  context.onParseElement = (element, source) => {
+    if (element instanceof AC.ColumnSet && source.minColumnWidth > 0)
+      wrapping.set(element, source.minColumnWidth);
     if (element instanceof Extra) extras.push(Object.assign(element, { palette }));
     if (element instanceof Field) fields.push(element);
     if (element instanceof AC.TextInput && element.style === AC.InputTextStyle.Password)
@@ -70,7 +73,15 @@ export function draw(body: JsonObject, edits: Edits, onPress: OnPress, onEdit: (
   card.onElementVisibilityChanged = ({ id, isVisible }) => id && edits.visible.set(id, isVisible);
   nameInputs(element);
   markTabs(element);
-  card.onInlineCardExpanded = () => nameInputs(element);
+  dropEchoes(element);
+  for (const [{ renderedElement }, width] of wrapping) {
+    renderedElement?.classList.add("wrapping");
+    renderedElement?.style.setProperty("--least", `${width}px`);
+  }
+  card.onInlineCardExpanded = () => {
+    nameInputs(element);
+    dropEchoes(element);
+  };
 
   return {
     element,
@@ -134,6 +145,13 @@ function markTabs(card: HTMLElement) {
   for (const tab of card.querySelectorAll(".ac-pushButton[role=tab]")) {
     tab.parentElement?.setAttribute("role", "tablist");
     tab.ariaSelected = String(tab.classList.contains("style-positive"));
+  }
+}
+
+// The renderer gives each button its own words as a tooltip, which only covers the next.
+function dropEchoes(card: HTMLElement) {
+  for (const button of card.querySelectorAll<HTMLElement>("button[title]")) {
+    if (button.title === button.textContent?.trim()) button.removeAttribute("title");
   }
 }
 

@@ -7,6 +7,7 @@ import { Badge, Meter } from "../controls/Notes";
 import { attempt } from "../host";
 import type { JsonObject } from "../protocol";
 import { t } from "../words";
+import { Avatar } from "./Avatar";
 import { Countdown } from "./Countdown";
 import { Donut } from "./charts/Donut";
 import { HorizontalBars } from "./charts/HorizontalBars";
@@ -15,6 +16,7 @@ import { Timeline } from "./charts/Timeline";
 import { registerFields } from "./fields";
 import { newPalette } from "./palette";
 import { type ElementProps, number, text, tone } from "./source";
+import { WeekInput } from "./WeekGrid";
 
 /** A card element that a component draws from the element's JSON. */
 export abstract class Extra extends AC.CardElement {
@@ -120,12 +122,14 @@ const views: Record<string, FunctionComponent<ElementProps>> = {
   ProgressBar,
   Countdown,
   Icon: CardIcon,
+  Avatar,
   Badge: CardBadge,
 };
 
 export const elements = new AC.CardObjectRegistry<AC.CardElement>();
 AC.GlobalRegistry.populateWithDefaultElements(elements);
 elements.register("Input.Path", PathInput);
+elements.register("Input.Week", WeekInput);
 registerFields(elements);
 for (const [name, View] of Object.entries(views)) {
   elements.register(

@@ -15,12 +15,13 @@ import { entriesOf } from "./entries";
 import { useOlder } from "./older";
 import { Scroller } from "./Scroller";
 
-export function Conversation({ page, state }: { page: Page; state: State }) {
+/** While it is closed it shows only a card that waits to be answered, and keeps half-typed words. */
+export function Conversation({ page, state, open }: { page: Page; state: State; open: boolean }) {
   return (
     <section class="conversation" aria-label={t("chat.title")}>
-      <Transcript key={state.conversation} page={page} state={state} />
+      {open && <Transcript key={state.conversation} page={page} state={state} />}
       <div class="dock">
-        {state.plan && <Checklist plan={state.plan} busy={state.busy} />}
+        {open && state.plan && <Checklist plan={state.plan} busy={state.busy} />}
         {state.assist?.body && (
           <div class="assist">
             <CardView card={state.assist} label={t("card.assist")} />

@@ -6,6 +6,8 @@ export interface Step {
   result?: ToolResult;
   /** What the model read. */
   output?: string;
+  /** It put a card in the panel. */
+  shows?: boolean;
 }
 
 export type Entry = { seq: number } & (
@@ -25,7 +27,7 @@ export function entriesOf(events: readonly LogEvent[], dev: boolean): Entry[] {
   let pressed = false;
   let said: string | undefined;
 
-  for (const { seq, kind, text = "", source, reply, call, result, end, task } of events) {
+  for (const { seq, kind, text = "", source, reply, call, result, card, end, task } of events) {
     if (kind === "user") {
       pressed = source === "button" || source === "view";
       entries.push({ seq, kind: "said", text, typed: !source || source === "typed" });
@@ -43,12 +45,24 @@ export function entriesOf(events: readonly LogEvent[], dev: boolean): Entry[] {
       entries.push({ seq, kind: pressed && !modelCalls.has(call.id) ? "answer" : "step", step });
     } else if (result) {
       Object.assign(steps.get(result.call_id) ?? {}, { result, output: text });
+    } else if (card?.slot === "global") {
+      const last = entries.at(-1);
+      if (last?.kind === "answer") last.step.shows = true;
     } else if (end) {
       entries.push({ seq, kind: "end", end, text, task, reply: said });
       said = undefined;
     }
   }
-  return entries;
+  return dev
+    ? entries
+    : entries.filter((entry, i) => !isMove(entry) && !(entry.kind === "said" && isMove(entries[i + 1])));
+}
+
+/** A press that only led to another screen is nothing that anyone said. */
+function isMove(entry?: Entry): boolean {
+  if (entry?.kind !== "answer") return false;
+  const { result, shows } = entry.step;
+  return Boolean(shows) && result?.outcome === "ok" && !result.message;
 }
 
 /** Text written for a model, if it is also fit for anyone to read: no JSON and no tool names. */

@@ -1,32 +1,28 @@
 // The conversation and the panel: side by side, or one above the other in a narrow window.
 import { useRef, useState } from "preact/hooks";
-import { Icon } from "../controls/Icon";
 import { Conversation } from "../conversation/Conversation";
 import { Pane, useActiveTab } from "../panels/Pane";
 import type { State } from "../protocol";
 import type { Page } from "../store";
+import { isTalking } from "../store";
 import { t } from "../words";
 
 const [least, most] = [0.25, 0.75];
 
 export function Split({ page, state }: { page: Page; state: State }) {
   const [dragged, setDragged] = useState<number>();
-  const [reading, setReading] = useState(false);
+  const talking = isTalking(page);
   const tab = useActiveTab(state);
   const share = Math.min(most, Math.max(least, dragged ?? (state.app.panel_share || 0.5)));
   return (
     <main
       class="split"
       data-mode={tab.mode ?? "none"}
-      data-reading={reading}
+      data-talking={talking}
       style={{ "--share": `${share * 100}%` }}
     >
-      <Conversation page={page} state={state} />
-      {tab.mode === "normal" && <Divider share={share} onMove={setDragged} />}
-      <button type="button" class="fold" aria-expanded={reading} onClick={() => setReading(!reading)}>
-        <Icon name={reading ? "chevron-down" : "chevron-up"} size={16} />
-        {t(reading ? "split.showPanel" : "split.showConversation")}
-      </button>
+      <Conversation page={page} state={state} open={talking} />
+      {talking && tab.mode === "normal" && <Divider share={share} onMove={setDragged} />}
       <Pane state={state} theme={page.theme} tab={tab} />
     </main>
   );

@@ -4,10 +4,14 @@ import { Menu, type MenuItem } from "../controls/Menu";
 import { chooseWorkspace, undo } from "../conversation/actions";
 import { attempt } from "../host";
 import type { State } from "../protocol";
-import { show } from "../store";
+import { hasScreens, show, store } from "../store";
 import { moment, t } from "../words";
 
-export function TopBar({ state }: { state: State }) {
+export function TopBar({ state, talking }: { state: State; talking: boolean }) {
+  function talk() {
+    store.set({ talking: !talking });
+    setTimeout(() => document.querySelector<HTMLElement>(".composer textarea")?.focus());
+  }
   return (
     <header class="top-bar">
       <h1>
@@ -27,20 +31,37 @@ export function TopBar({ state }: { state: State }) {
       )}
       <span class="grow" />
       <RoleChip state={state} />
-      <IconButton
-        icon="square-pen"
-        label={t("history.new")}
-        onClick={() => attempt("switchConversation", { id: 0 })}
-      />
-      <IconButton icon="history" label={t("history.title")} onClick={() => show("history")} />
-      <Menu label={t("menu")} items={menuItems(state)} />
+      {talking && (
+        <>
+          <IconButton
+            icon="square-pen"
+            label={t("history.new")}
+            onClick={() => attempt("switchConversation", { id: 0 })}
+          />
+          <IconButton icon="history" label={t("history.title")} onClick={() => show("history")} />
+        </>
+      )}
+      {state.chat === "ready" && hasScreens(state) && (
+        <button
+          type="button"
+          class="button quiet talk"
+          aria-label={t("split.chat")}
+          aria-expanded={talking}
+          onClick={talk}
+        >
+          <Icon name="message-circle" size={17} />
+          <span>{t("split.chat")}</span>
+        </button>
+      )}
+      <Menu label={t("menu")} items={menuItems(state, talking)} />
     </header>
   );
 }
 
-function menuItems(state: State): MenuItem[] {
+function menuItems(state: State, talking: boolean): MenuItem[] {
   const items: (MenuItem | false)[] = [
     Boolean(state.undoable) && { icon: "undo-2", label: t("undo.last"), choose: () => undo(state.undoable) },
+    !talking && { icon: "history", label: t("history.title"), choose: () => show("history") },
     { icon: "brain", label: t("memory.title"), choose: () => show("memory") },
     { icon: "server", label: t("servers.title"), choose: () => show("servers") },
     Boolean(state.app.dev) && { icon: "bug", label: t("inspector.title"), choose: () => show("inspector") },

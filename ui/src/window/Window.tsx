@@ -4,7 +4,7 @@ import { Callout } from "../controls/Notes";
 import { Toast } from "../controls/Toast";
 import { QuestionDialog } from "../dialogs/QuestionDialog";
 import { Screens } from "../screens/Screens";
-import { store } from "../store";
+import { isTalking, store } from "../store";
 import { locale } from "../words";
 import { Split } from "./Split";
 import { TopBar } from "./TopBar";
@@ -28,7 +28,7 @@ export function Window() {
   const question = state.questions?.[0];
   return (
     <>
-      <TopBar state={state} />
+      <TopBar state={state} talking={isTalking(page)} />
       {state.problem && (
         <div class="problem">
           <Callout tone="warning">{state.problem}</Callout>

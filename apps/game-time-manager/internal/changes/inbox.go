@@ -51,6 +51,8 @@ func (p Planner) follow(it family.Item, answer string) (plan Plan, err error) {
 		plan.add(child.ID, family.Decline{Length: it.Length, Answers: it.ID})
 		plan.Summary = p.Say("${name} gets no more time this time.", "name", child.Name)
 		return plan, nil
+	case it.Kind == family.Claimed:
+		return p.judgeChore(it, yes), nil
 	case answer == "free":
 		return p.SetGameRule(GameRule{Game: it.Game, Rule: "free", wary: true})
 	case answer == "ban":

@@ -7,6 +7,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/screens"
+	"agentforge/apps/game-time-manager/internal/wording"
 	"agentforge/internal/phrase"
 )
 
@@ -24,11 +25,14 @@ type Rules struct {
 	Saturday  *int `json:"saturday_minutes" reads:"duration"`
 	Sunday    *int `json:"sunday_minutes" reads:"duration"`
 
+	CarryOver *int `json:"carry_over_minutes" reads:"duration" about:"Cap of the bank of unused time; 0 is off"`
+
 	Bedtime        string `json:"bedtime" about:"Like 20:30"`
 	WeekendBedtime string `json:"weekend_bedtime" about:"Friday and Saturday nights; default: bedtime"`
 	Wake           string `json:"wake" about:"When the night ends"`
 	Hours          string `json:"hours" about:"Like 16:00-18:00, 19:00-20:00"`
 	WeekendHours   string `json:"weekend_hours" about:"Default: hours"`
+	WeekHours
 
 	BreakAfter  *int `json:"break_after_minutes" reads:"duration"`
 	BreakFor    *int `json:"break_minutes" reads:"duration"`
@@ -38,7 +42,7 @@ type Rules struct {
 	QuizMinutes *int `json:"quiz_minutes" reads:"duration" about:"Most that can be earned a day"`
 
 	Preset string   `json:"preset" is:"unchecked" one_of:"simple young school teen weekends"`
-	Clear  []string `json:"clear" is:"unchecked" one_of:"weekly daily hours bedtime breaks weekly_minutes daily_minutes monday_minutes tuesday_minutes wednesday_minutes thursday_minutes friday_minutes saturday_minutes sunday_minutes weekend_hours weekend_bedtime break_after_minutes"`
+	Clear  []string `json:"clear" is:"unchecked" one_of:"weekly daily hours bedtime breaks weekly_minutes daily_minutes monday_minutes tuesday_minutes wednesday_minutes thursday_minutes friday_minutes saturday_minutes sunday_minutes weekend_hours weekend_bedtime break_after_minutes carry_over_minutes monday_hours tuesday_hours wednesday_hours thursday_hours friday_hours saturday_hours sunday_hours"`
 }
 
 // SetRules changes a child's standing rules.
@@ -60,6 +64,11 @@ func (p Planner) SetRules(args Rules) (plan Plan, err error) {
 	// A script that swaps one preset for another loses nothing that the parent chose.
 	if args.Preset != "" && (fromForm || !child.Rules.FollowsPreset()) {
 		plan.Warning, plan.Verb = p.Replacing(child.Name, gone, come), p.Say("Use the preset")
+	}
+	if r.LeavesNoPlay(p.Now) && !child.Rules.LeavesNoPlay(p.Now) {
+		never := p.Say("With these rules there is no moment at which ${name} can play.", "name", child.Name)
+		plan.Summary = p.Sentences(plan.Summary, never)
+		plan.Warning = cmp.Or(p.removal(wording.Lines(cmp.Or(plan.Warning, p.Sentences(come...)), never)), plan.Warning)
 	}
 	if fromForm {
 		plan.Then = screens.PageOf("rules", child)
@@ -106,7 +115,7 @@ func (a Rules) edit(r rules.Rules, fromForm bool) (_ rules.Rules, err error) {
 		r.Daily[i] = cmp.Or(day, r.Daily[i])
 	}
 	for field, value := range map[*int]*int{
-		&r.BreakAfter: a.BreakAfter, &r.BreakFor: a.BreakFor, &r.GraceSeconds: a.Grace,
+		&r.CarryOver: a.CarryOver, &r.BreakAfter: a.BreakAfter, &r.BreakFor: a.BreakFor, &r.GraceSeconds: a.Grace,
 		&r.CloseSeconds: a.Close, &r.QuizLevel: a.QuizLevel, &r.QuizMinutes: a.QuizMinutes,
 	} {
 		*field = *cmp.Or(value, field)
@@ -123,7 +132,14 @@ func (a Rules) edit(r rules.Rules, fromForm bool) (_ rules.Rules, err error) {
 		parseInto(&r.Hours, a.Hours, read.hours), parseInto(&r.WeekendHours, a.WeekendHours, read.hours),
 		parseInto(&r.Bedtime, a.Bedtime, read.bedtime), parseInto(&r.WeekendBedtime, a.WeekendBedtime, read.bedtime),
 		parseInto(&r.Wake, a.Wake, read.wake))
-	return r, err
+	if a.Hours != "" {
+		clear(r.DayHours[:5])
+	}
+	if a.WeekendHours != "" {
+		clear(r.DayHours[5:])
+	}
+	r, weekErr := a.WeekHours.edit(r, a.Clear, read)
+	return r, cmp.Or(err, weekErr)
 }
 
 // clearRule takes a kind of limit, or the argument that sets one.
@@ -132,6 +148,8 @@ func clearRule(r *rules.Rules, name string, fromForm bool) error {
 		if name == rules.DayName(day)+"_minutes" {
 			r.Daily[day] = nil
 			return nil
+		} else if name == rules.DayName(day)+"_hours" {
+			return nil // see [WeekHours.edit]
 		}
 	}
 	switch name {
@@ -141,10 +159,13 @@ func clearRule(r *rules.Rules, name string, fromForm bool) error {
 		r.Daily = [7]*int{}
 	case "hours":
 		if r.Hours = nil; !fromForm {
-			r.WeekendHours = nil
+			r.WeekendHours, r.DayHours = nil, [7]rules.Hours{}
 		}
 	case "weekend_hours":
 		r.WeekendHours = nil
+		clear(r.DayHours[5:])
+	case "carry_over_minutes":
+		r.CarryOver = 0
 	case "bedtime":
 		if r.Bedtime = nil; !fromForm {
 			r.WeekendBedtime = nil

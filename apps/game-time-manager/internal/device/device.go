@@ -73,6 +73,8 @@ type Player struct {
 	Tries   pin.Tries                `json:"tries,omitzero"`
 	Quiz    quiz.Progress            `json:"quiz,omitzero"`
 	Sitting map[rules.Budget]Sitting `json:"sitting,omitempty"`
+	// Seen is the last answer of a parent's that they have read.
+	Seen family.ID `json:"seen,omitempty"`
 	// GraceAt is when a spent budget last brought a grace.
 	GraceAt time.Time `json:"grace_at,omitzero"`
 }

@@ -14,18 +14,28 @@ import (
 
 // Apply makes a parent's change, and applies it at once to whatever is being played.
 func (e *Engine) Apply(ctx context.Context, by household.Actor, change household.Change) {
-	e.do(ctx, func() { e.apply(ctx, by, change) })
+	e.do(ctx, func() { e.apply(ctx, by, change, e.house.Clone()) })
 }
 
-func (e *Engine) apply(ctx context.Context, by household.Actor, change household.Change) {
-	before := e.house.Clone()
-	facts, id := e.house.Device.Pen.Write(e.house.Now, change.Drafts...), family.NewID()
-	for i, f := range facts {
-		facts[i].Change, facts[i].By = id, by.Account
+// apply takes the household as it was before the change, and before any merge that goes with it.
+func (e *Engine) apply(ctx context.Context, by household.Actor, change household.Change, before *household.Snapshot) {
+	id := family.NewID()
+	sign := func(drafts ...family.Draft) []family.Fact {
+		facts := e.house.Device.Pen.Write(e.house.Now, drafts...)
+		for i := range facts {
+			facts[i].Change, facts[i].By, facts[i].Via = id, by.Account, by.Via
+		}
+		return facts
+	}
+	facts := sign(change.Drafts...)
+	for _, f := range facts {
 		e.takeEffect(f)
 	}
 	e.house.Device.Programs = games.Merge(e.house.Device.Programs, change.Programs)
 	e.fold(facts)
+	if undo, ok := e.reversal(before, facts); ok {
+		e.fold(sign(family.Draft{Body: undo, Quiet: true}))
+	}
 	if !before.Ready() {
 		e.house.Device.Scope, e.house.Device.Lost = e.config.Scope, false
 	}
@@ -55,7 +65,9 @@ func (e *Engine) takeEffect(f family.Fact) {
 			s.Chosen, s.askedAt = "", time.Time{}
 		}
 	case family.ProgramSorted:
-		d.Ignored = append(slices.Clip(d.Ignored), b.Path)
+		if d.Ignored = slices.DeleteFunc(slices.Clone(d.Ignored), func(path string) bool { return path == b.Path }); !b.Ask {
+			d.Ignored = append(d.Ignored, b.Path)
+		}
 	case family.GameSorted:
 		if game, known := e.house.Library.Game(b.Game); known && b.Ignored { // or its programs would come back as unknown ones
 			d.Ignored = slices.Concat(d.Ignored, game.Paths)

@@ -11,7 +11,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/rules"
 )
 
-// What a child can do. None of it gains time but a quiz, whose marks the caller has worked out.
+// What a child can do. None of it gains time but a quiz or a chore, which the caller has checked.
 
 // Choose says who is playing at an account; "" is nobody. It also ends a parent's
 // turn there, which needs no PIN as it gains no time.
@@ -22,6 +22,9 @@ func (e *Engine) Choose(ctx context.Context, account string, child family.ID) {
 			e.childBegins(account)
 		}
 		s := e.seat(account)
+		if last := e.house.Player(account); last != nil && !e.house.Standing(last).Blocked() {
+			s.host = last.ID
+		}
 		s.Chosen, s.ParentUntil = child, time.Time{}
 		e.changed()
 		e.tick(ctx, false)
@@ -31,6 +34,22 @@ func (e *Engine) Choose(ctx context.Context, account string, child family.ID) {
 // Request puts a child's wish for more time in the parent's inbox.
 func (e *Engine) Request(ctx context.Context, child family.ID, length time.Duration, reason string) {
 	e.do(ctx, func() { e.alert(child, family.Event{Kind: family.Asked, Length: length, Text: reason}) })
+}
+
+// Note records what a child did of their own accord: a chore, or a choice of look.
+func (e *Engine) Note(ctx context.Context, drafts ...family.Draft) {
+	e.do(ctx, func() {
+		e.write(drafts...)
+		e.tick(ctx, false)
+	})
+}
+
+// See records that a child has read a parent's answer.
+func (e *Engine) See(ctx context.Context, child, answer family.ID) {
+	e.do(ctx, func() {
+		e.house.Device.Players[child].Seen = answer
+		e.changed()
+	})
 }
 
 // Permit judges a game that is about to be started at an account, and notes a refusal.

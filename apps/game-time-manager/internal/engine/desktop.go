@@ -44,6 +44,7 @@ func (e *Engine) sync(account string, report link.Report) (link.Orders, []househ
 		notices, orders.CloseTabs = nil, nil
 	}
 	s.notices, s.closeTabs, s.ask = nil, nil, nil
+	orders.Countdown = e.house.Countdown(account)
 	orders.Open, s.open = s.open, ""
 	orders.Calm = e.calm(account) && len(report.Tabs) == 0 && report.Titled == ""
 	s.resting = orders.Calm

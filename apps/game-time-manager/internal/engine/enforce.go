@@ -62,11 +62,11 @@ func (e *Engine) timing(s *sighting, v rules.Verdict) referee.Timing {
 		r, last = child.Rules, &e.house.Device.Players[child.ID].GraceAt
 	}
 	t := referee.Timing{Grace: time.Duration(r.GraceSeconds) * time.Second, Close: time.Duration(r.CloseSeconds) * time.Second}
-	if !v.Blocked() || s.run.Ending() || !slices.Contains([]rules.Reason{rules.DaySpent, rules.WeekSpent, household.NoPlayer}, v.Reason) {
+	if !v.Blocked() || s.run.Ending() || !slices.Contains([]rules.Reason{rules.DaySpent, rules.WeekSpent, rules.DayOff, household.NoPlayer}, v.Reason) {
 		return t
 	}
-	// Games that end in the same tick share one grace.
-	if since := e.house.Now.Sub(*last); since > 0 && since < t.Grace+graceRest {
+	// Games that end in the same tick share one grace. A wait that is paid for can be had any number of times.
+	if since := e.house.Now.Sub(*last); since > 0 && since < t.Grace+graceRest && e.hostOf(s) == nil {
 		t.Grace = 0
 		return t
 	}

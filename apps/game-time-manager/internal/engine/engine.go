@@ -17,6 +17,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/household"
 	"agentforge/apps/game-time-manager/internal/ledger"
+	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/service"
 	"agentforge/internal/release"
 )
@@ -50,6 +51,7 @@ type Engine struct {
 	store   *ledger.Store
 	saves   saves
 	zone    *time.Location
+	derived rules.Date       // the day that the children were worked out for
 	seats   map[string]*seat // by account
 	visits  map[*Visit]bool
 	unknown map[string]time.Time // running programs that are no known game, by path, and since when
@@ -167,6 +169,7 @@ func (e *Engine) derive() {
 	}
 	e.readClock()
 	e.house.Derive()
+	e.derived = e.house.Today()
 }
 
 func (e *Engine) readClock() { e.house.Now = e.house.Device.Clock.Now.In(e.zone) }

@@ -53,8 +53,7 @@ func (e *Engine) Merge(ctx context.Context, by household.Actor, m Merge, told ho
 	e.do(ctx, func() {
 		before := e.house.Clone()
 		if err = e.merge(ctx, m); err == nil {
-			e.catchUp(ctx, before)
-			e.apply(ctx, by, told)
+			e.apply(ctx, by, told, before)
 		}
 	})
 	return err

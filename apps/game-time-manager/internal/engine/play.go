@@ -75,6 +75,11 @@ func (e *Engine) watch(ctx context.Context, seen []*sighting, length time.Durati
 	if !slices.Equal(before, e.house.Device.Runs) {
 		e.changed()
 	}
+	for account, s := range e.seats {
+		if !slices.ContainsFunc(seen, func(game *sighting) bool { return game.account == account && e.hostOf(game) != nil }) {
+			s.host = ""
+		}
+	}
 	e.charge(e.house.Device.Runs, length)
 	for _, s := range seen {
 		e.enforce(s)
@@ -101,10 +106,22 @@ func (e *Engine) follow(s *sighting, runs []*device.Run, admit bool) {
 	if child := e.house.Player(s.account); child != nil && !e.house.Excused(s.account) && !e.seat(s.account).away && (s.run.Charged() || !s.closable()) {
 		payer = child.ID
 	}
+	if host := e.hostOf(s); host != nil && s.run.Charged() {
+		payer = host.ID
+	}
 	if payer != s.run.Child {
 		s.run.Child = payer
 		e.changed()
 	}
+}
+
+// hostOf returns the child who has handed a game over to nobody yet, or to one who cannot play, and who still has time.
+func (e *Engine) hostOf(s *sighting) *household.Child {
+	seat := e.seat(s.account)
+	if host := e.house.Child(seat.host); host != nil && e.house.Verdict(s.account, s.game).Blocked() && !e.house.Standing(host).Blocked() {
+		return host
+	}
+	return nil
 }
 
 // charge bills each child once under each budget for the time up to now, however many games they ran.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/household"
 	"agentforge/apps/game-time-manager/internal/link"
@@ -23,6 +24,8 @@ type seat struct {
 	*household.Seat
 	askedAt time.Time // when "Who is playing?" last waited for an answer
 
+	// host is the child who had time and handed over. Until the next can play, a game goes on at their cost.
+	host       family.ID
 	resting    bool // the desktop server was told that its next report can wait
 	presence   service.Presence
 	presenceAt time.Time
@@ -92,7 +95,7 @@ func (e *Engine) checkPresence(ctx context.Context, account string) {
 // vacate ends all that depended on one person staying at an account's screen.
 func (e *Engine) vacate(account string) {
 	s := e.seat(account)
-	if s.Chosen != "" || !s.ParentUntil.IsZero() {
+	if s.host = ""; s.Chosen != "" || !s.ParentUntil.IsZero() {
 		s.Chosen, s.ParentUntil, s.askedAt = "", time.Time{}, time.Time{}
 		e.changed()
 	}

@@ -3,6 +3,9 @@ package engine
 import (
 	"context"
 	"time"
+
+	"agentforge/apps/game-time-manager/internal/family"
+	"agentforge/apps/game-time-manager/internal/rules"
 )
 
 const (
@@ -22,12 +25,32 @@ func (e *Engine) Tick(ctx context.Context) { e.do(ctx, func() { e.tick(ctx, fals
 func (e *Engine) tick(ctx context.Context, admit bool) {
 	step := e.house.Device.Clock.Advance(e.config.Read())
 	e.readClock()
+	if e.derived != e.house.Today() {
+		e.derive()
+		e.changed()
+	}
 	if step.Elapsed > gapAfter {
 		e.interrupt()
 	}
 	e.noteStep(step, step.Awake > gapAfter)
 	e.watch(ctx, e.look(), min(step.Awake, MaxTick), admit)
+	e.closeBanks()
 	e.tidy(ctx)
+}
+
+// closeBanks records, once a day, what each child has saved.
+func (e *Engine) closeBanks() {
+	for _, child := range e.house.Children {
+		var bank rules.Bank
+		if today := e.house.Today(); child.Usage.Bank.Day == today {
+			continue
+		} else if child.Rules.CarryOver > 0 {
+			bank = rules.Bank{Day: today, Saved: child.Rules.Saved(child.Usage, today)}
+		}
+		if bank != child.Usage.Bank {
+			e.write(family.Draft{Child: child.ID, Body: family.Banked{Bank: bank}, Quiet: true})
+		}
+	}
 }
 
 // tidy ends what has run out.

@@ -85,6 +85,14 @@ func (f Fact) check() error {
 		sound = sound && b.Now.Daily >= 0 && b.Now.Daily <= rules.DayMinutes
 	case ExceptionAdded:
 		sound = sound && isDate(b.From) && isDate(b.To) && b.Minutes >= 0 && b.Minutes <= rules.DayMinutes
+	case ChoreSet:
+		err = b.Check()
+	case BedtimeMoved:
+		sound = sound && (b.Date == "" || isDate(b.Date)) && b.Bedtime >= 0 && b.Bedtime <= rules.Midnight
+	case Banked:
+		sound = sound && (b.Day == "" || isDate(b.Day) && b.Day >= f.Day().Add(-DaysKept)) && b.Saved >= 0
+	case Took:
+		sound = sound && 0 <= b.Extra && b.Extra <= b.Length
 	case Grant:
 		sound = sound && b.Length.Abs() <= longestDay
 	}

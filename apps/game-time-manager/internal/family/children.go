@@ -63,6 +63,29 @@ func (Left) fold(s *State, f Fact) {
 	})
 }
 
+// A Look is how a child likes their own screen.
+type Look struct {
+	Picture string `json:"picture,omitempty"`
+	Colour  string `json:"colour,omitempty"`
+	// Countdown keeps the time left above a game throughout, and not only at the end.
+	Countdown bool `json:"countdown,omitempty"`
+}
+
+// Pictures lists those that a child can have, by the names of their icons.
+func Pictures() []string {
+	return []string{"cat", "rocket", "dog", "star", "car", "crown", "bug", "flame", "gem", "heart", "leaf", "swords"}
+}
+
+// Colours lists those that a child can have.
+func Colours() []string {
+	return []string{"violet", "teal", "orange", "pink", "blue", "green", "purple", "grey"}
+}
+
+// LookSet is a child's own choice.
+type LookSet struct{ Look }
+
+func (b LookSet) fold(s *State, f Fact) { s.concerning(f, func(c *Child) { c.Look = b.Look }) }
+
 // ChatSet says whether a child may talk to a model.
 type ChatSet struct {
 	Off bool `json:"off"`
@@ -124,7 +147,7 @@ func (s *State) hashOf(l Lock) *pin.Hash {
 	return &s.PIN
 }
 
-// SecretSet changes what opens a lock. It is the one fact that no backup holds,
+// SecretSet changes what opens a lock. No backup holds it,
 // so the history has [SecretChanged] beside it.
 type SecretSet struct {
 	Lock Lock     `json:"lock"`

@@ -8,6 +8,7 @@ type Event struct {
 	Game   string        `json:"game,omitempty"`
 	Length time.Duration `json:"length,omitempty"` // it ended at the time of its fact
 	Text   string        `json:"text,omitempty"`
+	Chore  ID            `json:"chore,omitempty"`
 }
 
 // A Kind says what an [Event] is, and what its Length and Text mean.
@@ -15,14 +16,17 @@ type Kind string
 
 // What a child or a parent did.
 const (
-	Granted  Kind = "granted"  // Length
-	Asked    Kind = "asked"    // for Length more; Text is the child's reason
-	Declined Kind = "declined" // the parent said no to Length more
-	Refused  Kind = "refused"  // Game was started while blocked; Text is the rules.Reason
-	Closed   Kind = "closed"   // Game was closed when time ran out; Text is the rules.Reason
-	Changed  Kind = "changed"  // a parent's change; release 1.0 kept its words in Text
-	Chosen   Kind = "chosen"   // the child said that they are playing
-	WrongPIN Kind = "wrong_pin"
+	Granted   Kind = "granted"    // Length
+	Asked     Kind = "asked"      // for Length more; Text is the child's reason
+	Declined  Kind = "declined"   // the parent said no to Length more, or to the chore named Text
+	Taken     Kind = "taken"      // Length
+	Claimed   Kind = "chore"      // the child says that Chore, named Text, is done, for Length
+	ChoreDone Kind = "chore_done" // the chore named Text paid Length
+	Refused   Kind = "refused"    // Game was started while blocked; Text is the rules.Reason
+	Closed    Kind = "closed"     // Game was closed when time ran out; Text is the rules.Reason
+	Changed   Kind = "changed"    // a parent's change; release 1.0 kept its words in Text
+	Chosen    Kind = "chosen"     // the child said that they are playing
+	WrongPIN  Kind = "wrong_pin"
 	// Recovered records that the recovery code was used to set a new PIN.
 	Recovered Kind = "recovered"
 )

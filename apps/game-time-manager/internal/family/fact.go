@@ -57,9 +57,10 @@ type Origin struct {
 	Seq    int64     `json:"seq"` // counts that computer's facts
 	Stamp  Stamp     `json:"stamp"`
 	At     time.Time `json:"at"` // in the family's zone
-	// Change is shared by the facts of one decision of a parent's, and By names who made it.
+	// Change is shared by the facts of one decision of a parent's, and By is the account that they used.
 	Change ID     `json:"change,omitempty"`
 	By     string `json:"by,omitempty"`
+	Via    string `json:"via,omitempty"` // "model" or "command", if not by a button
 }
 
 // Compare orders facts for the fold.

@@ -45,19 +45,6 @@ func (s *State) History(r Records) History {
 	return h
 }
 
-// counted puts facts in order, and leaves out each grant for a request that an earlier one has settled.
-func counted(facts []Fact) []Fact {
-	var settled []Fact
-	return slices.DeleteFunc(slices.SortedFunc(slices.Values(facts), Compare), func(f Fact) bool {
-		grant, ok := f.Body.(Grant)
-		if !ok || grant.Answers == "" {
-			return false
-		}
-		settled = append(settled, f)
-		return slices.ContainsFunc(settled[:len(settled)-1], grant.rivals)
-	})
-}
-
 func (s *State) idOf(child ID) ID {
 	if c := s.Child(child); c != nil {
 		return c.ID()
@@ -71,9 +58,21 @@ func entryOf(f Fact) (Entry, bool) {
 	case Noted:
 		return Entry{b.Event, f.At, f.Child, b.About}, true
 	case Grant:
-		return Entry{Event: Event{Kind: Granted, Length: b.Length}, At: f.At, Child: f.Child}, true
+		kind := Granted
+		if b.For.Chore != "" {
+			kind = ChoreDone
+		}
+		return Entry{Event: Event{Kind: kind, Length: b.Length, Text: b.For.Name}, At: f.At, Child: f.Child}, true
+	case Took:
+		return Entry{Event: Event{Kind: Taken, Length: b.Length}, At: f.At, Child: f.Child}, true
 	case Decline:
-		return Entry{Event: Event{Kind: Declined, Length: b.Length}, At: f.At, Child: f.Child}, true
+		return Entry{Event: Event{Kind: Declined, Length: b.Length, Text: b.Chore}, At: f.At, Child: f.Child}, true
 	}
 	return Entry{}, false
+}
+
+// Entry returns the event that a draft tells of, with no time.
+func (d Draft) Entry() Entry {
+	e, _ := entryOf(Fact{Draft: d})
+	return e
 }

@@ -3,6 +3,8 @@ package family
 import (
 	"slices"
 	"time"
+
+	"agentforge/apps/game-time-manager/internal/rules"
 )
 
 // InboxSize is the most items that wait for a parent.
@@ -64,6 +66,8 @@ func (s *State) repeats(it, old Item) bool {
 	switch it.Kind {
 	case Asked, NewGame: // the family's, wherever they came up
 		return true
+	case Claimed:
+		return it.Chore == old.Chore && rules.DateOf(it.At) == rules.DateOf(old.At)
 	case Overrode, Protected: // each tells of other changes
 		return false
 	case Unknown:

@@ -27,7 +27,7 @@ func SetRules(child ID, b rules.Budget, was, now rules.Rules) Draft {
 
 // standing leaves out of rules what has facts of its own.
 func standing(r rules.Rules) rules.Rules {
-	r.Games, r.Exceptions, r.StoppedUntil = nil, nil, time.Time{}
+	r.Games, r.Exceptions, r.StoppedUntil, r.Tonight = nil, nil, time.Time{}, rules.Tonight{}
 	return r
 }
 
@@ -138,4 +138,11 @@ func (b PlayStopped) fold(s *State, f Fact) {
 		c.StoppedInPause = b.InPause
 		c.edit(rules.Games, func(r *rules.Rules) { r.StoppedUntil = b.Until })
 	})
+}
+
+// BedtimeMoved moves one child's bedtime for one night. The zero value ends that.
+type BedtimeMoved struct{ rules.Tonight }
+
+func (b BedtimeMoved) fold(s *State, f Fact) {
+	s.concerning(f, func(c *Child) { c.edit(rules.Games, func(r *rules.Rules) { r.Tonight = b.Tonight }) })
 }

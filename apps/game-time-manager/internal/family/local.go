@@ -48,10 +48,11 @@ type ClockSettled struct {
 	Accepted time.Time `json:"accepted,omitzero"` // the computer's time, unless the guard keeps its own
 }
 
-// ProgramSorted says that a program is not to be asked about again.
+// ProgramSorted says that a program is not to be asked about again or, with Ask, that it is after all.
 type ProgramSorted struct {
 	record
 	Path string `json:"path"`
+	Ask  bool   `json:"ask,omitempty"`
 }
 
 // Restored records that a backup was brought back. The facts beside it say what that changed.

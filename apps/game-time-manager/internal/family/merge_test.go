@@ -88,12 +88,16 @@ func (l *life) act(c *computer, today rules.Date) []Draft {
 	if len(c.state.Inbox) > 0 {
 		waiting = pick(l.Rand, c.state.Inbox...).ID
 	}
+	given, chore := pick(l.Rand, append(slices.Clip(c.state.Given), Fact{Origin: Origin{At: l.now}})...), Chore{ID: "dishes", Name: game, Times: 2}
 	was, now := child.RulesFor(budget), child.RulesFor(budget)
 	now.Weekly, now.Daily[l.IntN(7)] = pick(l.Rand, was.Weekly, nil, new(l.IntN(600))), new(l.IntN(90))
 	special := rules.Exception{From: today, To: today.Add(l.IntN(3)), Grounded: l.IntN(2) == 0}
 	return []Draft{{Child: child.ID(), Body: pick(l.Rand,
 		SetRules(child.ID(), budget, was, now).Body,
-		Body(Grant{budget, today, length, ""}), Body(Grant{rules.Games, today, 15 * time.Minute, waiting}), Body(Decline{length, waiting}),
+		Body(Grant{Budget: budget, Day: today, Length: length}), Body(Grant{Budget: rules.Games, Day: today, Length: 15 * time.Minute, Answers: waiting}),
+		Body(Decline{Length: length, Answers: waiting}), Body(Took{budget, today, length, 0}), Body(Revoked{given.ID, given.Day()}),
+		Body(ChoreSet{chore}), Body(ChoreDropped{chore}), c.state.Pay(&child, Deed{chore.ID, chore.Name, today}, length, today).Body,
+		Body(Banked{rules.Bank{Day: today, Saved: length}}), Body(BedtimeMoved{rules.Tonight{Date: today, Bedtime: 22 * 60}}),
 		Body(Noted{Event: Event{Kind: Asked, Length: length}, Alert: true}), Body(Noted{Event: Event{Kind: NewGame, Game: game}, Alert: true}),
 		Body(Dismissed{waiting}), Body(Renamed{child.Name, name}), Body(Left{}), Body(ChatSet{l.IntN(2) == 0}), Body(AppsSet{child.Apps, []string{game}}),
 		Body(GameRuleSet{game, was.Games[game], rules.GameRule{Daily: l.IntN(3)}}), Body(GameSorted{game, l.IntN(2) == 0}),
@@ -146,10 +150,19 @@ func TestTheLedgerAddsUp(t *testing.T) {
 		l := live(seed)
 		var whole computer
 		whole.hear(l.all())
-		var given time.Duration
+		var given, taken time.Duration
+		revoked := map[ID]bool{}
+		for _, f := range whole.facts {
+			if b, ok := f.Body.(Revoked); ok {
+				revoked[b.Fact] = true
+			}
+		}
 		answered := map[string]bool{}
 		for _, f := range whole.facts {
-			if g, ok := f.Body.(Grant); ok && (g.Answers == "" || !answered[fmt.Sprint(g.Answers, g.Day)]) {
+			if took, ok := f.Body.(Took); ok && !revoked[f.ID] {
+				taken += took.Length
+			}
+			if g, ok := f.Body.(Grant); ok && !revoked[f.ID] && (g.Answers == "" || !answered[fmt.Sprint(g.Answers, g.Day)]) {
 				given, answered[fmt.Sprint(g.Answers, g.Day)] = given+g.Length, true
 			}
 		}
@@ -158,7 +171,7 @@ func TestTheLedgerAddsUp(t *testing.T) {
 		for _, day := range history.Days {
 			sum = sum.Plus(day.Tally)
 		}
-		if sum.Used != l.played || sum.Games["roblox"]+sum.Games["chess"] != l.played || sum.Granted != given {
+		if sum.Used != l.played || sum.Games["roblox"]+sum.Games["chess"] != l.played || sum.Granted != given || sum.Taken != taken {
 			t.Fatalf("seed %d: %v was played and %v given, but the history has %+v", seed, l.played, given, sum)
 		}
 		if diff := differs(history.Days, whole.state.Days(whole.counters, whole.state.Given)); diff != "" {

@@ -1,6 +1,7 @@
 package family
 
 import (
+	"cmp"
 	"slices"
 
 	"agentforge/apps/game-time-manager/internal/games"
@@ -15,7 +16,7 @@ import (
 func (s State) Following(side State) State {
 	s = s.Clone()
 	s.Zone, s.PIN, s.Recovery, s.EveryChild, s.PausedUntil = side.Zone, side.PIN, side.Recovery, side.EveryChild, side.PausedUntil
-	s.Ignored, s.Inbox = side.Ignored, side.Inbox
+	s.Ignored, s.Chores, s.Inbox = side.Ignored, side.Chores, side.Inbox
 	for i := range s.Children {
 		if theirs := side.presentFirst(s.Children[i].IDs); theirs != nil {
 			ids := s.Children[i].IDs
@@ -41,7 +42,7 @@ func (s *State) presentFirst(ids []ID) *Child {
 // standing rule, so those that are set stay. So do the secrets, and a child whom the backup lacks.
 func (s State) Restoring(ours, backup State) State {
 	s = s.Following(ours)
-	s.Zone, s.EveryChild = backup.Zone, backup.EveryChild
+	s.Zone, s.EveryChild, s.Chores = backup.Zone, backup.EveryChild, backup.Chores
 	// The backup has no say on a game that the parent added, and dropped, after it was made.
 	s.Ignored = slices.Concat(backup.Ignored, slices.DeleteFunc(slices.Clone(ours.Ignored), func(id string) bool {
 		added := slices.ContainsFunc(ours.Games, func(g games.Game) bool { return g.ID == id })
@@ -60,14 +61,15 @@ func (c *Child) restore(saved *Child) {
 	if c.Former {
 		now, c.PIN = rules.Rules{}, pin.Hash{}
 	}
+	c.Look = cmp.Or(c.Look, saved.Look)
 	c.Former, c.NoChat, c.Apps, c.Rules = false, saved.NoChat, saved.Apps, saved.Rules
 	c.edit(rules.Games, func(r *rules.Rules) {
 		added := slices.DeleteFunc(r.Exceptions, func(e rules.Exception) bool { return slices.ContainsFunc(now.Exceptions, e.Clashes) })
-		r.Exceptions, r.StoppedUntil = slices.Concat(now.Exceptions, added), now.StoppedUntil
+		r.Exceptions, r.StoppedUntil, r.Tonight = slices.Concat(now.Exceptions, added), now.StoppedUntil, now.Tonight
 	})
 }
 
-// Guarding returns s with the secrets, the holds and the inbox as we had them.
+// Guarding returns s with the secrets, the holds, the banks and the inbox as we had them.
 // It is for records that anyone may have edited, of which the later choices hold.
 func (s State) Guarding(ours State) State {
 	s = s.Clone()
@@ -75,8 +77,11 @@ func (s State) Guarding(ours State) State {
 	for i := range s.Children {
 		c := &s.Children[i]
 		if known := ours.presentFirst(c.IDs); known != nil && !known.Former {
-			c.PIN, c.StoppedInPause = known.PIN, known.StoppedInPause
-			c.edit(rules.Games, func(r *rules.Rules) { r.StoppedUntil = known.RulesFor(rules.Games).StoppedUntil })
+			c.PIN, c.StoppedInPause, c.Bank = known.PIN, known.StoppedInPause, known.Bank
+			c.edit(rules.Games, func(r *rules.Rules) {
+				ours := known.RulesFor(rules.Games)
+				r.StoppedUntil, r.Tonight = ours.StoppedUntil, ours.Tonight
+			})
 		}
 	}
 	return s

@@ -29,6 +29,7 @@ func (s State) Restate(want State) []Draft {
 	for i := range want.Children {
 		r.child(&want.Children[i], &want)
 	}
+	r.chores(want.Chores)
 	r.inbox(want.Inbox)
 	return r.drafts
 }
@@ -116,6 +117,12 @@ func (r *restatement) child(want *Child, all *State) {
 		r.add(id, Renamed{have.Name, want.Name})
 	}
 	r.limits(id, &have, want)
+	if have.Look != want.Look {
+		r.note(id, LookSet{want.Look})
+	}
+	if have.Bank != want.Bank {
+		r.draft(Draft{id, Banked{want.Bank}, want.Bank.Saved <= have.Bank.Saved})
+	}
 	if have.NoChat != want.NoChat {
 		r.add(id, ChatSet{want.NoChat})
 	}
@@ -143,8 +150,24 @@ func (r *restatement) limits(id ID, have, want *Child) {
 			r.add(id, ExceptionAdded{e})
 		}
 	}
+	if was.Tonight != now.Tonight {
+		r.add(id, BedtimeMoved{now.Tonight})
+	}
 	if !was.StoppedUntil.Equal(now.StoppedUntil) || have.StoppedInPause != want.StoppedInPause {
 		r.add(id, PlayStopped{now.StoppedUntil, want.StoppedInPause})
+	}
+}
+
+func (r *restatement) chores(want []Chore) {
+	for _, chore := range r.have.Chores {
+		if !slices.ContainsFunc(want, func(c Chore) bool { return c.ID == chore.ID }) {
+			r.add("", ChoreDropped{chore})
+		}
+	}
+	for _, chore := range want {
+		if !slices.Contains(r.have.Chores, chore) {
+			r.add("", ChoreSet{chore})
+		}
 	}
 }
 

@@ -30,6 +30,8 @@ type State struct {
 	Files   map[string][]games.Fingerprint `json:"files,omitempty"`
 	Ignored []string                       `json:"ignored,omitempty"` // what a parent said are not games
 
+	Chores []Chore `json:"chores,omitempty"`
+
 	Inbox []Item `json:"inbox,omitempty"` // oldest first
 	// Given holds the recent facts that gave, refused or moved time, oldest first.
 	Given []Fact `json:"given,omitempty"`
@@ -44,11 +46,13 @@ type Child struct {
 	Name   string   `json:"name"`
 	Former bool     `json:"former,omitempty"`
 	PIN    pin.Hash `json:"pin,omitzero"`
+	Look   Look     `json:"look,omitzero"`
 	NoChat bool     `json:"no_chat,omitempty"`
 	Apps   []string `json:"apps,omitzero"` // the other apps that they may use; nil is all
 
 	// Rules lacks a budget for which nothing was chosen. Those of games also hold each game's rule, the special days and a stop.
 	Rules map[rules.Budget]rules.Rules `json:"rules,omitempty"`
+	Bank  rules.Bank                   `json:"bank,omitzero"`
 	// StoppedInPause says that they were stopped after the family's pause began. The later of the two holds.
 	StoppedInPause bool `json:"stopped_in_pause,omitempty"`
 }
@@ -87,7 +91,7 @@ func (s State) Fold(facts ...Fact) State {
 // changing s. A map is never edited: see [with].
 func (s State) Clone() State {
 	s.Children, s.Games, s.Ignored = slices.Clone(s.Children), slices.Clone(s.Games), slices.Clone(s.Ignored)
-	s.Inbox, s.Given = slices.Clone(s.Inbox), slices.Clone(s.Given)
+	s.Chores, s.Inbox, s.Given = slices.Clone(s.Chores), slices.Clone(s.Inbox), slices.Clone(s.Given)
 	return s
 }
 

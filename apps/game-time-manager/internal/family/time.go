@@ -12,32 +12,45 @@ type Grant struct {
 	Budget rules.Budget  `json:"budget"`
 	Day    rules.Date    `json:"day"`
 	Length time.Duration `json:"length"`
-	// Answers is the request that it settles, if any. Of two grants for one request on one day, only the first counts.
-	Answers ID `json:"answers,omitempty"`
+	// Answers is the request, or the turn at a chore, that it settles. Of two grants for it on one day, only the first counts.
+	Answers ID   `json:"answers,omitempty"`
+	For     Deed `json:"for,omitzero"`
 }
 
 func (b Grant) fold(s *State, f Fact) {
-	if !slices.ContainsFunc(s.Given, b.rivals) {
-		s.dismiss(b.Answers)
-		s.give(f)
-	}
+	s.dismiss(b.Answers)
+	s.give(f)
 }
 
-func (b Grant) rivals(f Fact) bool {
-	other, ok := f.Body.(Grant)
-	return ok && b.Answers != "" && b.Answers == other.Answers && b.Day == other.Day
+// Took takes time away for one day. Extra is the part of it that was extra time.
+type Took struct {
+	Budget rules.Budget  `json:"budget"`
+	Day    rules.Date    `json:"day"`
+	Length time.Duration `json:"length"`
+	Extra  time.Duration `json:"extra,omitempty"`
 }
 
-// Decline refuses a request.
+func (Took) fold(s *State, f Fact) { s.give(f) }
+
+// Decline refuses a request, or a chore.
 type Decline struct {
 	Length  time.Duration `json:"length"`
 	Answers ID            `json:"answers"`
+	Chore   string        `json:"chore,omitempty"` // its name
 }
 
 func (b Decline) fold(s *State, f Fact) {
 	s.dismiss(b.Answers)
 	s.give(f)
 }
+
+// Revoked takes back one of the three above, which then counts for nothing.
+type Revoked struct {
+	Fact ID         `json:"fact"`
+	Day  rules.Date `json:"day"` // that fact's, so that the two are read together
+}
+
+func (Revoked) fold(s *State, f Fact) { s.give(f) }
 
 // Corrected adds to a day's tally, or takes from it. No counter ever goes down,
 // so this is how play is moved when the calendar turns out to have run ahead.
@@ -58,8 +71,35 @@ func (s *State) give(f Fact) {
 	s.Given = slices.Concat(slices.DeleteFunc(s.Given[:cut:cut], func(o Fact) bool { return o.Day() < old }), s.Given[cut:], []Fact{f})
 }
 
+// counted returns, in order, the facts that count: none that was revoked, and one grant for each request.
+func counted(facts []Fact) []Fact {
+	type settlement struct {
+		of  ID
+		day rules.Date
+	}
+	revoked, settled := map[ID]bool{}, map[settlement]bool{}
+	for _, f := range facts {
+		if b, ok := f.Body.(Revoked); ok {
+			revoked[b.Fact] = true
+		}
+	}
+	return slices.DeleteFunc(slices.SortedFunc(slices.Values(facts), Compare), func(f Fact) bool {
+		grant, ok := f.Body.(Grant)
+		if revoked[f.ID] || !ok || grant.Answers == "" {
+			return revoked[f.ID]
+		}
+		key := settlement{grant.Answers, grant.Day}
+		repeated := settled[key]
+		settled[key] = true
+		return repeated
+	})
+}
+
 // Day returns the day that a fact belongs to in the history.
 func (f Fact) Day() rules.Date {
+	if b, ok := f.Body.(Revoked); ok {
+		return b.Day
+	}
 	if use, ok := f.asUse(); ok {
 		return use.Day
 	}
@@ -71,18 +111,26 @@ func (f Fact) asUse() (Use, bool) {
 	switch b := f.Body.(type) {
 	case Grant:
 		return Use{Day: b.Day, Child: f.Child, Budget: b.Budget, Tally: rules.Tally{Granted: b.Length}}, true
+	case Took:
+		return Use{Day: b.Day, Child: f.Child, Budget: b.Budget, Tally: rules.Tally{Taken: b.Length, ExtraTaken: b.Extra}}, true
 	case Corrected:
 		return Use{Day: b.Day, Child: f.Child, Budget: b.Budget, Tally: b.By}, true
 	}
 	return Use{}, false
 }
 
-// LastAnswer returns a parent's latest grant or refusal to a child. Its Kind is empty if there is none.
-func (s *State) LastAnswer(c *Child) Entry {
-	for _, f := range slices.Backward(s.Given) {
+// LastAnswer returns the latest time that a parent gave, refused or took from a child, and its fact's id, which is empty if there is none.
+func (s *State) LastAnswer(c *Child) (Entry, ID) {
+	for _, f := range slices.Backward(counted(s.Given)) {
 		if e, shown := entryOf(f); shown && c.Is(f.Child) {
-			return e
+			return e, f.ID
 		}
 	}
-	return Entry{}
+	return Entry{}, ""
 }
+
+// Banked says what a child's bank held when a day began. Each day is closed in
+// this way so that a later change of the limits does not change what was saved.
+type Banked struct{ rules.Bank }
+
+func (b Banked) fold(s *State, f Fact) { s.concerning(f, func(c *Child) { c.Bank = b.Bank }) }

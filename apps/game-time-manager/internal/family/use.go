@@ -70,7 +70,7 @@ func (s *State) Days(counters Counters, facts []Fact) (days []Day) {
 	for _, u := range counters {
 		add(u)
 	}
-	for _, f := range facts {
+	for _, f := range counted(facts) {
 		if u, ok := f.asUse(); ok {
 			add(u)
 		}

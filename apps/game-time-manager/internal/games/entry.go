@@ -33,7 +33,7 @@ func (c catalogue) entryGame(file string, data []byte) (Game, error) {
 		return Game{}, errors.New("it has no Name and Exec")
 	}
 	id := strings.TrimSuffix(filepath.Base(file), ".desktop")
-	g := Game{ID: "menu-" + slug(id), Name: entry["Name"], Source: Menu, Flatpak: entry["X-Flatpak"]}
+	g := Game{ID: "menu-" + slug(id), Name: entry["Name"], Source: Menu, Flatpak: entry["X-Flatpak"], Icon: entry["Icon"]}
 	program, command := findProgram(command)
 	g.Start = Start{Command: command, Dir: entry["Path"]}
 	info, err := os.Stat(program)

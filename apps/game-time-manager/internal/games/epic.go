@@ -13,6 +13,7 @@ import (
 type epicManifest struct {
 	DisplayName, AppName, InstallLocation string
 	CatalogNamespace, CatalogItemID       string
+	LaunchExecutable                      string
 	AppCategories                         []string
 	Incomplete                            bool `json:"bIsIncompleteInstall"`
 }
@@ -36,10 +37,17 @@ func epicGames(root string) ([]Game, error) {
 		app := url.QueryEscape(m.CatalogNamespace + ":" + m.CatalogItemID + ":" + m.AppName)
 		return Game{
 			ID: "epic-" + slug(m.AppName), Name: cmp.Or(m.DisplayName, m.AppName), Source: Epic,
-			Folders: []string{dir},
-			Start:   Start{URI: "com.epicgames.launcher://apps/" + app + "?action=launch&silent=true"},
+			Folders: []string{dir}, Icon: m.icon(dir),
+			Start: Start{URI: "com.epicgames.launcher://apps/" + app + "?action=launch&silent=true"},
 		}, nil
 	})
+}
+
+func (m epicManifest) icon(dir string) string {
+	if !filepath.IsLocal(m.LaunchExecutable) {
+		return ""
+	}
+	return filepath.Join(dir, m.LaunchExecutable)
 }
 
 func (m epicManifest) isGame() bool {

@@ -31,6 +31,8 @@ type Game struct {
 	Titles   []string      `json:"titles,omitempty"` // phrases in another browser's window title
 
 	Start Start `json:"start,omitzero"`
+	// Icon is where its launcher says a picture can be had: a file, a folder, or the name of a theme's icon.
+	Icon string `json:"-"`
 }
 
 // A Source is how a game came to be known.
@@ -133,6 +135,7 @@ func (g Game) same(o Game) bool {
 }
 
 func (g Game) with(o Game) Game {
+	g.Icon = cmp.Or(g.Icon, o.Icon)
 	g.Source = cmp.Or(o.Source, g.Source)
 	g.Kind = cmp.Or(o.Kind, g.Kind)
 	g.SteamID = cmp.Or(g.SteamID, o.SteamID)

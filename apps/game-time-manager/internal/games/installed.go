@@ -91,7 +91,7 @@ func (p Places) Installed() ([]Game, error) {
 	all := slices.Concat(entries, epic, steam)
 	for _, u := range p.Usual {
 		if _, err := os.Stat(u.Path); err == nil {
-			all = append(all, Game{ID: u.ID, Name: u.Name, Source: Menu, Start: u.Start})
+			all = append(all, Game{ID: u.ID, Name: u.Name, Source: Menu, Start: u.Start, Icon: u.Path})
 		}
 	}
 	return Merge(all), errors.Join(steamErr, epicErr, entryErr)

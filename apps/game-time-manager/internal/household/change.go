@@ -14,6 +14,7 @@ import (
 type Actor struct {
 	Account string // as the OS vouches for it
 	Parent  bool   // they have given the PIN
+	Via     string // as in [family.Origin]
 }
 
 // A Change is a parent's decision that has been checked but not yet made. It is

@@ -4,6 +4,7 @@
 package household
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -39,10 +40,13 @@ type Child struct {
 	Name    string
 	Account string // "" if they do not play on this computer
 	PIN     pin.Hash
+	Look    family.Look // with a picture and a colour, chosen or not
 	NoChat  bool
 	Apps    []string // the other apps that they may use; nil is all
 	// StoppedInPause is as in [family.Child].
 	StoppedInPause bool
+
+	Duties []family.Duty // today's chores
 
 	Allowance // for games
 	others    map[rules.Budget]Allowance
@@ -62,16 +66,16 @@ func (c *Child) Under(b rules.Budget) Allowance {
 	return c.others[b]
 }
 
-// Derive works the children out afresh, after the family or a counter has changed.
+// Derive works the children out afresh, after the family, a counter or the date has changed.
 func (s *Snapshot) Derive() {
 	s.Device.Follow(&s.Family)
 	days := s.Family.Days(s.Counters, s.Family.Given)
 	s.Children, s.Former = nil, nil
-	for _, known := range s.Family.Children {
+	for n, known := range s.Family.Children {
 		id := known.ID()
 		c := &Child{
 			ID: id, Name: known.Name, Account: s.Device.Accounts[id], PIN: known.PIN, NoChat: known.NoChat, Apps: known.Apps,
-			StoppedInPause: known.StoppedInPause, others: map[rules.Budget]Allowance{},
+			StoppedInPause: known.StoppedInPause, Look: lookOf(known.Look, n), Duties: s.Family.Duties(&known, s.Today()), others: map[rules.Budget]Allowance{},
 		}
 		for _, b := range rules.Budgets() {
 			sitting := s.Device.Players[id].Sitting[b]
@@ -83,12 +87,26 @@ func (s *Snapshot) Derive() {
 			}
 			c.others[b] = a
 		}
-		if c.Allowance = c.others[rules.Games]; known.Former {
+		c.Allowance = c.others[rules.Games]
+		c.Usage.Bank = known.Bank
+		for _, duty := range c.Duties {
+			if duty.First && duty.Done == 0 {
+				c.Usage.Chores = append(c.Usage.Chores, duty.Name)
+			}
+		}
+		if known.Former {
 			s.Former = append(s.Former, c)
 		} else {
 			s.Children = append(s.Children, c)
 		}
 	}
+}
+
+// lookOf gives the nth child a look of their own until they choose one.
+func lookOf(l family.Look, n int) family.Look {
+	pictures, colours := family.Pictures(), family.Colours()
+	l.Picture, l.Colour = cmp.Or(l.Picture, pictures[n%len(pictures)]), cmp.Or(l.Colour, colours[n%len(colours)])
+	return l
 }
 
 // Clone returns a snapshot that stays as it is while s goes on.

@@ -97,12 +97,12 @@ func (s *Snapshot) Verdict(account, game string) rules.Verdict {
 		return rules.Verdict{Reason: NoPlayer}
 	}
 	a := child.Under(budget)
-	return rules.Decide(a.Rules, a.Usage, game, s.Now)
+	return rules.Foresee(a.Rules, a.Usage, game, s.Now)
 }
 
 // Standing judges an ordinary game by a child's own rules, whoever is at the screen.
 func (s *Snapshot) Standing(child *Child) rules.Verdict {
-	return rules.Decide(child.Rules, child.Usage, "", s.Now)
+	return rules.Foresee(child.Rules, child.Usage, "", s.Now)
 }
 
 // Playing names the games that a child is running.
@@ -147,4 +147,26 @@ func (s *Snapshot) Holds(account string) []Hold {
 		}
 	}
 	return slices.DeleteFunc(all, func(h Hold) bool { return !s.Now.Before(h.Until) })
+}
+
+// Countdown returns what to show above an account's games, if anything: the
+// last five minutes of the one that ends first, and then its time to save.
+func (s *Snapshot) Countdown(account string) (c *link.Countdown) {
+	within := 5 * time.Minute
+	if child := s.Player(account); child != nil && child.Look.Countdown {
+		within = rules.Forever - 1
+	}
+	for _, r := range s.Device.Runs {
+		if r.Account != account {
+			continue
+		}
+		left := s.Verdict(account, r.Game).Left
+		if r.Ending() {
+			left = r.CloseAt.Sub(s.Now)
+		}
+		if left > 0 && (left <= within || r.Ending()) && (c == nil || left < time.Duration(c.Seconds)*time.Second) {
+			c = &link.Countdown{Seconds: int(left.Round(time.Second).Seconds()), Saving: r.Ending()}
+		}
+	}
+	return c
 }

@@ -25,8 +25,11 @@ type Backup struct {
 // NewBackup leaves the secrets out of records.
 func NewBackup(made time.Time, r family.Records, here device.Choices) Backup {
 	r.Facts = slices.DeleteFunc(slices.Clone(r.Facts), func(f family.Fact) bool {
-		_, secret := f.Body.(family.SecretSet)
-		return secret
+		switch f.Body.(type) {
+		case family.SecretSet, family.Reversible:
+			return true
+		}
+		return false
 	})
 	slices.SortFunc(r.Facts, family.Compare)
 	return Backup{backupFormat, made, r, here}

@@ -68,12 +68,21 @@ type Orders struct {
 	CloseTabs []string        `json:"close_tabs,omitempty"` // game ids
 	Ask       []games.Process `json:"ask,omitempty"`        // to close politely, which a Windows service cannot do
 	Open      string          `json:"open,omitempty"`       // a saved HTML file, to show in the everyday browser
+	Countdown *Countdown      `json:"countdown,omitempty"`
+
 	// Calm says that the next report can wait. If that changes, the guard sends a [Summons].
 	Calm bool `json:"calm,omitempty"`
 	// Web holds the games with Sites or Titles. It may be left out when the
 	// report's Edition equals this one.
 	Web     []games.Game `json:"web,omitempty"`
 	Edition string       `json:"edition,omitempty"`
+}
+
+// A Countdown is to be shown above the game.
+type Countdown struct {
+	Seconds int `json:"seconds"`
+	// Saving says that time is up, and these are the seconds until the game is closed.
+	Saving bool `json:"saving,omitempty"`
 }
 
 // A Notice is shown without taking the focus, and is always heard too, because

@@ -33,3 +33,6 @@ func nextLevel(current, set Level, outcomes []outcome) Level {
 	}
 	return min(max(current, set-1), set+2, LastLevel+1)
 }
+
+// WithFractions is the first level at which a child has met them.
+const WithFractions Level = 4

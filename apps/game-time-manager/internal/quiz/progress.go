@@ -12,6 +12,7 @@ type Progress struct {
 	Level   Level     `json:"level"`
 	Best    Level     `json:"best"`               // the highest level reached
 	AtLevel []outcome `json:"at_level,omitempty"` // the last few at this level
+	Set     Level     `json:"set,omitempty"`      // the parent's level when the last question was asked
 	Day     string    `json:"day,omitempty"`
 	Lead    int       `json:"lead,omitempty"` // Day's right answers, less its wrong ones
 
@@ -72,9 +73,12 @@ func (p *Progress) set(t Terms) Level {
 // again is no way to look for an easy one.
 func (p *Progress) Begin(size int) { p.Round = Round{Size: min(max(size, 1), MaxRound)} }
 
-// Ask opens the next question, unless one is open or the round is over.
+// Ask opens the next question, unless one of the right level is open or the round is over.
 func (p *Progress) Ask(t Terms, seed uint64) {
-	if p.Open != nil || p.Round.Over() {
+	if p.Set != 0 && p.Set != t.Level { // the parent has chosen another level
+		p.Open, p.Level, p.AtLevel = nil, p.set(t), nil
+	}
+	if p.Set = t.Level; p.Open != nil || p.Round.Over() {
 		return
 	}
 	if p.Last == nil {

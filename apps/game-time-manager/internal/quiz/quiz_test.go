@@ -79,10 +79,13 @@ func TestMarking(t *testing.T) {
 	for answer, forms := range map[string][2][]string{
 		"1/2":  {{"0.5", "0,5", "1/2", " .5 ", "2/4", "1 / 2", "½", "0.50", "50%", "０．５", "0。5", "x = 0.5"}, {"5", "0.51", "-0.5", "2/1 1"}},
 		"3/2":  {{"1 1/2", "1½", "1,5", "3/2"}, {"11/2"}},
-		"-7":   {{"-7", "−7", "x=-7", "- 7"}, {"7"}},
+		"-7":   {{"minus seven", "负七", "-7", "−7", "x=-7", "- 7"}, {"7"}},
 		"10":   {{"10", "010", "10.", "10 cm", "10cm²", "10 cm2", "10°", "10 个", "$10", "10 km/h"}, {"8", "1 0", "0xa", "1e1", "10%"}},
 		"10/3": {{"010/3"}, {"3.33"}},
-		"1200": {{"1,200", "1 200", "1.200"}, {"12,00"}},
+		"13":   {{"=13", "= 13", "13 stickers.", "13!", "Thirteen", "十三", "十三个", "it's 13", "答案是13。"}, {"thirty", "13 hundred", "13 thousand", "13百"}},
+		"900":  {{"9 hundred", "nine hundred", "九百"}, {"9"}},
+		"5/2":  {{"two and a half", "2 and a half", "two point five", "二分之五"}, {"2", "half"}},
+		"1200": {{"12 hundred", "one thousand two hundred", "1,200", "1 200", "1.200"}, {"12,00"}},
 	} {
 		q := Question{Answer: new(big.Rat)}
 		q.Answer.SetString(answer)
@@ -99,7 +102,7 @@ func TestMarking(t *testing.T) {
 func TestWhatIsNotAnAnswerIsNotATry(t *testing.T) {
 	q := Question{Answer: big.NewRat(8, 1)}
 	for typed, want := range map[string]error{
-		"": ErrNotANumber, "eight": ErrNotANumber, "7 or 8": ErrNotANumber, "5+3": ErrNotANumber, "8/0": ErrNotANumber,
+		"": ErrNotANumber, "lots": ErrNotANumber, "8 halves": ErrNotANumber, "7 or 8": ErrNotANumber, "5+3": ErrNotANumber, "8/0": ErrNotANumber,
 		"1e999999999": ErrNotANumber, strings.Repeat("8", 1<<20): ErrNotANumber, "56/7": ErrUnfinished, "63/7": ErrUnfinished,
 	} {
 		if right, err := q.Mark(typed); right || !errors.Is(err, want) {

@@ -16,8 +16,11 @@ const (
 
 // Check refuses rules that are out of range or contradict each other.
 func (r Rules) Check() error {
-	return cmp.Or(r.CheckRanges(), r.checkPairs(), r.checkExceptions(),
-		r.checkHours(r.Hours, r.Bedtime, r.WeekendBedtime), r.checkHours(r.WeekendHours, r.Bedtime, r.WeekendBedtime))
+	err := cmp.Or(r.CheckRanges(), r.checkPairs(), r.checkExceptions())
+	for _, hours := range append([]Hours{r.Hours, r.WeekendHours}, r.DayHours[:]...) {
+		err = cmp.Or(err, r.checkHours(hours, r.Bedtime, r.WeekendBedtime))
+	}
+	return err
 }
 
 // CheckRanges is the part of [Rules.Check] that holds even for rules that two computers changed at once.
@@ -50,6 +53,7 @@ func (r Rules) checkBudgets() error {
 		err = cmp.Or(err, checkDaily(&game.Daily))
 	}
 	return cmp.Or(err,
+		Within(r.CarryOver, 0, WeekMinutes, "The time bank can hold from ${min} to ${max} minutes, not ${n}."),
 		Within(r.QuizMinutes, 0, 240, "Quizzes can earn from ${min} to ${max} minutes a day, not ${n}."),
 		Within(r.QuizLevel, 1, TopLevel, "The quiz level must be from ${min} to ${max}, not ${n}."))
 }

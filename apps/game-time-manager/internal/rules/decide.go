@@ -1,6 +1,9 @@
 package rules
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A Reason is the rule that ends play.
 type Reason string
@@ -12,9 +15,11 @@ const (
 	Stopped   Reason = "stopped"
 	Bedtime   Reason = "bedtime"
 	OffHours  Reason = "outside_hours"
+	DayOff    Reason = "day_off" // a limit of 0, which was not used up
 	WeekSpent Reason = "weekly_limit"
 	DaySpent  Reason = "daily_limit"
 	GameSpent Reason = "game_limit"
+	Chores    Reason = "chores"
 	Break     Reason = "break"
 )
 
@@ -25,7 +30,7 @@ const Forever = 1000 * time.Hour
 type Verdict struct {
 	Left   time.Duration // until play must stop; 0 if it is blocked now
 	Reason Reason        // why it must stop then, or is blocked; empty if Left is Forever
-	Until  time.Time     // when a block by the clock lifts, if that is known
+	Until  time.Time     // when that one block lifts, if by the clock; but see [Foresee]
 	// Total is Left without regard to breaks: the figure a child knows as "time left".
 	Total time.Duration
 }
@@ -35,7 +40,7 @@ func (v Verdict) Blocked() bool { return v.Left <= 0 }
 
 // BlockedByMoreThanTime reports whether play is blocked by a rule that extra time does not lift.
 func (v Verdict) BlockedByMoreThanTime() bool {
-	return v.Blocked() && v.Reason != DaySpent && v.Reason != WeekSpent
+	return v.Blocked() && v.Reason != DaySpent && v.Reason != WeekSpent && v.Reason != DayOff
 }
 
 // limit applies one more rule.
@@ -55,26 +60,19 @@ func Decide(r Rules, u Usage, game string, now time.Time) Verdict {
 	r.limitByClock(&v, now)
 	if !rule.Free {
 		r.limitByBudget(&v, u, today)
+		r.limitBySitting(&v, u, now)
 	}
 	if rule.Daily > 0 {
 		v.limit(minutes(rule.Daily)-u.Days[today].Games[game], GameSpent, time.Time{})
+	}
+	if len(u.Chores) > 0 {
+		v.limit(0, Chores, time.Time{})
 	}
 	v.Total = v.Left
 	if r.BreakAfter > 0 && !rule.Free {
 		v.limit(minutes(r.BreakAfter)-u.stretchAt(r, now), Break, u.LastPlayed.Add(minutes(r.BreakFor)))
 	}
 	return v
-}
-
-func (r Rules) limitByBudget(v *Verdict, u Usage, today Date) {
-	t := u.Days[today]
-	// Play past a budget, as in the grace, is never taken out of extra time.
-	if r.Weekly != nil && !r.Holiday(today) {
-		v.limit(max(0, minutes(*r.Weekly)-u.Week(r, today))+t.Extra(), WeekSpent, time.Time{})
-	}
-	if daily := r.DailyOn(today); daily != nil {
-		v.limit(max(0, minutes(*daily)-t.Budgeted())+t.Extra(), DaySpent, time.Time{})
-	}
 }
 
 func (r Rules) limitByClock(v *Verdict, now time.Time) {
@@ -92,37 +90,60 @@ func (r Rules) limitByClock(v *Verdict, now time.Time) {
 			v.limit(start.Sub(now), Bedtime, end)
 		}
 	}
-	if hours := r.HoursOn(today); len(hours) > 0 {
+	if hours := r.HoursOn(today); !slices.Equal(hours, AllDay()) {
 		left, opens := hours.left(now)
 		v.limit(left, OffHours, opens)
 	}
 }
 
-// night returns the start and end of the night after a date.
-func (r Rules) night(d Date, zone *time.Location) (start, end time.Time, ok bool) {
-	bedtime := r.BedtimeOn(d)
-	if bedtime == nil {
-		return start, end, false
+func (r Rules) limitByBudget(v *Verdict, u Usage, today Date) {
+	t := u.Days[today]
+	reason := func(limit *int, spent Reason) Reason {
+		if *limit == 0 && t.Used == 0 && t.Extra() == 0 {
+			return DayOff
+		}
+		return spent
 	}
-	end = d.Add(1).At(r.Wake, zone)
-	if *bedtime < r.Wake {
-		d = d.Add(1)
+	// Play past a budget, as in the grace, is never taken out of extra time.
+	week, day := r.BudgetLeft(u, today)
+	if week != Forever {
+		v.limit(week+t.Extra(), reason(r.Weekly, WeekSpent), time.Time{})
 	}
-	return d.At(*bedtime, zone), end, true
+	if day != Forever {
+		v.limit(day+t.Extra(), reason(r.DailyOn(today), DaySpent), time.Time{})
+	}
 }
 
-// left returns how long the window that now is in stays open, or else when the
-// day's next one opens.
-func (h Hours) left(now time.Time) (left time.Duration, opens time.Time) {
-	today, end := DateOf(now), now
-	for _, w := range h {
-		from, to := today.At(w.From, now.Location()), today.At(w.To, now.Location())
-		if from.After(end) {
-			return end.Sub(now), from
-		}
-		if to.After(end) {
-			end = to
+// BudgetLeft returns what the weekly and the daily limit still allow on a date, with the bank and without extra time.
+func (r Rules) BudgetLeft(u Usage, d Date) (week, day time.Duration) {
+	week, day = Forever, Forever
+	saved := r.Saved(u, d)
+	if r.Weekly != nil && !r.Holiday(d) {
+		if week = minutes(*r.Weekly) - u.Week(r, d); r.savesWeeks() {
+			week += saved
 		}
 	}
-	return end.Sub(now), time.Time{}
+	if daily := r.DailyOn(d); daily != nil {
+		if day = minutes(*daily) - u.Days[d].Budgeted(); *daily > 0 && !r.savesWeeks() {
+			day += saved
+		}
+	}
+	return max(0, week), max(0, day)
+}
+
+// limitBySitting keeps one sitting across midnight from having two daily limits.
+func (r Rules) limitBySitting(v *Verdict, u Usage, now time.Time) {
+	today, stretch := DateOf(now), u.stretchAt(r, now)
+	if stretch <= u.Days[today].Used {
+		return
+	}
+	var budget, extra time.Duration
+	for _, d := range []Date{today.Add(-1), today} {
+		unspent := Usage{Bank: Bank{d, r.Saved(u, d)}}
+		_, day := r.BudgetLeft(unspent, d)
+		budget, extra = max(budget, day), extra+u.Days[d].ExtraSpent
+	}
+	if budget != Forever {
+		v.limit(budget+extra+u.Days[today].Extra()-stretch, Break, u.LastPlayed.Add(r.rest()))
+	}
 }

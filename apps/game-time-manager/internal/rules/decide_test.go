@@ -57,7 +57,7 @@ func TestDecide(t *testing.T) {
 		want  string // minutes left, the reason, and when a block lifts
 	}{
 		"no rules":                           {want: "60000"},
-		"a week of 0":                        {rules: Rules{Weekly: new(0)}, want: "0 weekly_limit"},
+		"a week of 0":                        {rules: Rules{Weekly: new(0)}, want: "0 day_off"},
 		"the week adds up its days":          {weekly, []deed{played("01-11 10:00", 50, "kart"), played("01-13 10:00", 30, "kart")}, "", "40 weekly_limit"},
 		"Monday starts afresh":               {weekly, []deed{played("01-10 10:00", 120, "kart")}, "01-11 00:00", "120 weekly_limit"},
 		"two games at once":                  {weekly, []deed{played("01-13 10:00", 30, "kart", "pong")}, "", "90 weekly_limit"},

@@ -4,20 +4,21 @@ package rules
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 	"time"
-
-	"agentforge/internal/phrase"
 )
 
 // Rules are one child's limits. A nil limit is no limit, and 0 minutes is no play.
 type Rules struct {
 	Weekly *int    `json:"weekly,omitempty"` // minutes
 	Daily  [7]*int `json:"daily"`            // minutes, Monday first
+	// CarryOver is the most minutes that the [Bank] holds. Zero is no bank.
+	CarryOver int `json:"carry_over,omitempty"`
 
 	Hours        Hours `json:"hours,omitempty"`
 	WeekendHours Hours `json:"weekend_hours,omitempty"`
+	// DayHours are those of a weekday that has its own. Nil follows the two above, and an empty list is no play.
+	DayHours [7]Hours `json:"day_hours,omitzero"`
 	// Bedtime is for the nights before a school day. One earlier than Wake is after midnight.
 	Bedtime        *Clock `json:"bedtime,omitempty"`
 	WeekendBedtime *Clock `json:"weekend_bedtime,omitempty"`
@@ -31,6 +32,7 @@ type Rules struct {
 	Exceptions []Exception         `json:"exceptions,omitempty"`
 	// StoppedUntil is set by a parent's "stop now", as for dinner.
 	StoppedUntil time.Time `json:"stopped_until,omitzero"`
+	Tonight      Tonight   `json:"tonight,omitzero"`
 
 	GraceSeconds int `json:"grace_seconds"` // to save, once time is up
 	CloseSeconds int `json:"close_seconds"` // between asking a game to close and forcing it
@@ -87,41 +89,6 @@ func Default() Rules {
 	return Rules{Weekly: new(120), Wake: 7 * 60, GraceSeconds: 60, CloseSeconds: 10, QuizLevel: 3, QuizMinutes: 15}
 }
 
-// Presets names the sets of limits that [Rules.WithPreset] knows.
-func Presets() []string { return []string{"simple", "young", "school", "teen", "weekends"} }
-
-// WithPreset replaces the budgets, bedtimes and breaks. No preset names hours, so they stay.
-func (r Rules) WithPreset(name string) (Rules, error) {
-	set := func(weekly, schoolDay, weekend int, bedtime, weekendBedtime Clock, breakAfter int) {
-		r.Weekly, r.Bedtime, r.WeekendBedtime = &weekly, &bedtime, &weekendBedtime
-		r.Daily = [7]*int{&schoolDay, &schoolDay, &schoolDay, &schoolDay, &schoolDay, &weekend, &weekend}
-		r.BreakAfter, r.BreakFor = breakAfter, 10
-	}
-	switch name {
-	case "simple":
-		r.Weekly, r.Daily, r.Bedtime, r.WeekendBedtime, r.BreakAfter, r.BreakFor = Default().Weekly, [7]*int{}, nil, nil, 0, 0
-	case "young":
-		set(240, 30, 60, 19*60+30, 20*60, 30)
-	case "school":
-		set(420, 60, 120, 20*60+30, 21*60+30, 60)
-	case "teen":
-		set(720, 90, 180, 22*60, 23*60, 90)
-	case "weekends":
-		set(240, 0, 120, 20*60+30, 21*60+30, 60)
-	default:
-		return r, phrase.New("There is no preset called “${name}”. Choose simple, young, school, teen or weekends.", "name", name)
-	}
-	return r, nil
-}
-
-// FollowsPreset reports whether the limits that a preset replaces are just as some preset has them.
-func (r Rules) FollowsPreset() bool {
-	return slices.ContainsFunc(Presets(), func(name string) bool {
-		preset, _ := r.WithPreset(name)
-		return reflect.DeepEqual(preset, r)
-	})
-}
-
 // Clone returns rules whose games and exceptions can be edited without changing r.
 func (r Rules) Clone() Rules {
 	games := make(map[string]GameRule)
@@ -144,24 +111,6 @@ func (r Rules) ExceptionOn(d Date) (found Exception, ok bool) {
 func (r Rules) Holiday(d Date) bool {
 	e, ok := r.ExceptionOn(d)
 	return ok && !e.Grounded
-}
-
-func (r Rules) dayOff(d Date) bool { return d.Weekday() >= 5 || r.Holiday(d) }
-
-// HoursOn returns the hours in which play is allowed on a date.
-func (r Rules) HoursOn(d Date) Hours {
-	if r.dayOff(d) {
-		return r.WeekendHours
-	}
-	return r.Hours
-}
-
-// BedtimeOn returns the bedtime of the night after a date, or nil.
-func (r Rules) BedtimeOn(d Date) *Clock {
-	if r.dayOff(d.Add(1)) {
-		return r.WeekendBedtime
-	}
-	return r.Bedtime
 }
 
 // DailyOn returns a date's budget in minutes, or nil.

@@ -16,12 +16,13 @@ func (t Tally) Max(o Tally) Tally { return t.join(o, func(a, b int64) int64 { re
 func (t Tally) Settled() Tally {
 	t = t.Max(Tally{})
 	t.ExtraSpent = min(t.ExtraSpent, t.Granted+t.Earned, t.Used)
+	t.ExtraTaken = min(t.ExtraTaken, t.Taken)
 	return t
 }
 
 // IsZero reports whether nothing was counted.
 func (t Tally) IsZero() bool {
-	return t.Used == 0 && t.Granted == 0 && t.Earned == 0 && t.ExtraSpent == 0 && len(t.Games)+len(t.Marks) == 0
+	return t.Used == 0 && t.Granted == 0 && t.Earned == 0 && t.ExtraSpent == 0 && t.Taken == 0 && len(t.Games)+len(t.Marks) == 0
 }
 
 // join combines two tallies figure by figure, into one that shares no memory with either.
@@ -32,7 +33,8 @@ func (t Tally) join(o Tally, op func(a, b int64) int64) Tally {
 	}
 	return Tally{
 		Used: length(t.Used, o.Used), Granted: length(t.Granted, o.Granted), Earned: length(t.Earned, o.Earned),
-		ExtraSpent: length(t.ExtraSpent, o.ExtraSpent), Games: joinMaps(t.Games, o.Games, length), Marks: joinMaps(t.Marks, o.Marks, score),
+		ExtraSpent: length(t.ExtraSpent, o.ExtraSpent), Taken: length(t.Taken, o.Taken), ExtraTaken: length(t.ExtraTaken, o.ExtraTaken),
+		Games: joinMaps(t.Games, o.Games, length), Marks: joinMaps(t.Marks, o.Marks, score),
 	}
 }
 

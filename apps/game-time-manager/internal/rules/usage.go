@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"time"
 )
 
@@ -13,6 +14,9 @@ type Tally struct {
 	Granted    time.Duration `json:"granted,omitempty"`
 	Earned     time.Duration `json:"earned,omitempty"`
 	ExtraSpent time.Duration `json:"extra_spent,omitempty"`
+	// Taken is what a parent took away. ExtraTaken of it was extra time, and the rest came out of the budgets.
+	Taken      time.Duration `json:"taken,omitempty"`
+	ExtraTaken time.Duration `json:"extra_taken,omitempty"`
 	// Games is how long each game ran, by id, free ones included.
 	Games map[string]time.Duration `json:"games,omitempty"`
 	// Marks is how the quizzes went, by topic.
@@ -38,10 +42,10 @@ func (t *Tally) Mark(topic string, right bool) {
 }
 
 // Extra is the granted and earned time that is still unspent.
-func (t Tally) Extra() time.Duration { return max(0, t.Granted+t.Earned-t.ExtraSpent) }
+func (t Tally) Extra() time.Duration { return max(0, t.Granted+t.Earned-t.ExtraSpent-t.ExtraTaken) }
 
-// Budgeted is the part of Used that came out of the daily and weekly budgets.
-func (t Tally) Budgeted() time.Duration { return t.Used - t.ExtraSpent }
+// Budgeted is the part of Used and Taken that came out of the daily and weekly budgets.
+func (t Tally) Budgeted() time.Duration { return t.Used - t.ExtraSpent + t.Taken - t.ExtraTaken }
 
 // Usage is what the rules need to know of a child's recent play.
 type Usage struct {
@@ -49,6 +53,10 @@ type Usage struct {
 	// Stretch is the play since the last break, which ended at LastPlayed.
 	Stretch    time.Duration `json:"stretch,omitempty"`
 	LastPlayed time.Time     `json:"last_played,omitzero"`
+
+	Bank Bank `json:"-"`
+	// Chores names those that must be done before any play today.
+	Chores []string `json:"-"`
 }
 
 // Edit changes one day's tally.
@@ -103,8 +111,11 @@ func (u *Usage) Charge(r Rules, p Piece, games []string) {
 	}
 }
 
+// rest is the pause that ends a sitting.
+func (r Rules) rest() time.Duration { return minutes(cmp.Or(r.BreakFor, 10)) }
+
 func (u Usage) stretchAt(r Rules, now time.Time) time.Duration {
-	if now.Sub(u.LastPlayed) >= minutes(max(r.BreakFor, 1)) {
+	if now.Sub(u.LastPlayed) >= r.rest() {
 		return 0
 	}
 	return u.Stretch

@@ -12,86 +12,32 @@ import (
 	"agentforge/apps/game-time-manager/internal/rules"
 )
 
-// closedShown is how long the child's card says which game was closed.
-const closedShown = 10 * time.Minute
-
-type ending struct {
-	Game    string `json:"game"`
-	Seconds int    `json:"seconds"`
-}
-
-type closed struct {
-	Game   string `json:"game"`
-	Reason string `json:"reason"`
-	rule   rules.Reason
-}
-
-type chooseView struct {
-	Players []player `json:"players"`
-	Excuse  string   `json:"excuse"`
-	Ending  *ending  `json:"ending"`
-	Closed  *closed  `json:"closed"`
-}
-
-type player struct {
-	ID       family.ID `json:"id"`
-	Name     string    `json:"name"`
-	Standing string    `json:"standing"`
-	Locked   bool      `json:"locked"`
-}
-
-func (chooseView) card() string { return "choose" }
-
-// Choose asks who is playing.
-func (v Viewer) Choose() View {
-	view := chooseView{Excuse: v.Excuse(v.Account), Ending: v.ending(), Closed: v.lastClosed("")}
-	for _, child := range v.ChildrenOn(v.Account) {
-		view.Players = append(view.Players, player{child.ID, child.Name, v.TimeLeft(v.Standing(child)), !child.PIN.IsZero()})
-	}
-	return view
-}
-
 // Ask is the child's form for a request.
 type Ask struct{}
 
 func (Ask) card() string { return "ask" }
 
-// ending describes the game on this account that is in its grace, if one is.
-func (v Viewer) ending() *ending {
-	for _, r := range v.Device.Runs {
-		if r.Account == v.Account && r.CloseAt.After(v.Now) {
-			return &ending{v.GameName(r.Game), Seconds(r.CloseAt.Sub(v.Now))}
-		}
-	}
-	return nil
-}
-
-// lastClosed says why a game was just closed, while that reason still holds.
-func (v Viewer) lastClosed(child family.ID) *closed {
-	last := v.Seat(v.Account).Closed
-	if last.Child != child || v.Now.Sub(last.At) > closedShown || !v.Verdict(v.Account, last.Game).Blocked() {
-		return nil
-	}
-	return &closed{v.GameName(last.Game), v.Reason(last.Verdict), last.Verdict.Reason}
-}
-
 type childView struct {
-	Name        string      `json:"name"`
-	Shared      bool        `json:"shared"`
-	Playing     string      `json:"playing"`
-	Ending      *ending     `json:"ending"`
-	Closed      *closed     `json:"closed"`
-	Excuse      string      `json:"excuse"`
-	ParentPlays bool        `json:"parentPlays"`
-	Clock       *countdown  `json:"clock"`
-	Unlimited   bool        `json:"unlimited"`
-	Blocked     *blocked    `json:"blocked"`
-	News        *news       `json:"news"`
-	Used        string      `json:"used"`
-	Week        string      `json:"week"`
-	Next        *figure     `json:"next"`
-	Quizzes     bool        `json:"quizzes"`
-	Games       []childGame `json:"games"`
+	Name   string      `json:"name"`
+	Look   family.Look `json:"look"`
+	Shared bool        `json:"shared"`
+
+	// Just one of these says what holds now, in a box whose style is Mood.
+	Ending      *ending    `json:"ending"`
+	Excuse      string     `json:"excuse"`
+	Clock       *countdown `json:"clock"`
+	Unlimited   bool       `json:"unlimited"`
+	Blocked     *blocked   `json:"blocked"`
+	Mood        string     `json:"mood"`
+	ParentPlays bool       `json:"parentPlays"`
+	Notice      *notice    `json:"notice"`
+
+	Used    string      `json:"used"`
+	Week    string      `json:"week"`
+	Figures []figure    `json:"figures"`
+	Quizzes bool        `json:"quizzes"`
+	Chores  []duty      `json:"chores"`
+	Games   []childGame `json:"games"`
 }
 
 type countdown struct {
@@ -108,12 +54,6 @@ type blocked struct {
 	Game    string `json:"game"`
 }
 
-type news struct {
-	Icon  string `json:"icon"`
-	Style string `json:"style"`
-	Text  string `json:"text"`
-}
-
 type figure struct {
 	Icon  string `json:"icon"`
 	Label string `json:"label"`
@@ -121,14 +61,15 @@ type figure struct {
 }
 
 type childGame struct {
-	ID      string `json:"id"`
-	Title   string `json:"title"`
-	Icon    string `json:"icon"`
-	Note    string `json:"note"`
-	Running bool   `json:"running"`
-	ByHand  bool   `json:"byHand"`
-	Button  bool   `json:"button"`
-	Allowed bool   `json:"allowed"`
+	ID       string `json:"id"`
+	Title    string `json:"title"`
+	Art      string `json:"art"`
+	Playable bool   `json:"playable"`
+	Note     string `json:"note"`
+	Running  bool   `json:"running"`
+	ByHand   bool   `json:"byHand"`
+	Button   bool   `json:"button"`
+	Allowed  bool   `json:"allowed"`
 }
 
 func (childView) card() string { return "child" }
@@ -137,23 +78,28 @@ func (childView) card() string { return "child" }
 func (v Viewer) Home(child *household.Child) View {
 	verdict, used := v.Standing(child), child.Usage.Days[v.Today()].Used
 	view := childView{
-		Name: child.Name, Shared: len(v.ChildrenOn(child.Account)) > 1, Playing: v.List(v.Playing(child)),
-		Ending: v.ending(), Closed: v.lastClosed(child.ID), News: v.news(child),
-		Excuse: v.Excuse(child.Account), ParentPlays: v.ParentPlaysOn(child.Account),
-		Used: v.Length(used), Week: v.Length(child.UsedInWeek(v.Today())), Next: v.nextStop(child, verdict),
-		Games: v.childGames(child), Quizzes: child.Rules.QuizMinutes > 0,
+		Name: child.Name, Look: child.Look, Shared: len(v.ChildrenOn(child.Account)) > 1, Mood: "emphasis", Notice: v.news(child, verdict),
+		Used: v.Length(used), Week: v.Length(child.UsedInWeek(v.Today())), Figures: v.figures(child, verdict),
+		Games: v.childGames(child), Quizzes: child.Rules.QuizMinutes > 0, Chores: v.duties(child),
 	}
-	switch {
+	last, closed := v.lastClosed(child.ID)
+	switch view.Ending = v.ending(); {
+	case view.Ending != nil:
+		view.Mood, view.Notice = "attention", nil
 	case v.Excused(child.Account):
+		view.Mood, view.Excuse, view.ParentPlays = "accent", v.Excuse(child.Account), v.ParentPlaysOn(child.Account)
 	case verdict.Blocked():
-		view.Blocked = &blocked{Icon: reasonIcon(verdict.Reason), Cause: v.Cause(verdict.Reason), Outlook: v.Outlook(verdict)}
-		if view.Closed != nil && view.Closed.rule == verdict.Reason {
-			view.Blocked.Game, view.Closed = view.Closed.Game, nil
+		view.Mood, view.Blocked = "warning", &blocked{Icon: reasonIcon(verdict.Reason), Cause: v.Cause(verdict.Reason), Outlook: v.Outlook(verdict)}
+		if closed {
+			view.Blocked.Game = v.GameName(last.Game)
 		}
 	case verdict.Total == rules.Forever:
 		view.Unlimited = true
 	default:
 		view.Clock = &countdown{Seconds(verdict.Total), Seconds(verdict.Total + used), v.Spending(child), timeColor(verdict.Total)}
+	}
+	if closed && view.Ending == nil && view.Blocked == nil {
+		view.Notice = v.closedNotice(last)
 	}
 	return view
 }
@@ -166,6 +112,10 @@ func reasonIcon(why rules.Reason) string {
 		return "coffee"
 	case rules.DaySpent, rules.WeekSpent:
 		return "hourglass"
+	case rules.Chores:
+		return "list-checks"
+	case rules.DayOff:
+		return "calendar-days"
 	case rules.OffHours:
 		return "clock"
 	default:
@@ -183,34 +133,21 @@ func timeColor(left time.Duration) string {
 	return "accent"
 }
 
-// nextStop is the third figure on the child's card: the most useful of what comes next.
-func (v Viewer) nextStop(child *household.Child, verdict rules.Verdict) *figure {
-	switch bedtime := child.Rules.BedtimeOn(v.Today()); {
+// figures are the bank, and the most useful of what comes next.
+func (v Viewer) figures(child *household.Child, verdict rules.Verdict) (list []figure) {
+	r := child.Rules
+	if r.CarryOver > 0 {
+		list = append(list, figure{"piggy-bank", v.Say("Carried over"), v.Length(r.Saved(child.Usage, v.Today()))})
+	}
+	switch bedtime := r.BedtimeOn(r.Evening(v.Now)); {
 	case verdict.Reason == rules.Break && !verdict.Blocked() && v.Spending(child):
-		return &figure{"coffee", v.Say("Break in"), v.Left(verdict.Left)}
+		return append(list, figure{"coffee", v.Say("Break in"), v.Left(verdict.Left)})
 	case bedtime != nil:
-		return &figure{"moon", v.Say("Bedtime"), bedtime.String()}
-	case child.Rules.Weekly != nil:
-		return &figure{"wallet", v.Say("Each week"), v.Minutes(*child.Rules.Weekly)}
+		return append(list, figure{"moon", v.Say("Bedtime"), bedtime.String()})
+	case r.Weekly != nil:
+		return append(list, figure{"wallet", v.Say("Each week"), v.Minutes(*r.Weekly)})
 	}
-	return nil
-}
-
-// news tells the child what became of their request today.
-func (v Viewer) news(child *household.Child) *news {
-	if request, ok := v.Request(child); ok {
-		return &news{"hand", "emphasis", v.Say("You asked for ${length} more. Waiting for a parent.", "length", v.Length(request.Length))}
-	}
-	switch answer := v.Family.LastAnswer(v.Family.Child(child.ID)); {
-	case v.Now.Sub(answer.At).Abs() > time.Hour || rules.DateOf(answer.At) != v.Today():
-		return nil
-	case answer.Kind == family.Declined:
-		return &news{"info", "emphasis", v.Say("A parent said no to ${length} more this time.", "length", v.Length(answer.Length))}
-	case child.Usage.Days[v.Today()].Extra() == 0:
-		return nil
-	default:
-		return &news{"gift", "good", v.Say("A parent gave you ${length} more today.", "length", v.Length(answer.Length))}
-	}
+	return list
 }
 
 // childGames puts first the games that can have a Play button.
@@ -229,10 +166,12 @@ func (v Viewer) childGames(child *household.Child) (list []childGame) {
 			notes = append(notes, v.GameRule(rule))
 		}
 		running := slices.ContainsFunc(v.Device.Runs, func(r *device.Run) bool { return r.Account == child.Account && r.Game == game.ID })
-		list = append(list, childGame{
-			ID: game.ID, Title: game.Name, Icon: gameIcon(game), Note: strings.Join(notes, " · "), Running: running,
+		tile := childGame{
+			ID: game.ID, Title: game.Name, Art: v.Art(game), Note: strings.Join(notes, " · "), Running: running,
 			ByHand: !game.Startable() && notes == nil, Button: game.Startable() && !running, Allowed: !v.Verdict(child.Account, game.ID).Blocked(),
-		})
+		}
+		tile.Playable = tile.Button && tile.Allowed
+		list = append(list, tile)
 	}
 	return list
 }

@@ -8,6 +8,7 @@ import (
 
 	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/household"
+	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/service"
 )
 
@@ -44,13 +45,14 @@ type newChildView struct {
 	Accounts []choice `json:"accounts"`
 	Account  string   `json:"account"`
 	Back     string   `json:"back"`
+	Presets  []preset `json:"presets"`
 }
 
 func (newChildView) card() string { return "parent_new_child" }
 
 // NewChildPage is the form that adds a child.
 func (v Viewer) NewChildPage() View {
-	return newChildView{v.frame(tabs{Family: open}, v.Children[0]), v.accountChoices(), v.Account, v.ChildrenPage()}
+	return newChildView{v.frame(tabs{Family: open}, v.Children[0]), v.accountChoices(), v.Account, v.ChildrenPage(), v.presets(rules.Default())}
 }
 
 // ChildrenPage names the page that a child is added or changed from.

@@ -20,7 +20,7 @@ type gamesView struct {
 
 type listedGame struct {
 	choice
-	Icon string `json:"icon"`
+	Art  string `json:"art"`
 	Note string `json:"note"`
 }
 
@@ -30,7 +30,7 @@ func (gamesView) card() string { return "parent_games" }
 func (v Viewer) GamesPage() View {
 	view := gamesView{frame: v.frame(tabs{Games: open}, v.Children[0]), Catalogue: len(v.Library.Catalogue)}
 	for _, game := range v.FamilyGames() {
-		view.Games = append(view.Games, listedGame{choice{game.ID, game.Name}, gameIcon(game), v.GameSource(game) + " · " + v.GameRules(game.ID)})
+		view.Games = append(view.Games, listedGame{choice{game.ID, game.Name}, v.Art(game), v.GameSource(game) + " · " + v.GameRules(game.ID)})
 	}
 	for _, game := range v.EveryGame() {
 		if v.Ignores(game) {

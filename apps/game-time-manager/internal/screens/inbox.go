@@ -36,6 +36,9 @@ func (v Viewer) Inbox() []Item {
 		case family.Asked:
 			it.Icon, it.Style = "hand", "accent"
 			requests = append(requests, it)
+		case family.Claimed:
+			it.Icon, it.Style = "list-checks", "accent"
+			requests = append(requests, it)
 		case family.NewGame, family.Unknown:
 			it.Icon, it.Style, it.Detail = "gamepad-2", "emphasis", cmp.Or(e.Text, it.Detail)
 			sorting = append(sorting, it)
@@ -52,6 +55,10 @@ func (v Viewer) Options(it family.Item) []Option {
 	switch clock := v.Device.Clock; {
 	case it.Kind == family.Asked:
 		return []Option{{"yes", v.Say("Give ${length}", "length", v.Length(it.Length))}, {"no", v.Say("Not today")}}
+	case it.Kind == family.Claimed && it.Length > 0:
+		return []Option{{"yes", v.Say("Give ${length}", "length", v.Length(it.Length))}, {"no", v.Say("Not done yet")}}
+	case it.Kind == family.Claimed:
+		return []Option{{"yes", v.Say("Done")}, {"no", v.Say("Not done yet")}}
 	case it.Kind == family.NewGame:
 		return []Option{{"yes", v.Say("Count it")}, {"free", v.Say("Make it free")}, {"ban", v.Say("Ban it")}, {"no", v.Say("Not a game")}}
 	case it.Kind == family.Unknown:
@@ -64,4 +71,16 @@ func (v Viewer) Options(it family.Item) []Option {
 		return []Option{{"no", v.Say("It is ${when}", "when", v.Stamp(clock.Now))}, {"yes", v.Say("It is ${when}", "when", v.Stamp(clock.Last.Wall))}}
 	}
 	return []Option{{"yes", v.Say("OK")}}
+}
+
+type inboxView struct {
+	frame
+	Inbox []Item `json:"inbox"`
+}
+
+func (inboxView) card() string { return "parent_inbox" }
+
+// InboxPage is all that waits for a parent.
+func (v Viewer) InboxPage() View {
+	return inboxView{v.frame(tabs{Today: open}, v.Children[0]), v.Inbox()}
 }

@@ -64,7 +64,8 @@ func (v Viewer) question(s Sitting, turn quiz.Turn, number int, help string) que
 type questionView struct {
 	quizFrame
 	question
-	ChatCosts bool `json:"chatCosts"`
+	Example   string `json:"example"`
+	ChatCosts bool   `json:"chatCosts"`
 }
 
 func (questionView) card() string { return "quiz_question" }
@@ -78,6 +79,9 @@ func (v Viewer) QuizQuestion(s Sitting, hint string) View {
 		note = v.Say("Take your time. Get ${n} more right, and answers will earn minutes again.", "n", owed)
 	}
 	view := questionView{quizFrame: v.quizFrame(s, note), question: v.question(s, *s.Open, s.Round.Answered+1, hint)}
+	if view.Example = v.Say("A number, like 12"); s.Open.Level >= quiz.WithFractions {
+		view.Example = v.Say("A number, like 12, 0.5 or 1/2")
+	}
 	view.Worth = s.Worth(s.Terms)
 	view.ChatCosts = view.Tutor && view.Worth > 0
 	return view

@@ -133,7 +133,7 @@ func (v Viewer) eventGroups(entries []family.Entry) (groups []eventGroup) {
 		kinds       []family.Kind // none: whatever is left
 	}
 	all := []group{
-		{v.Say("Extra time"), "gift", []family.Kind{family.Granted, family.Asked, family.Declined}},
+		{v.Say("Extra time"), "gift", []family.Kind{family.Granted, family.Asked, family.Declined, family.Taken, family.Claimed, family.ChoreDone}},
 		{v.Say("Refused or closed"), "hand", []family.Kind{family.Refused, family.Closed}},
 		{v.Say("Gaps and clock changes"), "clock", []family.Kind{
 			family.Off, family.Asleep, family.Stopped, family.Cut, family.Late, family.Unprotected, family.Protected,

@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -15,29 +16,35 @@ type rulesView struct {
 	Shown   rulesForm   `json:"shown"`
 	Early   []dayField  `json:"early"`
 	Late    []dayField  `json:"late"`
+	Presets []preset    `json:"presets"`
+	// Uneven says that some days have hours of their own, so that only the grid can show them.
+	Uneven bool       `json:"uneven"`
+	Week   comingWeek `json:"week"`
 }
 
 // A rulesForm is what each input holds when the card is drawn. Save sends it back; see serverkit.Form.
 type rulesForm struct {
-	Weekly         string `json:"weekly_minutes"`
-	Monday         string `json:"monday_minutes"`
-	Tuesday        string `json:"tuesday_minutes"`
-	Wednesday      string `json:"wednesday_minutes"`
-	Thursday       string `json:"thursday_minutes"`
-	Friday         string `json:"friday_minutes"`
-	Saturday       string `json:"saturday_minutes"`
-	Sunday         string `json:"sunday_minutes"`
-	Bedtime        string `json:"bedtime"`
-	WeekendBedtime string `json:"weekend_bedtime"`
-	Wake           string `json:"wake"`
-	Hours          string `json:"hours"`
-	WeekendHours   string `json:"weekend_hours"`
-	BreakAfter     string `json:"break_after_minutes"`
-	BreakFor       string `json:"break_minutes"`
-	Grace          string `json:"grace_seconds"`
-	Close          string `json:"close_seconds"`
-	QuizLevel      string `json:"quiz_level"`
-	QuizMinutes    string `json:"quiz_minutes"`
+	Weekly         string  `json:"weekly_minutes"`
+	Monday         string  `json:"monday_minutes"`
+	Tuesday        string  `json:"tuesday_minutes"`
+	Wednesday      string  `json:"wednesday_minutes"`
+	Thursday       string  `json:"thursday_minutes"`
+	Friday         string  `json:"friday_minutes"`
+	Saturday       string  `json:"saturday_minutes"`
+	Sunday         string  `json:"sunday_minutes"`
+	Bedtime        string  `json:"bedtime"`
+	WeekendBedtime string  `json:"weekend_bedtime"`
+	Wake           string  `json:"wake"`
+	Hours          *string `json:"hours,omitzero"`
+	WeekendHours   *string `json:"weekend_hours,omitzero"`
+	Week           string  `json:"week"`
+	CarryOver      string  `json:"carry_over_minutes"`
+	BreakAfter     string  `json:"break_after_minutes"`
+	BreakFor       string  `json:"break_minutes"`
+	Grace          string  `json:"grace_seconds"`
+	Close          string  `json:"close_seconds"`
+	QuizLevel      string  `json:"quiz_level"`
+	QuizMinutes    string  `json:"quiz_minutes"`
 }
 
 type dayField struct {
@@ -53,18 +60,76 @@ func (v Viewer) RulesPage(child *household.Child) View {
 	r := child.Rules
 	shown := rulesForm{
 		Weekly: textOf(r.Weekly), Bedtime: textOf(r.Bedtime), WeekendBedtime: textOf(r.WeekendBedtime), Wake: r.Wake.String(),
-		Hours: typedHours(r.Hours), WeekendHours: typedHours(r.WeekendHours),
 		Grace: textOf(&r.GraceSeconds), Close: textOf(&r.CloseSeconds), QuizLevel: textOf(&r.QuizLevel), QuizMinutes: textOf(&r.QuizMinutes),
 	}
 	if r.BreakAfter > 0 {
 		shown.BreakAfter, shown.BreakFor = textOf(&r.BreakAfter), textOf(&r.BreakFor)
 	}
+	if r.CarryOver > 0 {
+		shown.CarryOver = textOf(&r.CarryOver)
+	}
+	if !r.HasDayHours() {
+		shown.Hours, shown.WeekendHours = new(typedHours(r.Hours)), new(typedHours(r.WeekendHours))
+	}
 	var days []dayField
+	var week []string
 	for i, field := range []*string{&shown.Monday, &shown.Tuesday, &shown.Wednesday, &shown.Thursday, &shown.Friday, &shown.Saturday, &shown.Sunday} {
 		*field = textOf(r.Daily[i])
+		week = append(week, cmp.Or(typedHours(r.WeekdayHours(i)), NoHours))
 		days = append(days, dayField{rules.DayName(i) + "_minutes", v.Weekday(i), *field})
 	}
-	return rulesView{v.frame(tabs{Rules: open}, child), v.Rules(r), r, shown, days[:4], days[4:]}
+	shown.Week = strings.Join(week, ";")
+	return rulesView{v.frame(tabs{Rules: open}, child), v.Rules(r), r, shown, days[:4], days[4:], v.presets(r), r.HasDayHours(), v.comingWeek(child)}
+}
+
+// NoHours is how a day with no play is written.
+const NoHours = "none"
+
+type preset struct {
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	Rules string `json:"rules"`
+}
+
+// presets words all that each would set in place of some rules.
+func (v Viewer) presets(r rules.Rules) (list []preset) {
+	r.Hours, r.WeekendHours, r.DayHours, r.CarryOver = nil, nil, [7]rules.Hours{}, 0 // which none of them touches
+	for _, id := range rules.Presets() {
+		set, _ := r.WithPreset(id) // it is one
+		words := v.Rules(set)
+		if set.QuizLevel != r.QuizLevel {
+			words = v.Sentences(words, v.Say("Grade ${n} maths.", "n", set.QuizLevel))
+		}
+		list = append(list, preset{id, v.Say("preset." + id), words})
+	}
+	return list
+}
+
+type comingWeek struct {
+	From int       `json:"from"`
+	Rows []dayLine `json:"rows"`
+}
+
+type dayLine struct {
+	Label string    `json:"label"`
+	Spans []opening `json:"spans"`
+}
+
+type opening struct {
+	From rules.Clock `json:"from"`
+	To   rules.Clock `json:"to"`
+}
+
+func (v Viewer) comingWeek(child *household.Child) comingWeek {
+	week := comingWeek{From: 6 * 60}
+	for _, day := range rules.Prospects(child.Rules, child.Usage, v.Now) {
+		row := dayLine{Label: v.ShortWeekday(day.Date) + " · " + v.Length(day.Most), Spans: []opening{}}
+		for _, w := range day.Hours {
+			row.Spans, week.From = append(row.Spans, opening(w)), min(week.From, int(w.From)/60*60)
+		}
+		week.Rows = append(week.Rows, row)
+	}
+	return week
 }
 
 func textOf[T any](value *T) string {

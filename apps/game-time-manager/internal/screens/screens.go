@@ -31,6 +31,8 @@ type Viewer struct {
 	HasModel bool
 	// SettingUp is true while the last page of set-up awaits the parent.
 	SettingUp bool
+	// Art returns a game's picture as a data address, or "".
+	Art func(games.Game) string
 	// Release is the app's, which may not be the guard's.
 	Release string
 }
@@ -76,6 +78,7 @@ type tabs struct {
 	Today      string `json:"today,omitempty"`
 	Reports    string `json:"reports,omitempty"`
 	Rules      string `json:"rules,omitempty"`
+	Chores     string `json:"chores,omitempty"`
 	Games      string `json:"games,omitempty"`
 	Family     string `json:"family,omitempty"`
 	Protection string `json:"protection,omitempty"`
@@ -105,11 +108,4 @@ func tabStyle(chosen bool) string {
 		return open
 	}
 	return "default"
-}
-
-func gameIcon(game games.Game) string {
-	if len(game.Sites) > 0 && len(game.Programs) == 0 {
-		return "globe"
-	}
-	return "gamepad-2"
 }

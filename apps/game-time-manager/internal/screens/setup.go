@@ -5,6 +5,7 @@ import (
 
 	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/service"
 )
 
@@ -12,6 +13,7 @@ type setupView struct {
 	Lost    bool        `json:"lost"`
 	Found   []foundGame `json:"found"`
 	Offered string      `json:"offered"`
+	Presets []preset    `json:"presets"`
 }
 
 type foundGame struct {
@@ -23,7 +25,7 @@ func (setupView) card() string { return "setup" }
 
 // Setup is the first screen, with the games that are known to the caller's account.
 func (v Viewer) Setup(known []games.Game) View {
-	view := setupView{Lost: v.Device.Lost}
+	view := setupView{Lost: v.Device.Lost, Presets: v.presets(rules.Default())}
 	var ids []string
 	for _, game := range known {
 		if game.Source != games.BuiltIn && !strings.Contains(game.ID, ",") {

@@ -10,13 +10,14 @@ import (
 	"agentforge/apps/game-time-manager/internal/rules"
 )
 
-// inboxShown keeps the children's figures within reach of a full inbox.
+// inboxShown is how much of it Today has, under the children.
 const inboxShown = 6
 
 type todayView struct {
 	frame
 	Holds    []hold       `json:"holds"`
 	Inbox    []Item       `json:"inbox"`
+	Waiting  int          `json:"waiting"`
 	More     int          `json:"more"`
 	Children []childToday `json:"children"`
 	Sharing  bool         `json:"sharing"`
@@ -30,15 +31,17 @@ type hold struct {
 }
 
 type childToday struct {
-	Child    family.ID `json:"child"`
-	Name     string    `json:"name"`
-	Standing string    `json:"standing"`
-	Playing  string    `json:"playing"`
-	Played   []played  `json:"played"`
-	Used     string    `json:"used"`
-	Week     string    `json:"week"`
-	Spent    int       `json:"spent"`
-	Whole    int       `json:"whole"`
+	Child    family.ID   `json:"child"`
+	Name     string      `json:"name"`
+	Look     family.Look `json:"look"`
+	Standing string      `json:"standing"`
+	Outlook  string      `json:"outlook"`
+	Playing  string      `json:"playing"`
+	Played   []played    `json:"played"`
+	Used     string      `json:"used"`
+	Week     string      `json:"week"`
+	Spent    int         `json:"spent"`
+	Whole    int         `json:"whole"`
 }
 
 type played struct {
@@ -52,7 +55,7 @@ func (todayView) card() string { return "parent_today" }
 func (v Viewer) TodayPage() View {
 	inbox := v.Inbox()
 	view := todayView{
-		frame: v.frame(tabs{Today: open}, v.Children[0]), Inbox: inbox[:min(len(inbox), inboxShown)], More: max(0, len(inbox)-inboxShown),
+		frame: v.frame(tabs{Today: open}, v.Children[0]), Waiting: len(inbox), Inbox: inbox[:min(len(inbox), inboxShown)], More: max(0, len(inbox)-inboxShown),
 		Weak: slices.ContainsFunc(v.Checks(), func(k Check) bool { return k.Weak }), Sharing: len(v.ChildrenOn(v.Account)) > 0,
 	}
 	for _, h := range v.Holds(v.Account) {
@@ -67,22 +70,34 @@ func (v Viewer) TodayPage() View {
 func (v Viewer) childToday(child *household.Child) childToday {
 	verdict, tally := v.Standing(child), child.Usage.Days[v.Today()]
 	row := childToday{
-		Child: child.ID, Name: child.Name, Standing: v.TimeLeft(verdict), Playing: v.List(v.Playing(child)),
-		Used: v.Length(tally.Used), Week: v.Length(child.UsedInWeek(v.Today())),
+		Child: child.ID, Name: child.Name, Look: child.Look, Standing: v.TimeLeft(verdict), Playing: v.List(v.Playing(child)),
+		Used: v.Length(tally.Used), Week: v.weekSoFar(child),
 		Spent: Seconds(tally.Used), Whole: max(1, Seconds(tally.Used+min(verdict.Total, rules.DayMinutes*time.Minute))),
 	}
 	for _, id := range mostPlayed(tally) {
 		row.Played = append(row.Played, played{v.GameName(id), v.Length(tally.Games[id])})
 	}
-	if child.Rules.Weekly != nil {
-		row.Week = v.Say("${used} of ${limit}", "used", row.Week, "limit", v.Minutes(*child.Rules.Weekly))
+	if verdict.Blocked() && !verdict.Until.IsZero() {
+		row.Outlook = v.Say("Can play again at ${when}", "when", v.Soon(verdict.Until))
 	}
 	return row
 }
 
+// weekSoFar sets the week's play against all that the week allows, with its gifts and holidays, so that the two agree with the time left.
+func (v Viewer) weekSoFar(child *household.Child) string {
+	used := child.UsedInWeek(v.Today())
+	left, _ := child.Rules.BudgetLeft(child.Usage, v.Today())
+	if left == rules.Forever {
+		return v.Length(used)
+	}
+	return v.Say("${used} of ${limit}", "used", v.Length(used), "limit", v.Length(used+left+child.Usage.Days[v.Today()].Extra()))
+}
+
 type timeView struct {
 	frame
-	Special []specialDays `json:"special"`
+	Standing string        `json:"standing"`
+	Bedtime  bool          `json:"bedtime"`
+	Special  []specialDays `json:"special"`
 }
 
 type specialDays struct {
@@ -97,7 +112,10 @@ func (timeView) card() string { return "parent_time" }
 
 // TimePage has a child's extra time, stops and special days.
 func (v Viewer) TimePage(child *household.Child) View {
-	view := timeView{frame: v.frame(tabs{Today: open}, child)}
+	view := timeView{frame: v.frame(tabs{Today: open}, child), Standing: v.Say("${sentence}.", "sentence", v.TimeLeft(v.Standing(child)))}
+	if at := child.Rules.BedtimeOn(child.Rules.Evening(v.Now)); at != nil {
+		view.Bedtime, view.Standing = true, v.Sentences(view.Standing, v.Say("Bedtime tonight is ${time}.", "time", *at))
+	}
 	for _, e := range child.Rules.Exceptions {
 		if e.To >= v.Today() {
 			view.Special = append(view.Special, specialDays{v.Exception(e), e.Note, max(e.From, v.Today()), e.Grounded, e.Kind()})

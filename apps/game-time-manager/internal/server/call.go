@@ -8,6 +8,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/changes"
 	"agentforge/apps/game-time-manager/internal/engine"
 	"agentforge/apps/game-time-manager/internal/family"
+	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/screens"
 	"agentforge/apps/game-time-manager/internal/wording"
 	"agentforge/internal/phrase"
@@ -32,6 +33,10 @@ func (s *Server) newCall(ctx context.Context, kit serverkit.Call) *call {
 	c.Form, c.Scripted, c.PINCost = kit.Form, host.Caller == contract.Command, s.config.PINCost
 	// The host's own refreshes do not show that a parent is still there.
 	c.Actor = from.Actor(host.Token, host.Caller != contract.Host)
+	if host.Caller != contract.Button {
+		c.Via = string(host.Caller)
+	}
+	c.Art = func(game games.Game) string { return s.art.Of(game, append(c.Accounts(), c.Account)) }
 	c.Apps, c.HasModel, c.SettingUp, c.Release = host.Apps, host.Chat != "", d.settingUp, clientRelease(ctx)
 	c.Voice = wording.New(phrase.In(d.language), s.engine.Snapshot())
 	return c
@@ -124,6 +129,17 @@ func (c *call) propose(plan changes.Plan, do func() error) serverkit.Plan {
 func (c *call) apply(plan changes.Plan) {
 	c.engine.Apply(c.ctx, c.Actor, plan.Change)
 	c.look()
+}
+
+func (c *call) undo(args changes.Undo) (serverkit.Plan, error) {
+	decisions, err := c.engine.Decisions(c.ctx)
+	if err != nil {
+		return serverkit.Plan{}, unreadable(err)
+	}
+	plan, err := c.Undo(args, decisions)
+	proposal := c.propose(plan, func() error { c.apply(plan); return nil })
+	proposal.Timed = false // what is undone must be what was shown
+	return proposal, err
 }
 
 // afterwards shows the page that follows a change.

@@ -63,9 +63,9 @@ func TestALanguageThatIsOnlyFilesLeavesNoEnglishOnTheScreens(t *testing.T) {
 	d := windowtest.New(t)
 	d.Write("agentforge/settings.toml", fmt.Sprintf("language = %q\nanimations = false\n", madeUp))
 	d.Env = append(d.Env, llmtest.New(t).Env()...)
-	v := visitTo{words: addMadeUp(t, d), prefix: d.Path("ფ"), d: d}
+	v := visitTo{t: t, words: addMadeUp(t, d), prefix: d.Path("ფ"), d: d}
 	h := livedIn(t, d, 0)
-	names := []string{"Mia", "Leo", "I tidied my room", "UTC", service.AccountName(service.Self()), games.ScopeVar}
+	names := []string{"Mia", "Leo", "Sam", "Feed the cat", "Homework", "Dishes", "I tidied my room", "UTC", service.AccountName(service.Self()), games.ScopeVar}
 	for _, account := range service.Accounts() {
 		names = append(names, service.AccountName(account))
 	}

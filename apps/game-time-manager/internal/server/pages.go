@@ -9,7 +9,7 @@ import (
 )
 
 type homeArgs struct {
-	Page string `json:"page" one_of:"ask"`
+	Page string `json:"page" one_of:"ask look"`
 }
 
 // home shows whatever the person at the screen should see first.
@@ -27,6 +27,8 @@ func (c *call) home(args homeArgs) (reply, error) {
 		return c.parent(screens.Page{})
 	case child == nil:
 		return c.show(c.Choose())
+	case args.Page == "look":
+		return c.show(c.LookPage(child))
 	case args.Page == "ask":
 		return c.show(screens.Ask{})
 	}
@@ -68,6 +70,13 @@ func (c *call) parentView(p screens.Page) (screens.View, error) {
 		return c.SpecialPage(child), nil
 	case "rules":
 		return c.RulesPage(child), nil
+	case "inbox":
+		return c.InboxPage(), nil
+	case "changes":
+		decisions, err := c.engine.Decisions(c.ctx)
+		return c.ChangesPage(decisions), unreadable(err)
+	case "chores":
+		return c.ChoresPage(), nil
 	case "games":
 		return c.GamesPage(), nil
 	case "game":

@@ -34,7 +34,13 @@ func TestBadInputIsRefusedWithItsCauseAndChangesNothing(t *testing.T) {
 	h.parent("add_exception", vars{"kind": "holiday", "from": "2027-02-01", "to": "2027-02-07", "minutes": 90})
 	before := h.choices()
 	for _, c := range []struct{ tool, args, cause string }{
-		{"grant", `{"minutes": -5}`, "from 1 to 1440, not -5"},
+		{"grant", `{"minutes": 0}`, "from 1 to 1440, not 0"},
+		{"pause", `{"minutes": -5}`, "from 1 to 1440, not -5"},
+		{"add_chore", `{"name": " ", "minutes": 5}`, "Give the chore a name"},
+		{"add_chore", `{"name": "Dishes", "minutes": -5}`, "from 0 to 240"},
+		{"move_bedtime", `{"minutes": 30}`, "has no bedtime"},
+		{"set_rules", `{"monday_hours": "whenever"}`, "not a range of hours"},
+		{"set_rules", `{"carry_over_minutes": -1}`, "time bank"},
 		{"grant", `{"minutes": 100000}`, "not 100000"},
 		{"grant", `{"minutes": 1e30}`, "whole number"},
 		{"grant", `{"minutes": 1.5}`, "whole number"},

@@ -69,3 +69,49 @@ func (c *call) requestTime(args requestArgs) (reply, error) {
 	r.Message = c.Say("You asked for ${length} more. A parent will see it when they next unlock Game Time.", "length", c.Minutes(args.Minutes))
 	return r, err
 }
+
+func (c *call) claimChore(args changes.OneChore) (reply, error) {
+	plan, err := c.ClaimChore(args)
+	if err != nil {
+		return reply{}, err
+	}
+	c.engine.Note(c.ctx, plan.Drafts...)
+	c.look()
+	r, err := c.home(homeArgs{})
+	r.Message = plan.Summary
+	return r, err
+}
+
+type seenArgs struct {
+	Answer family.ID `json:"answer" is:"required" max:"64"`
+}
+
+func (c *call) seen(args seenArgs) (reply, error) {
+	child, err := c.Me(c.Actor)
+	if err != nil {
+		return reply{}, err
+	}
+	c.engine.See(c.ctx, child.ID, args.Answer)
+	c.look()
+	return c.home(homeArgs{})
+}
+
+type lookArgs struct {
+	Picture   string `json:"picture" one_of:"cat rocket dog star car crown bug flame gem heart leaf swords"`
+	Colour    string `json:"colour" one_of:"violet teal orange pink blue green purple grey"`
+	Countdown *bool  `json:"countdown" about:"Show it all the time"`
+}
+
+func (c *call) setLook(args lookArgs) (reply, error) {
+	child, err := c.Me(c.Actor)
+	if err != nil {
+		return reply{}, err
+	}
+	was := child.Look
+	now := family.Look{Picture: cmp.Or(args.Picture, was.Picture), Colour: cmp.Or(args.Colour, was.Colour), Countdown: *cmp.Or(args.Countdown, &was.Countdown)}
+	if now != was {
+		c.engine.Note(c.ctx, family.Draft{Child: child.ID, Body: family.LookSet{Look: now}, Quiet: true})
+		c.look()
+	}
+	return c.show(c.LookPage(c.Child(child.ID)))
+}

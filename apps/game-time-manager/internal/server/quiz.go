@@ -59,8 +59,8 @@ func (c *call) quiz(args quizArgs) (reply, error) {
 	if s.Round.Over() {
 		return c.show(c.QuizStart(*s))
 	}
-	if s.Open == nil {
-		s.Ask(s.Terms, rand.Uint64())
+	open := s.Open
+	if s.Ask(s.Terms, rand.Uint64()); s.Open != open {
 		s.Open.Chat = c.host.Chat
 	}
 	c.keep(s, rules.Tally{})
@@ -91,6 +91,8 @@ func (c *call) quizAnswer(args quizAnswerArgs) (reply, error) {
 	}
 	if errors.Is(err, quiz.ErrUnfinished) {
 		return reply{}, phrase.New("Work that division out, and type the number. That did not count as a try.")
+	} else if err != nil && s.Open.Level < quiz.WithFractions {
+		return reply{}, phrase.New("Type a number, like 12. That did not count as a try.")
 	} else if err != nil {
 		return reply{}, phrase.New("Type a number, like 12, 0.5 or 1/2. That did not count as a try.")
 	}

@@ -113,7 +113,7 @@ func TestAnOpenQuestionCannotBeSwappedOrReadAhead(t *testing.T) {
 	h.must("quiz", nil)
 	equal(t, "the question after a new round and a restart", h.question().Text, asked.Text)
 
-	h.call("quiz_answer", vars{"answer": "seven"}).refused("did not count")
+	h.call("quiz_answer", vars{"answer": "lots"}).refused("did not count")
 	h.call("quiz_answer", vars{"answer": "56/7"}).refused("did not count")
 	h.must("quiz_answer", vars{"answer": " " + asked.Answer.RatString() + ",0 "}).shows("You earned")
 }

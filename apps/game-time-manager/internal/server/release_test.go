@@ -109,9 +109,10 @@ func stateOf(house *household.Snapshot) vars {
 		for _, fact := range f.Given {
 			given = max(given, fact.Seq)
 		}
+		answer, _ := f.LastAnswer(f.Child(c.ID))
 		children = append(children, vars{
 			"id": player.Person, "name": c.Name, "account": c.Account, "pin": c.PIN, "no_chat": c.NoChat, "rules": c.Rules, "usage": c.Usage,
-			"quiz": player.Quiz, "answer": entryOf(house, given, f.LastAnswer(f.Child(c.ID))),
+			"quiz": player.Quiz, "answer": entryOf(house, given, answer),
 		})
 	}
 	for _, it := range f.Inbox {

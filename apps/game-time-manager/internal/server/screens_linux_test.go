@@ -1,9 +1,12 @@
 package server
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -31,8 +34,8 @@ func TestEveryScreen(t *testing.T) {
 			d := windowtest.New(t)
 			d.Write("agentforge/settings.toml", fmt.Sprintf("language = %q\ntheme = %q\nanimations = false\n", look.language, look.theme))
 			d.Env = append(d.Env, llmtest.New(t).Env()...)
-			v := visitTo{words: phrase.In(look.language), prefix: filepath.Join(*pictures, name), small: look.size == "small", d: d}
-			livedIn(t, d, 3)
+			v := visitTo{t: t, words: phrase.In(look.language), prefix: filepath.Join(*pictures, name), small: look.size == "small", d: d}
+			livedIn(t, d, 2)
 			v.open()
 			v.everywhere()
 
@@ -51,6 +54,8 @@ func livedIn(t *testing.T, d *windowtest.Desktop, weeks int) *house {
 	h.config.Dir, h.config.Spare = filepath.Join(home.At(d.Home).AppData("game-time-manager"), "gametime"), filepath.Join(d.Home, "guard.json")
 	h.config.Scope = d.Path("")
 	h.ofTwo()
+	h.parent("add_child", vars{"name": "Sam", "preset": "teen", "pin": "1515"})
+	h.parent("set_rules", vars{"child": "Sam", "carry_over_minutes": 120, "hours": "16:00-21:30", "weekend_hours": "9am-11pm", "wednesday_hours": "none"})
 	h.parent("set_family", vars{"time_zone": fmt.Sprintf("UTC%+03d:00", (17-now.Hour()+10+24)%24-10)})
 	h.parent("add_game", vars{"name": "Moonrace", "path": d.Write("Games/Moonrace", "#!/bin/sh\nsleep 600\n")})
 	today := rules.DateOf(now.In(h.now().Location()))
@@ -76,6 +81,12 @@ func livedIn(t *testing.T, d *windowtest.Desktop, weeks int) *house {
 	progress := h.Snapshot().Device.Players[mia].Quiz
 	progress.Open = next
 	h.KeepQuiz(t.Context(), mia, progress, rules.Tally{})
+	h.parent("set_rules", vars{"child": "Mia", "carry_over_minutes": 30, "monday_hours": "4-6pm", "thursday_hours": "7-8am, 3-7pm"})
+	h.parent("add_chore", vars{"name": "Feed the cat", "minutes": 5, "pay_at_once": true})
+	h.parent("add_chore", vars{"name": "Homework", "minutes": 15, "child": "Mia"})
+	h.parent("add_chore", vars{"name": "Dishes", "minutes": 0, "child": "Sam", "first": true})
+	h.must("claim_chore", vars{"chore": "Homework"})
+	h.parent("grant", vars{"child": "Mia", "minutes": 10})
 	h.parent("set_rules", vars{"child": "Leo", "daily_minutes": 30})
 	h.turn("Leo", "roblox", 30*time.Minute)
 	h.must("request_time", vars{"minutes": 15, "reason": "I tidied my room"})
@@ -89,6 +100,7 @@ func livedIn(t *testing.T, d *windowtest.Desktop, weeks int) *house {
 // A visitTo the app presses buttons by their English names.
 type visitTo struct {
 	*windowtest.App
+	t      *testing.T
 	d      *windowtest.Desktop
 	words  *phrase.Language
 	prefix string
@@ -115,6 +127,7 @@ func (v *visitTo) press(names ...string) {
 // shoot takes a picture of each windowful of the card, once it says text.
 func (v *visitTo) shoot(name, text string) {
 	v.WaitText(v.say(text))
+	v.checkAccess(name)
 	if v.read != nil {
 		v.read(name)
 		return
@@ -124,6 +137,28 @@ func (v *visitTo) shoot(name, text string) {
 	for part, more := 'a', true; more; part++ {
 		v.Screenshot(fmt.Sprintf("%s-%02d%c-%s.png", v.prefix, v.taken, part, name))
 		v.Eval(fmt.Sprintf("(c => { const top = c.scrollTop; c.scrollTop += c.clientHeight - 40; return c.scrollTop > top + 20 })(%s)", panel), &more)
+	}
+}
+
+// checkAccess fails on whatever axe-core calls serious, and on anything that is wider than the card.
+func (v *visitTo) checkAccess(screen string) {
+	var loaded bool
+	if v.Eval("window.axe !== undefined", &loaded); !loaded {
+		source, err := os.ReadFile(filepath.Join(windowtest.Root(), "node_modules/axe-core/axe.min.js"))
+		if err != nil {
+			v.t.Fatal(err)
+		}
+		for part := range slices.Chunk([]rune(string(source)), 20_000) { // the inspector takes no longer message
+			quoted, _ := json.Marshal(string(part))
+			v.Eval(fmt.Sprintf(`void (window.source = (window.source ?? "") + %s)`, quoted), nil)
+		}
+		v.Eval("void (0, eval)(window.source)", nil)
+	}
+	var faults []string
+	v.Eval(`axe.run().then(r => r.violations.filter(v => ["serious", "critical"].includes(v.impact)).map(v => v.id + ": " + v.nodes[0].html))`, &faults)
+	var spills bool
+	if v.Eval(fmt.Sprintf("(c => c.scrollWidth > c.clientWidth)(%s)", panel), &spills); spills || len(faults) > 0 {
+		v.t.Errorf("%s: too wide: %t; faults: %q", screen, spills, faults)
 	}
 }
 
@@ -137,7 +172,9 @@ func (v *visitTo) everywhere() {
 	v.shoot("choose", "Who is playing?")
 	v.press("I'm ${name}")
 	v.shoot("child", "Your games")
-	v.press("Ask for more")
+	v.Click(v.say("My picture"))
+	v.shoot("look", "My colour")
+	v.press("Done", "Ask for more")
 	v.shoot("ask", "How much?")
 	v.press("Back", "My week")
 	v.shoot("my-week", "By game")
@@ -157,6 +194,7 @@ func (v *visitTo) everywhere() {
 	v.Eval(`document.querySelector("dialog form").requestSubmit()`, nil)
 	v.shoot("today", "Inbox")
 	for _, stop := range [][]string{
+		{"changes", "Undo", "Changes"}, {"chores", "Add a chore", "Chores"}, {"granted", "Inbox", "Today", "+15 min"},
 		{"time", "Special days", "More…"}, {"special", "What kind?", "Add special days"},
 		{"week", "Each day", "Reports"}, {"month", "Each day", "Month"}, {"day", "When", "Day"},
 		{"files", "Weekly page", "Print, export or back up"},

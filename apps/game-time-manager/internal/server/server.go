@@ -11,6 +11,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
+	"agentforge/apps/game-time-manager/internal/art"
 	"agentforge/apps/game-time-manager/internal/engine"
 	"agentforge/apps/game-time-manager/internal/link"
 	"agentforge/apps/game-time-manager/internal/pin"
@@ -30,6 +31,7 @@ type Server struct {
 	engine *engine.Engine
 	config Config
 	mcp    *mcpserver.MCPServer
+	art    art.Gallery
 	// changing is held from a look at the family to the change that was planned on it.
 	changing sync.Mutex
 

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"agentforge/apps/game-time-manager/internal/changes"
+	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/household"
 	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/screens"
@@ -25,8 +27,12 @@ type statusReply struct {
 	// Reason says why play is blocked, and Rule is its code. Both are empty if it is not.
 	Reason string       `json:"reason"`
 	Rule   rules.Reason `json:"rule,omitempty"`
-	Paused bool         `json:"paused,omitempty"`
-	Alerts int          `json:"alerts"` // how many things await the parent
+	// NextPlay is the first moment that all the rules allow play, while it is blocked.
+	NextPlay time.Time `json:"next_play,omitzero"`
+	Saved    int       `json:"bank_seconds,omitempty"`
+	Chores   []string  `json:"chores,omitempty"` // that can be claimed
+	Paused   bool      `json:"paused,omitempty"`
+	Alerts   int       `json:"alerts"` // how many things await the parent
 }
 
 func (c *call) status(args changes.OneChild) (statusReply, error) {
@@ -55,15 +61,31 @@ func (c *call) statusOf(child *household.Child) statusReply {
 		pause := c.Hold(household.Hold{What: household.Pause, Until: c.Family.PausedUntil})
 		parts = append(parts, c.Say("${sentence}.", "sentence", cmp.Or(c.Excuse(child.Account), pause)))
 	} else if v.Blocked() {
-		s.Reason, s.Rule = c.Reason(v), v.Reason
+		s.Reason, s.Rule, s.NextPlay = c.Reason(v), codeOf(v.Reason, child.Rules), v.Until.Add(time.Second-1).Truncate(time.Second)
 		parts = append(parts, c.Outlook(v))
 	}
 	if len(s.Playing) > 0 {
 		parts = append(parts, c.Say("Playing now: ${games}.", "games", c.List(s.Playing)))
 	}
 	s.Message = c.Sentences(parts...)
-	s.text = s.Message + "\n" + c.Rules(child.Rules)
+	s.text, s.Saved = s.Message+"\n"+c.Rules(child.Rules), screens.Seconds(child.Rules.Saved(child.Usage, today))
+	for _, duty := range child.Duties {
+		if duty.Open() {
+			s.Chores, s.text = append(s.Chores, duty.Name), s.text+"\n"+c.Change([]family.Draft{{Body: family.ChoreSet{Chore: duty.Chore}}})
+		}
+	}
 	return s
+}
+
+// codeOf names, for a day that has no play, the limit that is 0.
+func codeOf(why rules.Reason, r rules.Rules) rules.Reason {
+	switch {
+	case why != rules.DayOff:
+		return why
+	case r.Weekly != nil && *r.Weekly == 0:
+		return rules.WeekSpent
+	}
+	return rules.DaySpent
 }
 
 type overviewReply struct {

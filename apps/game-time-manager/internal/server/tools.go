@@ -54,6 +54,15 @@ func (s *Server) childTools() []serverkit.Tool {
 		Name: "request_time", Title: "Asking a parent", Code: alone(s, (*call).requestTime),
 		About: "Asks a parent for more minutes today. It gives none by itself.",
 	}, {
+		Name: "claim_chore", Title: "Claiming a chore", Code: alone(s, (*call).claimChore),
+		About: "Says that the child has done a chore.",
+	}, {
+		Name: "seen", Title: "Putting a message away", For: serverkit.Screens, Code: runs(s, (*call).seen),
+		About: "Says that the child has read a parent's answer.",
+	}, {
+		Name: "set_look", Title: "Choosing a picture", For: serverkit.Screens, Code: alone(s, (*call).setLook),
+		About: "Sets the child's picture, colour, or when the countdown shows.",
+	}, {
 		Name: "quiz", Title: "Opening the quiz", Code: alone(s, (*call).quiz),
 		About: "Shows the child a maths quiz that earns minutes. They answer on the card.",
 	}, {
@@ -117,7 +126,25 @@ func (s *Server) parentTools() []serverkit.Tool {
 func (s *Server) changeTools() []serverkit.Tool {
 	return []serverkit.Tool{{
 		Name: "grant", Title: "Giving more time", Code: plans(s, changes.Planner.Grant),
-		About: "Gives a child extra minutes, for today only.",
+		About: "Gives a child extra minutes, for today only. Negative minutes take time away.",
+	}, {
+		Name: "take_time", Title: "Taking time away", For: serverkit.Screens, Code: plans(s, changes.Planner.Take),
+		About: "Is grant with the minutes negative, for a form.",
+	}, {
+		Name: "move_bedtime", Title: "Moving tonight's bedtime", Code: plans(s, changes.Planner.MoveBedtime),
+		About: "Moves one child's bedtime for tonight only.",
+	}, {
+		Name: "undo_change", Title: "Undoing the last change", Code: previews(s, (*call).undo),
+		About: "Takes back the parent's last change.",
+	}, {
+		Name: "add_chore", Title: "Adding a chore", Code: plans(s, changes.Planner.AddChore),
+		About: "Adds a chore that earns minutes, or replaces the one of that name.",
+	}, {
+		Name: "remove_chore", Title: "Removing a chore", Code: plans(s, changes.Planner.RemoveChore),
+		About: "Removes a chore.",
+	}, {
+		Name: "save_rules", Title: "Changing the rules", For: serverkit.Screens, Code: plans(s, changes.Planner.SaveRules),
+		About: "Saves the rules' form: what set_rules changes, and the week's grid.",
 	}, {
 		Name: "set_rules", Title: "Changing the rules", Code: plans(s, changes.Planner.SetRules),
 		About: "Changes only the rules named. 0 minutes means no play; use clear to remove a limit.",

@@ -18,6 +18,8 @@ func (v Voice) Entry(e family.Entry) string {
 	switch {
 	case e.Kind == family.Asked && e.Text == "":
 		id = sentence("${name} asks for ${length} more.")
+	case e.Kind == family.Declined && e.Text != "":
+		id = sentence("${name} has not done “${text}” yet.")
 	case e.Kind == family.WrongPIN && e.Child != "":
 		id = sentence("Someone typed a wrong PIN for ${name}.")
 	case e.Kind == family.ClockMoved && e.Length < 0:
@@ -48,6 +50,9 @@ func EntryKinds() map[family.Kind]string {
 		family.Granted:     sentence("${name} was given ${length}."),
 		family.Asked:       sentence("${name} asks for ${length} more: “${text}”"),
 		family.Declined:    sentence("${name} was not given the ${length} they asked for."),
+		family.Taken:       sentence("${length} was taken from ${name}."),
+		family.Claimed:     sentence("${name} says that “${text}” is done."),
+		family.ChoreDone:   sentence("${name} did “${text}”, for ${length}."),
 		family.Refused:     sentence("${name} could not start ${game} (${cause})."),
 		family.Closed:      sentence("${game} was closed for ${name} (${cause})."),
 		family.Changed:     sentence("${text}"),
@@ -102,8 +107,9 @@ func (v Voice) childFact(name string, d family.Draft) string {
 	case family.AppsSet:
 		return v.Apps(name, b.Now, nil)
 	case family.RulesSet:
-		_, come := v.Differences(b.Was, b.Now)
-		return v.Say("New for ${name}: ${rules}", "name", name, "rules", v.Sentences(come...))
+		if _, come := v.Differences(b.Was, b.Now); len(come) > 0 {
+			return v.Say("New for ${name}: ${rules}", "name", name, "rules", v.Sentences(come...))
+		}
 	case family.GameRuleSet:
 		if d.Child == "" {
 			name = v.Say("every child")
@@ -113,6 +119,15 @@ func (v Voice) childFact(name string, d family.Draft) string {
 		return v.Say("New for ${name}: ${rules}", "name", name, "rules", v.Exception(b.Exception))
 	case family.ExceptionRemoved:
 		return v.Say("Removed for ${name}: ${rules}", "name", name, "rules", v.Exception(b.Exception))
+	case family.Grant, family.Took, family.Decline:
+		return v.Entry(d.Entry())
+	case family.Banked:
+		return v.Say("${name} has ${length} in the bank.", "name", name, "length", v.Length(b.Saved))
+	case family.BedtimeMoved:
+		if b.Date == "" {
+			return v.Say("${name} has the usual bedtime.", "name", name)
+		}
+		return v.Say("${name}'s bedtime is ${time} on ${date} only.", "name", name, "time", b.Bedtime, "date", v.Date(b.Date))
 	case family.PlayStopped:
 		if b.Until.IsZero() {
 			return v.Say("${name}'s play is no longer stopped.", "name", name)
@@ -146,6 +161,14 @@ func (v Voice) familyFact(body family.Body) string {
 		return v.Say("You will not be asked about ${path} again.", "path", b.Path)
 	case family.ClockSettled:
 		return either(b.Accepted.IsZero(), sentence("Game Time keeps its own time."), sentence("Game Time now goes by the computer's clock: ${when}."), "when", v.Stamp(b.Accepted))
+	case family.ChoreSet:
+		return v.Say("Chore “${name}”. ${terms}", "name", b.Name, "terms", v.Chore(b.Chore))
+	case family.ChoreDropped:
+		return v.Say("The chore “${name}” is removed.", "name", b.Name)
+	case family.Undone:
+		return v.Say("Undone: ${text}", "text", v.Change(b.About))
+	case family.Noted:
+		return v.Entry(family.Entry{Event: b.Event})
 	case family.Restored:
 		return v.Say("The records of ${when} were brought back.", "when", v.Stamp(b.Made))
 	case family.SecretChanged:

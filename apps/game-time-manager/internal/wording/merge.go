@@ -30,6 +30,12 @@ func (v Voice) Merge(after *household.Snapshot, apps map[string]string) string {
 			all = append(all, v.Say("${game} is a game again.", "game", game.Name))
 		}
 	}
+	for _, d := range v.Family.Restate(after.Family) {
+		switch d.Body.(type) {
+		case family.ChoreSet, family.ChoreDropped:
+			all = append(all, New(v.Language, after).Change([]family.Draft{d}))
+		}
+	}
 	if old, zone := v.Family.Zone, after.Family.Zone; old != zone {
 		all = append(all, v.Say("The time zone changes from ${old} to ${zone}.", "old", old, "zone", zone))
 	}

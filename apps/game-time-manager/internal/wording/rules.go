@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/rules"
 )
@@ -26,8 +27,14 @@ func (v Voice) ruleSentences(r rules.Rules, all bool) (list []string) {
 		return v.Say("${length} a week.", "length", v.Minutes(*r.Weekly))
 	}, v.Say("No weekly limit."))
 	add(r.Daily != [7]*int{}, func() string { return v.dailyLimits(r.Daily) }, v.Say("No daily limit."))
-	add(len(r.Hours)+len(r.WeekendHours) > 0, func() string {
-		return v.Say("Hours: ${school} on school days, ${weekend} at weekends.", "school", v.hours(r.Hours), "weekend", v.hours(r.WeekendHours))
+	add(r.CarryOver > 0, func() string {
+		return v.Say("Unused time carries over, up to ${length}.", "length", v.Minutes(r.CarryOver))
+	}, v.Say("No time carries over."))
+	add(len(r.Hours)+len(r.WeekendHours) > 0 || r.HasDayHours(), func() string {
+		if r.HasDayHours() {
+			return v.Say("Hours: ${days}", "days", v.byDay(func(day int) string { return v.Hours(r.WeekdayHours(day)) }))
+		}
+		return v.Say("Hours: ${school} on school days, ${weekend} at weekends.", "school", v.Hours(r.WeekdayHours(0)), "weekend", v.Hours(r.WeekdayHours(5)))
 	}, v.Say("Play at any hour."))
 	add(r.Bedtime != nil || r.WeekendBedtime != nil, func() string {
 		return v.Say("Bedtime: ${school} on school nights, ${weekend} at weekends, until ${wake}.", "school", v.bedtime(r.Bedtime), "weekend", v.bedtime(r.WeekendBedtime), "wake", r.Wake)
@@ -65,36 +72,64 @@ func (v Voice) Replacing(name string, gone, come []string) string {
 		v.Say("${name} afterwards: ${rules}", "name", name, "rules", v.Sentences(come...)))
 }
 
-// dailyLimits joins neighbouring days that have the same limit.
 func (v Voice) dailyLimits(daily [7]*int) string {
-	limits := make([]string, len(daily))
-	for i, n := range daily {
-		if limits[i] = v.Say("no limit"); n != nil {
-			limits[i] = v.Minutes(*n)
+	limit := func(day int) string {
+		if daily[day] == nil {
+			return v.Say("no limit")
 		}
+		return v.Minutes(*daily[day])
 	}
-	if len(slices.Compact(slices.Clone(limits))) == 1 {
-		return v.Say("${length} a day.", "length", limits[0])
+	if !slices.ContainsFunc([]int{1, 2, 3, 4, 5, 6}, func(day int) bool { return limit(day) != limit(0) }) {
+		return v.Say("${length} a day.", "length", limit(0))
 	}
+	return v.byDay(limit)
+}
+
+// byDay words something for each day of the week, and joins neighbouring days for which it is the same.
+func (v Voice) byDay(word func(day int) string) string {
 	var parts []string
-	for first, last := 0, 0; first < len(limits); first = last + 1 {
-		for last = first; last+1 < len(limits) && limits[last+1] == limits[first]; {
+	for first, last := 0, 0; first < 7; first = last + 1 {
+		for last = first; last < 6 && word(last+1) == word(first); {
 			last++
 		}
 		days := v.Weekday(first)
 		if last > first {
 			days = v.Say("${first} to ${last}", "first", days, "last", v.Weekday(last))
 		}
-		parts = append(parts, days+" "+limits[first])
+		parts = append(parts, days+" "+word(first))
 	}
 	return v.Say("${sentence}.", "sentence", v.List(parts))
 }
 
-func (v Voice) hours(h rules.Hours) string {
-	if len(h) == 0 {
+// Hours words one day's.
+func (v Voice) Hours(h rules.Hours) string {
+	switch {
+	case len(h) == 0:
+		return v.Say("no play")
+	case slices.Equal(h, rules.AllDay()):
 		return v.Say("all day")
 	}
 	return h.String()
+}
+
+// Chore words a chore's terms.
+func (v Voice) Chore(c family.Chore) string {
+	who, args := v.Say("every child"), []any{"n", c.Times, "length", v.Minutes(c.Minutes)}
+	if c.Child != "" {
+		who = v.nameOf(c.Child)
+	}
+	often, paid := v.Say("${n} times a day", args...), v.Say("${length} when a parent approves", args...)
+	if c.Weekly {
+		often = v.Say("${n} times a week", args...)
+	}
+	if c.AtOnce {
+		paid = v.Say("${length} at once", args...)
+	}
+	terms := v.Say("For ${name}, ${often}: ${paid}.", "name", who, "often", often, "paid", paid)
+	if c.First {
+		return v.Sentences(terms, v.Say("No play until it is done."))
+	}
+	return terms
 }
 
 func (v Voice) bedtime(at *rules.Clock) string {

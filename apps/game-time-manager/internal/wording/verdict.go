@@ -3,6 +3,7 @@ package wording
 import (
 	"time"
 
+	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/household"
 	"agentforge/apps/game-time-manager/internal/link"
 	"agentforge/apps/game-time-manager/internal/referee"
@@ -22,6 +23,10 @@ func (v Voice) Cause(why rules.Reason) string {
 		return v.Say("It's bedtime")
 	case rules.OffHours:
 		return v.Say("It's not game time now")
+	case rules.DayOff:
+		return v.Say("Today is not a game day")
+	case rules.Chores:
+		return v.Say("Chores come first")
 	case rules.WeekSpent:
 		return v.Say("This week's time is used up")
 	case rules.DaySpent:
@@ -42,9 +47,9 @@ func (v Voice) Cause(why rules.Reason) string {
 func (v Voice) Outlook(verdict rules.Verdict) string {
 	switch {
 	case !verdict.Until.IsZero():
-		return v.Say("You can play again at ${when}.", "when", v.When(verdict.Until))
-	case verdict.Reason == rules.WeekSpent:
-		return v.Say("A new week starts on Monday.")
+		return v.Say("You can play again at ${when}.", "when", v.Soon(verdict.Until))
+	case verdict.Reason == rules.Chores:
+		return v.Say("You can play when they are done.")
 	case verdict.Reason == household.NoPlayer:
 		return v.Say("Choose your name in Game Time first.")
 	case verdict.Reason == household.NoRules:
@@ -52,7 +57,7 @@ func (v Voice) Outlook(verdict rules.Verdict) string {
 	case verdict.Reason == rules.Banned:
 		return v.Say("Ask a parent if you think it should be.")
 	}
-	return v.Say("Tomorrow is a new day.")
+	return v.Say("Your rules leave no time to play. Talk to a parent.")
 }
 
 // Reason says why play is blocked, and until when.
@@ -141,4 +146,27 @@ func (v Voice) warning(game string, verdict rules.Verdict) link.Notice {
 		n.Body = v.Sentences(v.Say("Then it's bedtime."), n.Body)
 	}
 	return n
+}
+
+// Answer tells a child what a parent gave, refused or took away.
+func (v Voice) Answer(e family.Entry) string {
+	args := []any{"length", v.Length(e.Length), "chore", e.Text, "date", v.Date(rules.DateOf(e.At))}
+	switch today := rules.DateOf(e.At) == v.Today(); {
+	case e.Kind == family.Declined && e.Text != "":
+		return v.Say("A parent says that “${chore}” is not done yet.", args...)
+	case e.Kind == family.Declined:
+		return v.Say("A parent said no to ${length} more this time.", args...)
+	case e.Kind == family.ChoreDone && e.Length == 0:
+		return v.Say("“${chore}” is done. Well done!", args...)
+	case e.Kind == family.Taken && today:
+		return v.Say("A parent took ${length} away today.", args...)
+	case e.Kind == family.Taken:
+		return v.Say("A parent took ${length} away on ${date}.", args...)
+	case !today:
+		return v.Say("You were given ${length} more for ${date}.", args...)
+	case e.Kind == family.ChoreDone:
+		return v.Say("“${chore}” is done, and gave you ${length} more today.", args...)
+	default:
+		return v.Say("A parent gave you ${length} more today.", args...)
+	}
 }

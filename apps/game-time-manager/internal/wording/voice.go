@@ -80,6 +80,15 @@ func (v Voice) When(t time.Time) string {
 	return v.Say("${time} on ${date}", args...)
 }
 
+// Soon is [Voice.When] with the name of a day of the coming week, which a child knows better than its date.
+func (v Voice) Soon(t time.Time) string {
+	t = t.In(v.Now.Location())
+	if day := rules.DateOf(t); day > v.Today().Add(1) && day < v.Today().Add(7) {
+		return v.Say("${time} on ${date}", "time", rules.ClockOf(t), "date", v.Weekday(day.Weekday()))
+	}
+	return v.When(t)
+}
+
 // Stamp words a moment in full.
 func (v Voice) Stamp(t time.Time) string {
 	t = t.In(v.Now.Location())

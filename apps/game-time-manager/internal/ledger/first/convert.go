@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"agentforge/apps/game-time-manager/internal/device"
 	"agentforge/apps/game-time-manager/internal/family"
@@ -63,6 +64,9 @@ func (s *State) Convert(l Lineage) (f family.State, counters family.Counters, d 
 		}
 		if c.Answer.Kind != "" {
 			f.Given = append(f.Given, l.fact(c.Answer))
+			if s.Clock.Now.Sub(c.Answer.At) > time.Hour { // which is how long that release showed one
+				d.Players[l.id(c.ID)].Seen = l.fact(c.Answer).ID
+			}
 		}
 	}
 	d.Pen.Observe(f.Given...)

@@ -1,0 +1,49 @@
+package engine
+
+import (
+	"context"
+	"reflect"
+
+	"agentforge/apps/game-time-manager/internal/family"
+	"agentforge/apps/game-time-manager/internal/household"
+	"agentforge/apps/game-time-manager/internal/ledger"
+)
+
+// reversal works out how to take a change back. An undo cannot be taken back
+// itself, so that the next one goes further; nor can a decision about the clock or the parent's secrets.
+func (e *Engine) reversal(before *household.Snapshot, facts []family.Fact) (r family.Reversible, ok bool) {
+	r.Back = e.house.Family.Reverse(before.Family, facts)
+	back := func(child family.ID, body family.Body) {
+		r.Back = append(r.Back, family.Draft{Child: child, Body: body, Quiet: true})
+	}
+	for _, f := range facts {
+		ok = ok || !f.Quiet
+		switch b := f.Body.(type) {
+		case family.Undone, family.ClockSettled, family.Noted:
+			return r, false
+		case family.Assigned:
+			if b.Was != "" {
+				back(f.Child, family.Assigned{Was: b.Now, Now: b.Was})
+			}
+		case family.AutostartSet:
+			back("", family.AutostartSet{On: before.Autostart()})
+		case family.TurnSet:
+			back("", family.TurnSet{Account: b.Account, Until: before.Seat(b.Account).ParentUntil})
+		case family.ProgramSorted:
+			back("", family.ProgramSorted{Path: b.Path, Ask: true})
+		}
+	}
+	if !reflect.DeepEqual(before.Added(), e.house.Added()) {
+		r.Programs = before.Device.Programs
+	}
+	return r, ok && len(r.Back) > 0
+}
+
+// Decisions returns the parents' changes of the last days, the latest first.
+func (e *Engine) Decisions(ctx context.Context) ([]family.Decision, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.save(ctx, false)
+	records, err := e.store.Records(ctx, e.house.Today().Add(-family.DaysKept), ledger.LastDay)
+	return family.Decisions(records.Facts), err
+}
