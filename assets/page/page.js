@@ -339,9 +339,11 @@ function advance(page, update) {
 function byButton({ source }) {
   return source === "button" || source === "view";
 }
-function isTalking({ state, talking }) {
+function isTalking({ state, talking, events }) {
   if (!state || !hasScreens(state)) return true;
-  return state.chat === "ready" && (talking ?? Boolean(state.app.talks || state.app.dev || state.busy));
+  const { chat, app, busy, global, panels = [] } = state;
+  const talkedUp = global?.body ? !global.server : events.some(({ kind }) => kind === "reply") || panels.some(({ mode }) => mode === "compact");
+  return chat === "ready" && (talking ?? Boolean(app.talks || app.dev || busy || talkedUp));
 }
 function hasScreens({ global, panels = [] }) {
   return Boolean(global?.body) || panels.some(({ mode }) => mode !== "mini");
@@ -581,8 +583,11 @@ function Toast() {
   }, [toast2]);
   const ref = useRef(null);
   useLayoutEffect(() => {
-    if (ref.current) place(ref.current, toast2?.at);
-  }, [toast2]);
+    if (!ref.current || !toast2) return;
+    place(ref.current, toast2.at);
+    const card = document.querySelector(".card[data-slot=global]");
+    if (toast2.at && card?.textContent?.includes(toast2.text)) ref.current.style.display = "none";
+  });
   if (!toast2) return null;
   return /* @__PURE__ */ jsxs3("div", { ref, class: "toast", role: toast2.failed ? "alert" : "status", children: [
     /* @__PURE__ */ jsx4(Icon, { name: toast2.failed ? "circle-alert" : "circle-check" }),
@@ -2715,7 +2720,8 @@ function History({ state }) {
   async function open(conversation) {
     const { id, read_only } = conversation;
     if (read_only) setReading(conversation);
-    else if (id === state.conversation || await attempt("switchConversation", { id }) !== void 0) show();
+    else if (id === state.conversation || await attempt("switchConversation", { id }) !== void 0)
+      store.set({ screen: void 0, talking: true });
   }
   const nothing = query ? /* @__PURE__ */ jsx28(Empty, { icon: "search", title: t("search.nothing"), text: t("search.advice") }) : /* @__PURE__ */ jsx28(Empty, { icon: "messages-square", title: t("history.empty"), text: t("history.advice") });
   return /* @__PURE__ */ jsxs21(Fragment10, { children: [

@@ -49,9 +49,14 @@ function byButton({ source }: LogEvent): boolean {
 }
 
 /** Whether the conversation has room. With no screens it has it all, and with no model it needs none. */
-export function isTalking({ state, talking }: Page): boolean {
+export function isTalking({ state, talking, events }: Page): boolean {
   if (!state || !hasScreens(state)) return true;
-  return state.chat === "ready" && (talking ?? Boolean(state.app.talks || state.app.dev || state.busy));
+  const { chat, app, busy, global, panels = [] } = state;
+  // What a model put there is part of a talk, and a compact view asks for little room.
+  const talkedUp = global?.body
+    ? !global.server
+    : events.some(({ kind }) => kind === "reply") || panels.some(({ mode }) => mode === "compact");
+  return chat === "ready" && (talking ?? Boolean(app.talks || app.dev || busy || talkedUp));
 }
 
 export function hasScreens({ global, panels = [] }: State): boolean {

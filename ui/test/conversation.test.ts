@@ -219,3 +219,16 @@ test("the divider moves by pointer and by keyboard", async (t) => {
   await divider.press("Enter");
   assert.equal(await at(), start);
 });
+
+test("an app's own screen has the window until someone wants to talk", async (t) => {
+  const global = { ...card([{ type: "TextBlock", text: "Shelf" }]), server: "books" };
+  const { page, host } = await open(t);
+  host.set({ global });
+  const [input, chat] = [page.getByRole("textbox"), page.getByRole("button", { name: "Chat" })];
+  await input.waitFor({ state: "hidden" });
+  await chat.click();
+  await input.waitFor();
+  host.set({ chat: "no_model" });
+  await chat.waitFor({ state: "detached" });
+  assert.equal((await page.locator(".conversation").boundingBox())?.height, 0);
+});

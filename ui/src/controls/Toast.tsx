@@ -16,8 +16,12 @@ export function Toast() {
   }, [toast]);
   const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    if (ref.current) place(ref.current, toast?.at);
-  }, [toast]);
+    if (!ref.current || !toast) return;
+    place(ref.current, toast.at);
+    // A card that says the same itself would only be covered by it.
+    const card = document.querySelector(".card[data-slot=global]");
+    if (toast.at && card?.textContent?.includes(toast.text)) ref.current.style.display = "none";
+  });
   if (!toast) return null;
   return (
     <div ref={ref} class="toast" role={toast.failed ? "alert" : "status"}>

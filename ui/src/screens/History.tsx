@@ -7,7 +7,7 @@ import { eventsPerPage, useOlder } from "../conversation/older";
 import { Scroller } from "../conversation/Scroller";
 import { attempt, useCall } from "../host";
 import type { Conversation, LogEvent, State } from "../protocol";
-import { show, toast } from "../store";
+import { store, toast } from "../store";
 import { moment, t } from "../words";
 import { Await, DeleteButton, Search } from "./parts";
 
@@ -20,7 +20,8 @@ export function History({ state }: { state: State }) {
   async function open(conversation: Conversation) {
     const { id, read_only } = conversation;
     if (read_only) setReading(conversation);
-    else if (id === state.conversation || (await attempt("switchConversation", { id })) !== undefined) show();
+    else if (id === state.conversation || (await attempt("switchConversation", { id })) !== undefined)
+      store.set({ screen: undefined, talking: true });
   }
 
   const nothing = query ? (

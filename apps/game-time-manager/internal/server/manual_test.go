@@ -27,8 +27,8 @@ func TestTheManualNamesEveryToolArgumentAndKindOfEntry(t *testing.T) {
 		}
 	}
 	for _, name := range names {
-		// The weekdays' budgets are given as a range.
-		if !strings.Contains(string(manual), "`"+name+"`") && !strings.HasSuffix(name, "day_minutes") {
+		// The weekdays' budgets and hours are given as a range.
+		if !strings.Contains(string(manual), "`"+name+"`") && !strings.HasSuffix(name, "day_minutes") && !strings.HasSuffix(name, "day_hours") {
 			t.Errorf("docs/game-time.md does not name %s", name)
 		}
 	}

@@ -126,6 +126,9 @@ func (v Voice) Chore(c family.Chore) string {
 		paid = v.Say("${length} at once", args...)
 	}
 	terms := v.Say("For ${name}, ${often}: ${paid}.", "name", who, "often", often, "paid", paid)
+	if c.Minutes == 0 {
+		terms = v.Say("For ${name}, ${often}.", "name", who, "often", often)
+	}
 	if c.First {
 		return v.Sentences(terms, v.Say("No play until it is done."))
 	}
