@@ -84,6 +84,7 @@ func TestAParentDragsHoursAndTheAnswerComesWhereTheyPressed(t *testing.T) {
 	f.Run("xdotool", "mousemove", "--window", window, strconv.Itoa(at.From), y, "mousedown", "1", "mousemove", "--window", window, strconv.Itoa(at.To), y, "mouseup", "1")
 	app.WaitText("15:00–18:00")
 	app.Click("Copy Monday to the other school days")
+	app.WaitText("Fri\n15:00–18:00")
 	app.Key("Down", "Down", "Right", "shift+Right")
 	app.WaitText("15:00–19:00")
 	app.Click("Save the rules")

@@ -235,7 +235,7 @@ func TestWithoutThePINOrWithBadInputNothingChanges(t *testing.T) {
 	g.refuses("", "grant", `{"minutes": 20}`, "AGENTFORGE_PIN")
 	g.refuses(wrong, "grant", `{"minutes": 20}`, "That PIN is wrong")
 	g.refuses("", "setup", `{"pin": "`+wrong+`", "child": "Me"}`, "already set up")
-	g.refuses(pin, "grant", `{"minutes": -5}`, "from 1 to 1440, not -5")
+	g.refuses(pin, "grant", `{"minutes": 0}`, "from 1 to 1440, not 0")
 	g.refuses(pin, "grant", `{"minutes": 99999999}`, "from 1 to 1440")
 	g.refuses(pin, "set_rules", `{"weekly_minutes": -1}`, "from 0 to 10080")
 	g.refuses(pin, "add_game", `{"name": "Gone", "path": "/no/such/game"}`, "does not exist")

@@ -85,6 +85,7 @@ function WeekGrid({ start, onChange }: { start: Day[]; onChange(week: Day[]): vo
     const track = event.currentTarget as HTMLElement;
     if (event.type === "pointerdown" && event.button === 0) {
       track.setPointerCapture(event.pointerId);
+      track.focus({ preventScroll: true });
       stroke.current = undefined;
     } else if (!track.hasPointerCapture(event.pointerId)) return;
     const { left, width } = track.getBoundingClientRect();
