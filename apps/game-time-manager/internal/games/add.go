@@ -60,7 +60,11 @@ func (g Game) inFolder(dir string) (Game, error) {
 
 func checkProgram(path string, info fs.FileInfo) error {
 	c, name, ext := readCatalogue(), stem(path), strings.ToLower(filepath.Ext(path))
-	runnable := ext == ".exe" || ext == ".jar" || info.Mode()&0o111 != 0
+	runnable := ext == ".exe" || ext == ".jar" || isBatch(path) || info.Mode()&0o111 != 0
+	// A script with a tool's name starts that tool. A compiled program may only have borrowed the name.
+	if isNative(path) && c.hasToolsName(path) && !c.isTool(path) && !c.isHelper(path) && !isInterpreter(name) {
+		name = ""
+	}
 	switch {
 	case ext == ".lnk" || ext == ".url" || ext == ".desktop":
 		return phrase.New("${path} is a shortcut. Start the game, then pick it from what is running.", "path", path)

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"agentforge/apps/game-time-manager/internal/rules"
 )
@@ -20,6 +21,8 @@ type Game struct {
 	Name   string     `json:"name"`
 	Source Source     `json:"source,omitempty"`
 	Kind   rules.Kind `json:"kind,omitempty"` // decides which budget pays for it
+	// Sign is the proper name of the engine or store by which it was recognised.
+	Sign string `json:"sign,omitempty"`
 
 	Programs []Program     `json:"programs,omitempty"`
 	Paths    []string      `json:"paths,omitempty"`   // programs, also after an update into a new folder
@@ -46,6 +49,17 @@ const (
 	Menu    Source = "menu" // a desktop entry, or a publisher's usual folder
 	Added   Source = "added"
 	Web     Source = "web"
+	Found   Source = "found" // recognised while it ran; see [Scanner.Found]
+
+	GOG       Source = "gog"
+	Xbox      Source = "xbox"
+	EA        Source = "ea"
+	Ubisoft   Source = "ubisoft"
+	BattleNet Source = "battlenet"
+	Riot      Source = "riot"
+	Itch      Source = "itch"
+	Lutris    Source = "lutris"
+	Heroic    Source = "heroic"
 )
 
 // A Program is a file name, with whatever else must hold for it to be the game.
@@ -54,6 +68,9 @@ type Program struct {
 	Args    []string `json:"args,omitempty"`    // and any of these among its arguments
 	In      []string `json:"in,omitempty"`      // and any of these in its folder's path
 	Standby string   `json:"standby,omitempty"` // the argument with which it waits in the tray
+
+	NotArgs []string `json:"not_args,omitempty"` // with any of these arguments it is not play
+	NotIn   []string `json:"not_in,omitempty"`   // nor with any of these in its path
 }
 
 // Start says how a game is started. At most one of URI, Command and Page is
@@ -72,7 +89,7 @@ func (g Game) Startable() bool {
 
 // Portable returns what is true of a game on any computer, and whether that is all of it.
 func (g Game) Portable() (portable Game, whole bool) {
-	portable = Game{ID: g.ID, Name: g.Name, Source: g.Source, Kind: g.Kind, Files: g.Files, Sites: g.Sites, Titles: g.Titles, Start: Start{Page: g.Start.Page}}
+	portable = Game{ID: g.ID, Name: g.Name, Source: g.Source, Kind: g.Kind, Sign: g.Sign, Files: g.Files, Sites: g.Sites, Titles: g.Titles, Start: Start{Page: g.Start.Page}}
 	return portable, reflect.DeepEqual(portable, g)
 }
 
@@ -86,16 +103,17 @@ type catalogue struct {
 	Everyday  []string `json:"everyday"` // the desktop itself, and tools for work
 }
 
-func readCatalogue() catalogue {
+// readCatalogue returns lists that all callers share, and none may change.
+var readCatalogue = sync.OnceValue(func() catalogue {
 	var c catalogue
 	if err := json.Unmarshal(catalogueFile, &c); err != nil {
 		panic("catalogue.json: " + err.Error()) // embedded, and read by every test
 	}
 	return c
-}
+})
 
 // Catalogue returns the games that count without being added.
-func Catalogue() []Game { return readCatalogue().Games }
+func Catalogue() []Game { return slices.Clone(readCatalogue().Games) }
 
 // Merge joins lists of games into one. Entries for the same game become one
 // entry, with the first one's id and name, every sign, and the last way to
@@ -125,8 +143,9 @@ func (g Game) Among(known []Game) Game {
 }
 
 func (g Game) same(o Game) bool {
-	// A parent's own entry keeps its id, because rules and history refer to it.
-	if g.Source == Added || g.Source == Web {
+	// A parent's own entry keeps its id, because rules and history refer to it. So does
+	// a found game, whose name is only that of a file.
+	if g.Source == Added || g.Source == Web || g.Source == Found || o.Source == Found {
 		return g.ID == o.ID
 	}
 	return g.ID == o.ID || strings.EqualFold(g.Name, o.Name) ||
@@ -136,6 +155,7 @@ func (g Game) same(o Game) bool {
 
 func (g Game) with(o Game) Game {
 	g.Icon = cmp.Or(g.Icon, o.Icon)
+	g.Sign = cmp.Or(g.Sign, o.Sign)
 	g.Source = cmp.Or(o.Source, g.Source)
 	g.Kind = cmp.Or(o.Kind, g.Kind)
 	g.SteamID = cmp.Or(g.SteamID, o.SteamID)

@@ -13,7 +13,7 @@ import (
 func isInterpreter(name string) bool {
 	return strings.HasPrefix(name, "ld-linux") || slices.Contains([]string{
 		"sh", "dash", "bash", "zsh", "perl", "python", "pythonw", "ruby", "node", "lua", "luajit",
-		"love", "mono", "mono-sgen", "dotnet", "java", "javaw",
+		"love", "mono", "mono-sgen", "dotnet", "java", "javaw", "cmd",
 	}, strings.TrimRight(name, "0123456789."))
 }
 
@@ -39,14 +39,8 @@ func script(args []string, cwd func() string) string {
 	if i < 0 {
 		return ""
 	}
-	file := rest[i]
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(cwd(), file)
-	}
-	if sizeOf(file) == 0 {
-		return ""
-	}
-	return resolve(file)
+	// Python and LÖVE also run a folder.
+	return cmp.Or(existing(rest[i], cwd), existing(rest[i]+"/__main__.py", cwd), existing(rest[i]+"/main.lua", cwd))
 }
 
 // wineProgram returns the Windows program that Wine or Proton is running, as a

@@ -3,11 +3,11 @@ package games
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/user"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"agentforge/internal/textfile"
@@ -19,6 +19,12 @@ type Places struct {
 	Epic    string   // the Epic folder that holds EpicGamesLauncher
 	Entries []string // folders of desktop entries, the one that wins first
 	Usual   []Usual
+
+	Shelves []string // folders with a folder for each game of GOG, Xbox, EA or itch
+	Heroic  []string // Heroic's settings
+	Lutris  []string // Lutris's settings for its games
+	Riot    string   // the Riot Games folder that holds Metadata
+	Records []Record
 }
 
 // Usual is where a catalogue game that comes from no store installs itself.
@@ -37,6 +43,10 @@ func PlacesOf(account string) Places {
 	}
 	p := placesIn(runtime.GOOS, home, os.Getenv)
 	p.Steam = append(p.Steam, registeredSteam(account)...)
+	p.Records = records()
+	for _, drive := range drives() {
+		p.Shelves = append(p.Shelves, filepath.Join(drive, "XboxGames"), filepath.Join(drive, "GOG Games"))
+	}
 	return p
 }
 
@@ -46,16 +56,23 @@ func placesIn(goos, home string, getenv func(string) string) Places {
 	case "windows":
 		local, programs := at(home, "AppData", "Local"), getenv("ProgramFiles(x86)")
 		launcher := at(programs, "Minecraft Launcher", "MinecraftLauncher.exe")
+		roaming, wide := at(home, "AppData", "Roaming"), getenv("ProgramFiles")
 		return Places{
-			Steam: []string{at(programs, "Steam")},
-			Epic:  at(getenv("ProgramData"), "Epic"),
-			Usual: []Usual{
+			Shelves: []string{
+				at(roaming, "itch", "apps"), at(programs, "GOG Galaxy", "Games"), at(wide, "EA Games"), at(programs, "Origin Games"),
+				at(wide, "WindowsApps"), at(wide, "ModifiableWindowsApps"),
+			},
+			Heroic: []string{at(roaming, "heroic")},
+			Riot:   at(getenv("ProgramData"), "Riot Games"),
+			Steam:  []string{at(programs, "Steam")},
+			Epic:   at(getenv("ProgramData"), "Epic"),
+			Usual: append(minecraftIn(roaming, at(roaming, ".minecraft"), at(home, "curseforge", "minecraft")), []Usual{
 				{"roblox", "Roblox", at(local, "Roblox", "Versions"), Start{URI: "roblox://"}},
 				{"minecraft", "Minecraft", launcher, Start{Command: []string{launcher}}},
 				{"minecraft", "Minecraft", at(local, "Packages", "Microsoft.4297127D64EC6_8wekyb3d8bbwe"),
 					Start{URI: `shell:AppsFolder\Microsoft.4297127D64EC6_8wekyb3d8bbwe!Minecraft`}},
 				{"minecraft-bedrock", "Minecraft Bedrock", at(local, "Packages", "Microsoft.MinecraftUWP_8wekyb3d8bbwe"), Start{URI: "minecraft://"}},
-			},
+			}...),
 		}
 	case "darwin":
 		support := at(home, "Library", "Application Support")
@@ -64,9 +81,11 @@ func placesIn(goos, home string, getenv func(string) string) Places {
 			return Usual{id, name, app, Start{Command: []string{"/usr/bin/open", app}}}
 		}
 		return Places{
-			Steam: []string{at(support, "Steam")},
-			Epic:  at(support, "Epic"),
-			Usual: []Usual{bundle("roblox", "Roblox"), bundle("minecraft", "Minecraft")},
+			Steam:   []string{at(support, "Steam")},
+			Epic:    at(support, "Epic"),
+			Usual:   append(minecraftIn(support, at(support, "minecraft")), bundle("roblox", "Roblox"), bundle("minecraft", "Minecraft")),
+			Shelves: []string{at(support, "itch", "apps")},
+			Heroic:  []string{at(support, "heroic")},
 		}
 	}
 	return Places{
@@ -74,6 +93,14 @@ func placesIn(goos, home string, getenv func(string) string) Places {
 			at(home, ".local/share/Steam"), at(home, ".steam/steam"), at(home, ".steam/root"), at(home, ".steam/debian-installation"),
 			at(home, ".var/app/com.valvesoftware.Steam/.local/share/Steam"), at(home, "snap/steam/common/.local/share/Steam"),
 		},
+		Shelves: []string{at(home, "GOG Games"), at(home, ".config/itch/apps"), at(home, ".var/app/io.itch.itch/config/itch/apps")},
+		Heroic:  []string{at(home, ".config/heroic"), at(home, ".var/app/com.heroicgameslauncher.hgl/config/heroic")},
+		Lutris: []string{
+			at(home, ".config/lutris/games"), at(home, ".local/share/lutris/games"),
+			at(home, ".var/app/net.lutris.Lutris/config/lutris/games"), at(home, ".var/app/net.lutris.Lutris/data/lutris/games"),
+		},
+		Usual: minecraftIn(at(home, ".local/share"), at(home, ".minecraft"), at(home, ".var/app/com.mojang.Minecraft/.minecraft"),
+			at(home, ".var/app/org.prismlauncher.PrismLauncher/data/PrismLauncher")),
 		Entries: []string{
 			at(home, ".local/share/applications"), at(home, ".local/share/flatpak/exports/share/applications"),
 			"/var/lib/flatpak/exports/share/applications", "/var/lib/snapd/desktop/applications",
@@ -82,19 +109,45 @@ func placesIn(goos, home string, getenv func(string) string) Places {
 	}
 }
 
+// minecraftIn lists the folders in which Minecraft's launchers keep the game: those given, and those under an account's folder for data.
+func minecraftIn(data string, dirs ...string) (all []Usual) {
+	for _, launcher := range []string{"PrismLauncher", "multimc", "ModrinthApp", "ATLauncher"} {
+		dirs = append(dirs, filepath.Join(data, launcher))
+	}
+	for _, dir := range dirs {
+		all = append(all, Usual{ID: "minecraft", Name: "Minecraft", Path: dir})
+	}
+	return all
+}
+
 // Installed returns the games listed in these places. A manifest that cannot
 // be read skips that game only; the error names each one.
 func (p Places) Installed() ([]Game, error) {
-	steam, steamErr := steamGames(p.Steam)
-	epic, epicErr := epicGames(p.Epic)
-	entries, entryErr := entryGames(p.Entries)
-	all := slices.Concat(entries, epic, steam)
+	var all []Game
+	var errs []error
+	add := func(found []Game, err error) { all, errs = append(all, found...), append(errs, err) }
+	add(entryGames(p.Entries))
+	add(epicGames(p.Epic))
+	add(steamGames(p.Steam))
+	add(shelfGames(p.Shelves))
+	add(recordedGames(p.Records))
+	add(riotGames(p.Riot))
+	for _, dir := range p.Heroic {
+		add(heroicGames(dir))
+	}
+	for _, dir := range p.Lutris {
+		add(lutrisGames(dir))
+	}
 	for _, u := range p.Usual {
 		if _, err := os.Stat(u.Path); err == nil {
-			all = append(all, Game{ID: u.ID, Name: u.Name, Source: Menu, Start: u.Start, Icon: u.Path})
+			g := Game{ID: u.ID, Name: u.Name, Source: Menu, Start: u.Start}
+			if g.Startable() { // a folder of data has no picture
+				g.Icon = u.Path
+			}
+			all = append(all, g)
 		}
 	}
-	return Merge(all), errors.Join(steamErr, epicErr, entryErr)
+	return Merge(all), errors.Join(errs...)
 }
 
 // readEach parses the manifests in dir whose names end in suffix. For one that
@@ -103,14 +156,13 @@ func readEach(dir, suffix string, parse func(file string, data []byte) (Game, er
 	if !filepath.IsAbs(dir) {
 		return nil, nil // the account has no home, or the OS no such place
 	}
-	files, _ := os.ReadDir(dir) // most places do not exist
 	var found []Game
 	var errs []error
-	for _, f := range files {
-		if !strings.HasSuffix(f.Name(), suffix) {
+	for _, name := range namesIn(dir) {
+		if !strings.HasSuffix(name, suffix) {
 			continue
 		}
-		file := filepath.Join(dir, f.Name())
+		file := filepath.Join(dir, name)
 		var g Game
 		data, err := readManifest(file)
 		if err == nil {
@@ -126,8 +178,16 @@ func readEach(dir, suffix string, parse func(file string, data []byte) (Game, er
 }
 
 func readManifest(file string) ([]byte, error) {
-	if sizeOf(file) == 0 {
-		return nil, errors.New("it is empty, or not a file")
+	return textfile.ReadFS(regularFiles{}, file, textfile.MaxConfig)
+}
+
+// regularFiles opens full paths with [open].
+type regularFiles struct{}
+
+func (regularFiles) Open(file string) (fs.File, error) {
+	f, _, err := open(file)
+	if err != nil {
+		return nil, err
 	}
-	return textfile.Read(file, textfile.MaxConfig)
+	return f, nil
 }

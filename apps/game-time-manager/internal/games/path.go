@@ -1,9 +1,6 @@
 package games
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -21,6 +18,9 @@ func stem(p string) string { return strings.TrimSuffix(path.Base(fold(p)), ".exe
 // title is a program's file name as a person would say it.
 func title(p string) string {
 	name := path.Base(strings.ReplaceAll(p, `\`, "/"))
+	if name == "__main__.py" {
+		return path.Base(path.Dir(strings.ReplaceAll(p, `\`, "/"))) // a Python package
+	}
 	if ext := path.Ext(name); slices.Contains([]string{".exe", ".app", ".jar", ".appimage", ".x86_64", ".sh"}, strings.ToLower(ext)) {
 		return strings.TrimSuffix(name, ext)
 	}
@@ -101,34 +101,6 @@ func leadingWord(s string) string {
 		return s[:i]
 	}
 	return s
-}
-
-// A Fingerprint identifies a program's contents, whatever the file is called.
-type Fingerprint struct {
-	Size int64  `json:"size"`
-	Sum  string `json:"sum"`
-}
-
-// fingerprint samples a file's start, middle and end, because a game's program
-// can be hundreds of megabytes. It is zero for a file that cannot be read.
-func fingerprint(p string) Fingerprint {
-	size := sizeOf(p)
-	if size == 0 {
-		return Fingerprint{}
-	}
-	f, err := os.Open(p)
-	if err != nil {
-		return Fingerprint{}
-	}
-	defer f.Close()
-	const sample = 64 << 10
-	sum := sha256.New()
-	for _, at := range []int64{0, size / 2, max(0, size-sample)} {
-		if _, err := io.Copy(sum, io.NewSectionReader(f, at, sample)); err != nil {
-			return Fingerprint{}
-		}
-	}
-	return Fingerprint{Size: size, Sum: fmt.Sprintf("%x", sum.Sum(nil)[:16])}
 }
 
 // sizeOf is zero for anything but a regular file: opening a pipe would hang.

@@ -15,6 +15,20 @@ func startOf(pid int) (int64, bool) {
 	return info.Proc.P_starttime.Nano() / 1000, true
 }
 
+func stopped(pid int) bool {
+	const stop = 4
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	return err == nil && info.Proc.P_stat == stop
+}
+
+func parentPID(pid int) int {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return 0
+	}
+	return int(info.Eproc.Ppid)
+}
+
 // AccountOf returns the uid that a process runs as, or "".
 func AccountOf(pid int) string {
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)

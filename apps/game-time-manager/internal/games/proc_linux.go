@@ -41,6 +41,7 @@ func probe(pid int) string {
 // Fields of /proc/PID/stat, counted from the one after the name.
 const (
 	statState   = 0
+	statParent  = 1
 	statUser    = 11
 	statSystem  = 12
 	statThreads = 17
@@ -76,6 +77,18 @@ func cpuTime(pid int) time.Duration {
 	return time.Duration(user+system) * 10 * time.Millisecond
 }
 
+func stopped(pid int) bool {
+	fields := stat(pid)
+	return fields != nil && fields[statState] == "T"
+}
+
+func parentPID(pid int) (parent int) {
+	if fields := stat(pid); fields != nil {
+		parent, _ = strconv.Atoi(fields[statParent])
+	}
+	return parent
+}
+
 func list(pid int, name string) []string {
 	data, _ := os.ReadFile(proc(pid, name))
 	return strings.Split(strings.TrimRight(string(data), "\x00"), "\x00")
@@ -108,7 +121,7 @@ func inspect(pid int) (s sighting, ok bool) {
 	case isWine(name):
 		hosted = wineProgram(s.args, getenv, cwd)
 	case isInterpreter(name):
-		hosted = script(s.args, cwd)
+		hosted = s.host(cwd, getenv)
 	case strings.Contains(s.exe, "/.mount_") && sizeOf(getenv("APPIMAGE")) > 0:
 		hosted = getenv("APPIMAGE") // it is mounted somewhere new at each start
 	}
@@ -119,7 +132,7 @@ func inspect(pid int) (s sighting, ok bool) {
 		return s, false
 	}
 	s.Account = owner(field(proc(pid, "status"), "Uid:"), loginOf(pid), ownLogin())
-	s.flatpak = flatpakOf(pid)
+	s.flatpak, s.parent = flatpakOf(pid), parentPID(pid)
 	return s, true
 }
 

@@ -45,14 +45,14 @@ func inspect(pid int) (s sighting, ok bool) {
 	if s.Started, ok = startOf(pid); !ok || s.exe == "" {
 		return s, false
 	}
-	s.Path, s.args = s.exe, argsOf(pid)
+	s.Path, s.args, s.parent = s.exe, argsOf(pid), parentPID(pid)
 	place(&s.Process)
 	if isInterpreter(stem(s.exe)) {
 		cwd := func() string {
 			dir, _ := handle(pid).Cwd()
 			return dir
 		}
-		if file := script(s.args, cwd); file != "" {
+		if file := s.host(cwd, func(name string) string { return lookup(environ(pid), name) }); file != "" {
 			s.Path = file
 		}
 	}

@@ -33,6 +33,14 @@ func startOf(pid int) (int64, bool) {
 	return started, started != 0
 }
 
+func parentPID(pid int) int {
+	return query(pid, func(h windows.Handle) int {
+		var info windows.PROCESS_BASIC_INFORMATION
+		_ = windows.NtQueryInformationProcess(h, windows.ProcessBasicInformation, unsafe.Pointer(&info), uint32(unsafe.Sizeof(info)), nil) // it stays 0
+		return int(info.InheritedFromUniqueProcessId)
+	})
+}
+
 // AccountOf returns the SID that a process runs as, or "".
 func AccountOf(pid int) string { return fromToken(pid, userOf) }
 

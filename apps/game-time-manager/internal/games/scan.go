@@ -3,6 +3,7 @@ package games
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"reflect"
 	"slices"
@@ -21,6 +22,9 @@ type Process struct {
 	Unknown bool        `json:"unknown,omitempty"` // not a game, launcher, browser or part of the OS
 	File    Fingerprint `json:"file,omitzero"`     // of a game's own program; add it to [Game.Files] to know copies
 
+	// Suspended is true of a game that is stopped and has used no CPU since the
+	// scan before, so that stopping it only while it is looked at gains nothing.
+	Suspended bool `json:"suspended,omitempty"`
 	// Background is true of an unknown program in which the scanner found no window. Only on Windows does it look.
 	Background bool `json:"background,omitempty"`
 	// Elevated is true where Windows keeps the desktop's other programs from sending it messages.
@@ -62,6 +66,13 @@ type Scanner struct {
 	known catalogue
 	seen  map[int]*entry
 	scans int
+
+	ignored  catalogue
+	found    map[string]Game    // by id
+	studies  map[string]study   // by program
+	starters map[string]starter // by script
+	bars     map[string]gameBar // by account
+	readBar  func(account string) []string
 }
 
 type entry struct {
@@ -70,6 +81,12 @@ type entry struct {
 	hidden bool // out of scope, a zombie or a kernel thread
 	reads  int
 	listed int // the last scan that listed it
+
+	parent int
+	heir   string // the game that started it
+
+	used  time.Duration // its CPU time at the last scan, if timed
+	timed bool
 
 	cpu  time.Duration
 	at   time.Time
@@ -81,16 +98,32 @@ type entry struct {
 func NewScanner(scope string) *Scanner {
 	known := readCatalogue()
 	known.Games = nil
-	return &Scanner{scope: scope, known: known, seen: map[int]*entry{}}
+	return &Scanner{
+		scope: scope, known: known, ignored: known, seen: map[int]*entry{}, found: map[string]Game{},
+		studies: map[string]study{}, starters: map[string]starter{}, bars: map[string]gameBar{}, readBar: gameBarPrograms,
+	}
 }
 
 // Watch sets the games to look for. If they changed, the next scan reads every
 // process again.
-func (s *Scanner) Watch(games []Game) {
-	if reflect.DeepEqual(games, s.known.Games) {
+func (s *Scanner) Watch(games []Game) { s.set(&s.known, games) }
+
+// Ignore sets the games that a parent said are not games. Their programs are
+// then neither found nor unknown. Leave them out of [Scanner.Watch], which wins.
+func (s *Scanner) Ignore(games []Game) {
+	s.set(&s.ignored, games)
+	for _, g := range games {
+		delete(s.found, g.ID)
+	}
+}
+
+func (s *Scanner) set(c *catalogue, games []Game) {
+	if len(games)+len(c.Games) == 0 || reflect.DeepEqual(games, c.Games) {
 		return
 	}
-	s.known.Games = slices.Clone(games)
+	c.Games = slices.Clone(games)
+	clear(s.studies)
+	clear(s.starters)
 	for _, e := range s.seen {
 		e.reads = min(e.reads, youngScans-1)
 	}
@@ -124,26 +157,41 @@ func (s *Scanner) scan(keep func(Process) bool) ([]Process, error) {
 		return nil, fmt.Errorf("listing processes: %w", err)
 	}
 	s.scans++
+	s.refresh(pids)
 	var found []Process
-	for _, pid := range pids {
-		e := s.seen[pid]
-		if e == nil || s.stale(e) {
-			e = s.read(pid, e)
-			s.seen[pid] = e
-		}
-		e.listed = s.scans
+	for _, e := range s.seen {
 		if !e.hidden && keep(e.Process) {
-			found = append(found, e.current())
-		}
-	}
-	for pid, e := range s.seen {
-		if e.listed != s.scans {
-			delete(s.seen, pid)
+			p := e.current()
+			p.Suspended = e.suspended()
+			found = append(found, p)
 		}
 	}
 	noteWindows(found)
 	slices.SortFunc(found, func(a, b Process) int { return cmp.Compare(a.PID, b.PID) })
 	return found, nil
+}
+
+// refresh reads the processes that are new or have changed.
+func (s *Scanner) refresh(pids []int) {
+	var fresh []sighting
+	for _, pid := range pids {
+		e := s.seen[pid]
+		if e == nil || s.stale(e) {
+			var seen sighting
+			if e, seen = s.read(pid, e); !e.hidden {
+				fresh = append(fresh, seen)
+			}
+			s.seen[pid] = e
+		}
+		e.listed = s.scans
+	}
+	maps.DeleteFunc(s.seen, func(_ int, e *entry) bool { return e.listed != s.scans })
+	// The oldest first, so that a parent is known before its children.
+	slices.SortFunc(fresh, func(a, b sighting) int { return cmp.Or(cmp.Compare(a.Started, b.Started), cmp.Compare(a.PID, b.PID)) })
+	for _, seen := range fresh {
+		s.judge(s.seen[seen.PID], seen)
+	}
+	s.forget()
 }
 
 // stale staggers its checks by id, so that every scan costs about the same.
@@ -160,17 +208,29 @@ func (s *Scanner) stale(e *entry) bool {
 	return probe(e.PID) != e.exe
 }
 
-func (s *Scanner) read(pid int, old *entry) *entry {
+func (s *Scanner) read(pid int, old *entry) (*entry, sighting) {
 	seen, ok := inspect(pid)
-	e := &entry{Process: Process{PID: pid, Started: seen.Started}, exe: seen.exe, reads: 1}
-	if old != nil && old.Started == e.Started && old.exe == e.exe {
-		e.reads, e.cpu, e.at, e.busy = old.reads+1, old.cpu, old.at, old.busy
+	e := &entry{Process: Process{PID: pid, Started: seen.Started}, exe: seen.exe, parent: seen.parent, reads: 1}
+	if old != nil && old.Started == e.Started {
+		e.heir = old.heir
+		if old.exe == e.exe {
+			e.reads, e.cpu, e.at, e.busy, e.used, e.timed = old.reads+1, old.cpu, old.at, old.busy, old.used, old.timed
+		}
+		if old.Path != seen.Path && isInterpreter(stem(old.exe)) {
+			e.heir = cmp.Or(old.Game, old.heir) // a script that has become its game
+		}
 	}
 	e.hidden = !ok || pid == os.Getpid() || s.scope != "" && lookup(environ(pid), ScopeVar) != s.scope
-	if !e.hidden {
-		e.Process = s.known.identify(seen)
+	return e, seen
+}
+
+func (e *entry) suspended() bool {
+	if e.Game == "" {
+		return false
 	}
-	return e
+	before, known := e.used, e.timed
+	e.used, e.timed = cpuTime(e.PID), true
+	return known && e.used == before && stopped(e.PID)
 }
 
 // current tells a game waiting in the tray from one being played by the work

@@ -128,7 +128,10 @@ func TestG9LaunchersAndAGameInItsTrayAreNotPlay(t *testing.T) {
 	m := newMachine(t)
 	handler := m.install("Kart/UnityCrashHandler64.exe", "handler")
 	m.add("Kart", filepath.Dir(handler))
-	for _, path := range []string{handler, m.install("steam", "s"), m.install("EpicGamesLauncher.exe", "e"), m.install("prismlauncher", "p")} {
+	for _, path := range []string{
+		handler,
+		m.install(".local/share/Steam/ubuntu12_32/steam", "s"), m.install("Launcher/Portal/Binaries/Win64/EpicGamesLauncher.exe", "e"), m.install("PrismLauncher/bin/prismlauncher", "p"),
+	} {
 		if p := m.see(m.run(path)); p != (Process{}) {
 			t.Errorf("a launcher is reported: %+v", p)
 		}
