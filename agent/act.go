@@ -109,9 +109,12 @@ func (a *Agent) Press(ctx context.Context, click display.Press) error {
 }
 
 // Call runs one tool for the command line, outside any conversation. It fails
-// only if [Config.Secret] is needed and does not unlock.
+// only if [Config.Secret] is needed, for the tool or for the app, and does not unlock.
 func (a *Agent) Call(ctx context.Context, name string, args json.RawMessage) (gate.Result, error) {
 	k := a.Kit()
+	if err := a.admit(ctx, k); err != nil {
+		return gate.Result{}, err
+	}
 	c := gate.Call{Tool: gate.Find(ctx, k, name), Args: args, Caller: contract.Command, Role: a.desk.Role(), Task: rand.Text()}
 	if c.Tool.Preview != "" { // its changes belong to whoever is at the keyboard
 		s, err := a.Seat(ctx)

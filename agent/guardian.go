@@ -19,7 +19,7 @@ func (a *Agent) admit(ctx context.Context, k *kit.Kit) error {
 	if _, err := a.openGuardian(ctx, k); err != nil {
 		return err
 	}
-	why := a.desk.MayUse(k, access.Role{})
+	why := a.desk.MayUse(k, a.desk.Role())
 	if why == nil {
 		return nil
 	}

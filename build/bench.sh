@@ -21,7 +21,7 @@ bench_token() { measure build/bench Token; }
 bench_leaks() { measure build/bench 'Turns|Panels|Trips'; }
 
 bench_game-time() {
-  measure e2e GuardCost 40 && measure e2e GuardSeesANewGame 10 && measure e2e GameTimePrompt &&
+  measure e2e 'GuardCost|BrowserCost' 40 && measure e2e 'GuardSeesANewGame|TabChange' 10 && measure e2e GameTimePrompt &&
     measure apps/game-time-manager/internal/server MonthReport 200 && measure apps/game-time-manager/internal/server Start 50
 }
 

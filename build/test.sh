@@ -9,7 +9,7 @@ set -euo pipefail
 set_up() {
   need_packages ca-certificates git gcc libc6-dev shellcheck \
     libwebkit2gtk-4.1-0 xvfb openbox weston dbus xdotool wmctrl procps xclip imagemagick gnome-keyring \
-    fonts-inter fonts-noto-cjk stockfish
+    fonts-inter fonts-noto-cjk stockfish firefox-esr at-spi2-core pulseaudio x11-utils
   command -v chromium >/dev/null || need_packages chromium
   need_go
   need_linter

@@ -49,9 +49,7 @@ func BenchmarkGuardCost(b *testing.B) {
 		b.Run(state, func(b *testing.B) {
 			g := crowded(b)
 			if state != "alone" {
-				g.Env = append(g.Env, g.display)
-				g.Tray()
-				g.Start("run", "game-time-manager", "--hidden")
+				g.inTray()
 			}
 			if state == "playing" {
 				g.idle(g.game)

@@ -92,6 +92,7 @@ func runService(ctx context.Context, _ home.Home, log *slog.Logger) error {
 
 // run runs the calling account's own guard, until ctx ends or the service takes over.
 func run(ctx context.Context, h home.Home, log *slog.Logger) error {
+	service.TrustDirVar()
 	if service.Machine().Installed() {
 		return errors.New("the guard is installed as a system service, so no other is needed; `agentforge guard uninstall` removes it")
 	}

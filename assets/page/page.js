@@ -1539,6 +1539,7 @@ function WeekGrid({ start, onChange }) {
     const track = event.currentTarget;
     if (event.type === "pointerdown" && event.button === 0) {
       track.setPointerCapture(event.pointerId);
+      track.focus({ preventScroll: true });
       stroke.current = void 0;
     } else if (!track.hasPointerCapture(event.pointerId)) return;
     const { left, width } = track.getBoundingClientRect();

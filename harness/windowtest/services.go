@@ -1,9 +1,11 @@
 package windowtest
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/godbus/dbus/v5"
 )
@@ -160,4 +162,28 @@ func (d *Desktop) offer(name string, path dbus.ObjectPath, iface string, methods
 	d.check(d.bus.ExportMethodTable(methods, path, iface))
 	_, err := d.bus.RequestName(name, dbus.NameFlagDoNotQueue)
 	d.check(err)
+}
+
+// ScreenSaver gives the desktop a screen lock of its own. Storing false unlocks it.
+func (d *Desktop) ScreenSaver() (locked *atomic.Bool) {
+	const name = "org.freedesktop.ScreenSaver"
+	locked = new(atomic.Bool)
+	d.offer(name, "/org/freedesktop/ScreenSaver", name, map[string]any{
+		"GetActive": func() (bool, *dbus.Error) { return locked.Load(), nil },
+		"Lock":      func() *dbus.Error { locked.Store(true); return nil },
+	})
+	return locked
+}
+
+// Accessibility starts the real bus through which a screen reader sees other programs.
+func (d *Desktop) Accessibility() {
+	const launcher = "/usr/libexec/at-spi-bus-launcher"
+	if _, err := os.Stat(launcher); err != nil {
+		d.t.Skip("at-spi2-core is missing; build/test.sh installs it")
+	}
+	d.Env = slices.DeleteFunc(d.Env, func(v string) bool { return strings.HasPrefix(v, "NO_AT_BRIDGE=") })
+	d.check(d.Command(launcher, "--launch-immediately", "--a11y=1").Start())
+	d.Until("the accessibility bus", func() bool {
+		return d.bus.Object("org.a11y.Bus", "/org/a11y/bus").Call("org.a11y.Bus.GetAddress", 0).Err == nil
+	})
 }

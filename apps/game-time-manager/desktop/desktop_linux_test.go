@@ -109,11 +109,11 @@ func TestG17AWarningIsHeardWhenItCannotBeShown(t *testing.T) {
 
 func TestG14LockAndSleepAreReportedAndAnUnknownStateIsNot(t *testing.T) {
 	s := newSession(t)
-	if r := s.sync(link.Orders{}); r.Away || r.SeesLock || r.Slept {
+	if r := s.sync(link.Orders{}); r.Away || r.Slept {
 		t.Errorf("with no desktop: %+v", r)
 	}
 	s.onBus("org.gnome.ScreenSaver", map[string]any{"GetActive": func() (bool, *dbus.Error) { return true, nil }})
-	s.screen.retry, s.last = time.Time{}, s.last.Add(-8*time.Hour)
+	s.last = s.last.Add(-8 * time.Hour)
 	if r := s.sync(link.Orders{}); !r.Slept {
 		t.Errorf("after a night: %+v", r)
 	}
@@ -197,17 +197,10 @@ func TestG15OnlyTheGamesTabIsCountedAndClosed(t *testing.T) {
 		}
 		s.until("the game has loaded", titles("snake 1"))
 	}
-	s.until("its window is seen", func() bool { return strings.HasPrefix(s.screen.look(t.Context()).title, "snake 1") })
-	s.sync(link.Orders{})
-	if r := s.sync(link.Orders{}); !slices.Equal(r.Tabs, []string{snake.ID}) || r.Titled != "" || !r.SeesTitles || !slices.Contains(r.Windows, s.browser.pid()) {
+	s.until("its window is seen", func() bool { return s.screen.look(t.Context()).front == s.browser.pid() })
+	s.sync(link.Orders{Watch: true})
+	if r := s.sync(link.Orders{}); !slices.Equal(r.Tabs, []string{snake.ID}) || !slices.Contains(r.Windows, s.browser.pid()) {
 		t.Errorf("in the game browser: %+v", r)
-	}
-
-	// To a second desktop server, the same window is somebody else's browser.
-	other := &reporter{desktop: &desktop{browser: &browser{}, screen: s.screen}, isBrowser: s.isBrowser}
-	other.web.Store(&s.allowed)
-	if r := other.report(t.Context()); r.Titled != snake.ID || r.Tabs != nil {
-		t.Errorf("in another browser: %+v", r)
 	}
 
 	if err := s.browser.open(t.Context(), site.URL+"/homework"); err != nil {

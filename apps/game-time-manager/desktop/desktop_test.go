@@ -43,8 +43,8 @@ func newSession(t *testing.T, allowed ...games.Game) *session {
 	}
 	t.Setenv("PATH", s.dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 	d := open(contract.Env{DataDir: s.dir, Language: "en"}, home.At(s.dir), s.dial)
-	s.reporter = &reporter{desktop: d, isBrowser: games.Browsers()}
-	t.Cleanup(func() { s.alerting.Wait(); d.browser.close(); d.screen.close(); d.guard.close() })
+	s.reporter = &reporter{desktop: d}
+	t.Cleanup(func() { s.alerting.Wait(); d.browser.close(); d.screen.close(); s.everyday.Close(); d.guard.close() })
 	return s
 }
 

@@ -12,6 +12,8 @@ import (
 
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/apps/game-time-manager/internal/service"
+	"agentforge/apps/game-time-manager/internal/tabs"
 )
 
 // sleepGap is the pause between two reports that is taken for sleep.
@@ -20,12 +22,14 @@ const sleepGap = 30 * time.Second
 // A reporter holds what one report needs from the last.
 type reporter struct {
 	*desktop
-	isBrowser func(program string) bool
-	edition   string
-	last      time.Time
-	calm      bool
-	ends      time.Time // when the countdown that is showing does
-	alerting  sync.WaitGroup
+	everyday tabs.Reader
+	watching bool // a child uses this account
+	browsing bool
+	edition  string
+	last     time.Time
+	calm     bool
+	ends     time.Time // when the countdown that is showing does
+	alerting sync.WaitGroup
 }
 
 // keepReporting waits one interval before it begins, and only one process at a
@@ -33,7 +37,8 @@ type reporter struct {
 func (d *desktop) keepReporting(ctx context.Context) {
 	turn := flock.New(filepath.Join(d.env.DataDir, "reporting.lock"))
 	defer turn.Close()
-	r := &reporter{desktop: d, isBrowser: games.Browsers()}
+	r := &reporter{desktop: d}
+	defer r.everyday.Close()
 	defer r.alerting.Wait()
 	defer r.leave(context.WithoutCancel(ctx))
 	for failing := false; r.rest(ctx); {
@@ -54,6 +59,9 @@ func (r *reporter) rest(ctx context.Context) bool {
 	pause, news := link.Interval, (<-chan struct{})(nil)
 	if r.calm && r.browser.pid() == 0 {
 		pause, news = link.CalmInterval, r.guard.news
+		if r.browsing {
+			pause = link.BrowsingInterval
+		}
 	}
 	select {
 	case <-ctx.Done():
@@ -82,9 +90,9 @@ func (r *reporter) report(ctx context.Context) link.Report {
 	view := r.screen.look(ctx)
 	report := link.Report{
 		Language: r.env.Language, Edition: r.edition,
-		Slept: !r.last.IsZero() && now.Sub(r.last) > sleepGap,
-		Away:  view.away, Windows: view.windows, AllWindows: view.allWindows,
-		SeesLock: view.seesLock, SeesTitles: view.seesTitles, HasBrowser: r.browser.program != "",
+		Slept:   !r.last.IsZero() && now.Sub(r.last) > sleepGap,
+		Away:    service.PresenceOf(ctx, service.Self()) == service.Away,
+		Windows: view.windows, AllWindows: view.allWindows, Front: view.front, HasBrowser: r.browser.program != "",
 	}
 	r.last = now
 	for _, tab := range r.browser.tabs(ctx) {
@@ -92,8 +100,10 @@ func (r *reporter) report(ctx context.Context) link.Report {
 			report.Tabs = append(report.Tabs, id)
 		}
 	}
-	if id := games.InTitle(r.webGames(), view.title); id != "" && view.front != r.browser.pid() && r.isBrowser(games.ProgramOf(view.front)) {
-		report.Titled = id
+	if r.watching { // a parent's own browser is nobody's business
+		sight := r.everyday.Look(ctx, r.webGames(), r.browser.pid())
+		report.Tabs = slices.Compact(slices.Sorted(slices.Values(append(report.Tabs, sight.Sites...))))
+		report.FrontSite, report.Blind, r.browsing = sight.Front, sight.Blind, sight.Open
 	}
 	return report
 }
@@ -102,6 +112,9 @@ func (r *reporter) obey(ctx context.Context, orders link.Orders) {
 	if orders.Edition != r.edition || orders.Web != nil {
 		r.web.Store(&orders.Web)
 		r.edition = orders.Edition
+	}
+	if r.watching = orders.Watch; orders.Lock {
+		note("cannot lock the screen", lockScreen(ctx))
 	}
 	if len(orders.Notices) > 0 {
 		// A slow notification daemon or speaker must not delay the next report.
@@ -116,6 +129,7 @@ func (r *reporter) obey(ctx context.Context, orders link.Orders) {
 		note("cannot open the saved page", start(games.Start{URI: orders.Open}))
 	}
 	if len(orders.CloseTabs) > 0 {
+		note("cannot stop a site", r.everyday.Stop(r.webGames(), orders.CloseTabs))
 		note("cannot close a game's tab", r.browser.closeTabs(ctx, func(address string) bool {
 			return slices.Contains(orders.CloseTabs, games.AtURL(r.webGames(), address))
 		}))

@@ -6,16 +6,13 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"agentforge/apps/game-time-manager/internal/service"
 )
 
-// frontWindow needs the Accessibility permission for the title.
-const frontWindow = `tell application "System Events" to tell (first process whose frontmost is true)
-	set answer to (unix id as text) & linefeed
-	if exists window 1 then set answer to answer & (name of window 1)
-	return answer
-end tell`
+const frontProcess = `tell application "System Events" to return unix id of first process whose frontmost is true`
 
-// screen looks only every few seconds, because each look starts two programs.
+// screen looks only every few seconds, because each look starts a program.
 type screen struct {
 	last view
 	next time.Time
@@ -30,12 +27,12 @@ func (s *screen) look(ctx context.Context) view {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	var v view
-	v.notePresence(ctx)
-	if out, err := exec.CommandContext(ctx, "/usr/bin/osascript", "-e", frontWindow).Output(); err == nil {
-		pid, title, _ := strings.Cut(string(out), "\n")
-		v.front, _ = strconv.Atoi(pid)
-		v.title, v.windows, v.seesTitles = title, []int{v.front}, true
+	if out, err := exec.CommandContext(ctx, "/usr/bin/osascript", "-e", frontProcess).Output(); err == nil {
+		v.front, _ = strconv.Atoi(strings.TrimSpace(string(out)))
+		v.windows = []int{v.front}
 	}
 	s.last, s.next = v, time.Now().Add(3*time.Second)
 	return v
 }
+
+func lockScreen(ctx context.Context) error { return service.Lock(ctx, service.Self()) }

@@ -16,10 +16,11 @@ import (
 
 // NewChild is a child who is to join.
 type NewChild struct {
-	Name    string `json:"name" is:"required"`
-	Account string `json:"account" about:"OS account; default: this one"`
-	Preset  string `json:"preset" is:"unchecked" one_of:"simple young school teen weekends"`
-	PIN     string `json:"pin" is:"secret" title:"Child's own PIN" about:"Useful when children share an account. Leave it empty for none."`
+	Name     string `json:"name" is:"required"`
+	Account  string `json:"account" about:"OS account; default: this one"`
+	Preset   string `json:"preset" is:"unchecked" one_of:"simple young school teen weekends"`
+	LimitAll bool   `json:"limit_all" about:"The preset also limits video and the screen"`
+	PIN      string `json:"pin" is:"secret" title:"Child's own PIN" about:"Useful when children share an account. Leave it empty for none."`
 }
 
 // AddChild adds a child. One who was removed gets their history back, and with it the time they have already used.
@@ -58,6 +59,11 @@ func (p Planner) welcome(args NewChild, parents pin.Hash) (plan Plan, child hous
 	}
 	plan.add(child.ID, family.Assigned{Now: child.Account, Name: service.AccountName(child.Account)})
 	plan.Drafts = append(plan.Drafts, family.SetRules(child.ID, rules.Games, rules.Games.Initial(), child.Rules))
+	for _, b := range []rules.Budget{rules.Video, rules.Screen} {
+		if r, err := b.Initial().WithPresetFor(b, cmp.Or(args.Preset, "simple")); args.LimitAll && err == nil {
+			plan.Drafts = append(plan.Drafts, family.SetRules(child.ID, b, b.Initial(), r))
+		}
+	}
 	plan.note(child.ID, family.SecretSet{Lock: family.Lock{Child: child.ID}, Hash: child.PIN})
 	return plan, child, cmp.Or(nameErr, accountErr, presetErr, pinErr)
 }

@@ -19,6 +19,7 @@ type Setup struct {
 	Child     string `json:"child" is:"required"`
 	ChildPIN  string `json:"child_pin" is:"secret" title:"Child's own PIN" about:"Useful when children share an account. Leave it empty for none."`
 	Preset    string `json:"preset" is:"unchecked" one_of:"simple young school teen weekends"`
+	LimitAll  bool   `json:"limit_all" about:"The preset also limits video and the screen"`
 	Offered   string `json:"offered" about:"Ids of the games that were offered, with commas between"`
 	Games     string `json:"games" about:"Those of them that are games"`
 	Path      string `json:"path" about:"The program of one more game"`
@@ -34,7 +35,7 @@ func (p Planner) SetUp(args Setup, known []games.Game) (plan Plan, code string, 
 		return plan, "", err
 	}
 	parents := pin.New(args.PIN, p.PINCost)
-	plan, child, err := p.welcome(NewChild{Name: args.Child, Preset: args.Preset, PIN: args.ChildPIN}, parents)
+	plan, child, err := p.welcome(NewChild{Name: args.Child, Preset: args.Preset, LimitAll: args.LimitAll, PIN: args.ChildPIN}, parents)
 	if err != nil {
 		return plan, "", err
 	}
@@ -66,8 +67,9 @@ func (p Planner) SetUp(args Setup, known []games.Game) (plan Plan, code string, 
 
 // Settings changes only what it names of the family's.
 type Settings struct {
-	Zone      string `json:"time_zone" about:"Like Europe/London"`
-	Autostart *bool  `json:"autostart"`
+	Zone         string `json:"time_zone" about:"Like Europe/London"`
+	Autostart    *bool  `json:"autostart"`
+	CountUnknown *bool  `json:"count_unknown" about:"Unknown programs count as games until sorted"`
 }
 
 // SetFamily changes the time zone, or starting at login.
@@ -87,6 +89,10 @@ func (p Planner) SetFamily(args Settings) (plan Plan, err error) {
 	plan.Summary = p.Sentences(
 		p.Say("The family's time zone is ${zone}, where it is now ${time}.", "zone", name, "time", rules.ClockOf(p.Now.In(zone))),
 		p.Change([]family.Draft{{Body: autostart}}))
+	if args.CountUnknown != nil {
+		counted := p.told(family.Draft{Body: family.UnknownCounted{On: *args.CountUnknown}})
+		plan.Change, plan.Summary = plan.With(counted.Change), p.Sentences(plan.Summary, counted.Summary)
+	}
 	plan.Then.Page = "family"
 	return plan, nil
 }

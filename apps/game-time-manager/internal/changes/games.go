@@ -17,6 +17,7 @@ type NewGame struct {
 	Name string `json:"name"`
 	Path string `json:"path"`
 	URL  string `json:"url"`
+	Kind string `json:"kind" one_of:"game video school"`
 }
 
 // AddGame makes something count as game time.
@@ -25,12 +26,19 @@ func (p Planner) AddGame(args NewGame) (plan Plan, err error) {
 	if err := rules.Within(utf8.RuneCountInString(name), 0, 80, "Keep the game's name to ${max} letters."); err != nil {
 		return plan, err
 	}
-	game, err := p.describeGame(name, path, address)
+	game, err := p.describeGame(name, path, address, args.Kind == string(rules.School))
 	if err != nil {
 		return plan, err
 	}
 	where := cmp.Or(path, address)
-	if where != "" {
+	known, _ := p.Library.Game(game.ID)
+	game.Kind = cmp.Or(rules.Kind(args.Kind), known.Kind)
+	if game.Kind == rules.Played && known.Kind.IsGame() {
+		game.Kind = known.Kind
+	}
+	if where == "" && game.Kind != known.Kind {
+		plan.add("", family.GameAdded{Game: games.Game{ID: game.ID, Name: game.Name, Kind: game.Kind}})
+	} else if where != "" {
 		if p.Ignores(game) { // what the parent said was not a game does not come back with a new entry of the same name
 			plan.note("", family.GameDropped{Game: game.ID})
 		}
@@ -40,15 +48,17 @@ func (p Planner) AddGame(args NewGame) (plan Plan, err error) {
 		plan.Drafts = append(plan.Drafts, family.Draft{Body: family.GameSorted{Game: game.ID}, Quiet: where != ""})
 	}
 	p.introduce(&plan, game)
-	plan.Summary = p.Say("${game} (${where}) counts as game time.", "game", game.Name, "where", cmp.Or(where, p.GameSource(game)))
+	plan.Summary = p.Counts(p.Say("${game} (${where})", "game", game.Name, "where", cmp.Or(where, p.GameSource(game))), game.Kind)
 	plan.Then.Page = "games"
 	return plan, nil
 }
 
-func (p Planner) describeGame(name, path, address string) (game games.Game, err error) {
+func (p Planner) describeGame(name, path, address string, school bool) (game games.Game, err error) {
 	switch {
 	case path != "" && address != "":
 		err = phrase.New("Give the game's program or its web address, not both.")
+	case path != "" && school:
+		game, err = games.ForSchool(name, path)
 	case path != "":
 		game, err = games.FromPath(name, path)
 	case address != "":

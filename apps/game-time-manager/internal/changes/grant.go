@@ -11,25 +11,25 @@ import (
 )
 
 // Grant gives a child extra time for today or, with negative minutes, takes some away.
-func (p Planner) Grant(args ChildSpan) (plan Plan, err error) {
+func (p Planner) Grant(args Gift) (plan Plan, err error) {
 	child, err := p.Whose(p.Actor, args.Child)
 	if err == nil && args.Minutes < 0 {
-		return p.take(child, Span{-args.Minutes})
+		return p.take(child, args.Which(), Span{-args.Minutes})
 	}
 	if err := cmp.Or(err, args.check()); err != nil {
 		return plan, err
 	}
-	if given := child.Usage.Days[p.Today()].Granted; given+args.length() > rules.DayMinutes*time.Minute {
+	if given := child.Under(args.Which()).Usage.Days[p.Today()].Granted; given+args.length() > rules.DayMinutes*time.Minute {
 		return plan, phrase.New("${name} was already given ${given} today, and a day has only 24 hours.", "name", child.Name, "given", p.Length(given))
 	}
-	said := []string{p.Say("${name} gets ${length} more today.", "name", child.Name, "length", p.Minutes(args.Minutes))}
-	if v := p.Standing(child); v.Reason == rules.Bedtime && v.Blocked() {
+	said := []string{p.About(args.Budget, p.Say("${name} gets ${length} more today.", "name", child.Name, "length", p.Minutes(args.Minutes)))}
+	if v := p.StandingIn(child, args.Which()); v.Reason == rules.Bedtime && v.Blocked() {
 		said = append(said, p.Say("It cannot be used just now (${cause}); to allow play anyway, move tonight's bedtime.", "cause", p.Cause(v.Reason)))
 	} else if v.BlockedByMoreThanTime() {
 		said = append(said, p.Say("It cannot be used just now (${cause}); to allow play anyway, pause the limits.", "cause", p.Cause(v.Reason)))
 	}
-	grant := family.Grant{Budget: rules.Games, Day: p.Today(), Length: args.length()}
-	if request, asked := p.Request(child); asked && grant.Length >= request.Length {
+	grant := family.Grant{Budget: args.Which(), Day: p.Today(), Length: args.length()}
+	if request, asked := p.Request(child, args.Which()); asked && grant.Length >= request.Length {
 		grant.Answers = request.ID
 	} else if asked {
 		said = append(said, p.Say("Their request for ${length} is still waiting.", "length", p.Length(request.Length)))
@@ -40,7 +40,7 @@ func (p Planner) Grant(args ChildSpan) (plan Plan, err error) {
 }
 
 // Take is [Planner.Grant] for a form, whose one field cannot be negative.
-func (p Planner) Take(args ChildSpan) (Plan, error) {
+func (p Planner) Take(args Gift) (Plan, error) {
 	if err := args.check(); err != nil {
 		return Plan{}, err
 	}
@@ -49,9 +49,10 @@ func (p Planner) Take(args ChildSpan) (Plan, error) {
 }
 
 // take takes extra time first, and then from the budgets, down to nothing.
-func (p Planner) take(child *household.Child, span Span) (Plan, error) {
-	week, day := child.Rules.BudgetLeft(child.Usage, p.Today())
-	extra := child.Usage.Days[p.Today()].Extra()
+func (p Planner) take(child *household.Child, b rules.Budget, span Span) (Plan, error) {
+	a := child.Under(b)
+	week, day := a.Rules.BudgetLeft(a.Usage, p.Today())
+	extra := a.Usage.Days[p.Today()].Extra()
 	switch left := min(week, day) + extra; {
 	case left >= rules.Forever:
 		return Plan{}, phrase.New("${name} has no limit today, so there is no time to take away. Stop play instead, or set a limit.", "name", child.Name)
@@ -59,8 +60,8 @@ func (p Planner) take(child *household.Child, span Span) (Plan, error) {
 		return Plan{Summary: p.Say("${name} has no time left to take away.", "name", child.Name)}, span.check()
 	default:
 		length := min(span.length(), left)
-		plan := Plan{Summary: p.Say("${name} loses ${length}, which leaves ${left}.", "name", child.Name, "length", p.Length(length), "left", p.Length(left-length))}
-		plan.add(child.ID, family.Took{Budget: rules.Games, Day: p.Today(), Length: length, Extra: min(length, extra)})
+		plan := Plan{Summary: p.About(b, p.Say("${name} loses ${length}, which leaves ${left}.", "name", child.Name, "length", p.Length(length), "left", p.Length(left-length)))}
+		plan.add(child.ID, family.Took{Budget: b, Day: p.Today(), Length: length, Extra: min(length, extra)})
 		return plan, rules.Within(span.Minutes, 1, rules.WeekMinutes, "Give a number of minutes from ${min} to ${max}, not ${n}.")
 	}
 }

@@ -35,14 +35,16 @@ func (p Planner) Item(args Answer) (family.Item, error) {
 func (p Planner) Settle(it family.Item, answer string) (Plan, error) {
 	plan, err := p.follow(it, answer)
 	plan.note("", family.Dismissed{Item: it.ID})
-	plan.Then = screens.Page{}
+	if plan.Then = (screens.Page{}); it.Kind == family.Stranger && answer == "yes" {
+		plan.Then.Page = "family"
+	}
 	return plan, err
 }
 
 func (p Planner) follow(it family.Item, answer string) (plan Plan, err error) {
 	switch yes := answer == "yes"; {
 	case it.Kind == family.Asked && yes:
-		return p.Grant(ChildSpan{OneChild{string(it.Child)}, Span{wording.WholeMinutes(it.Length)}})
+		return p.Grant(Gift{ChildSpan{OneChild{string(it.Child)}, Span{wording.WholeMinutes(it.Length)}}, Under{it.Budget}})
 	case it.Kind == family.Asked:
 		child, err := p.Whose(p.Actor, string(it.Child))
 		if err != nil {
@@ -63,6 +65,8 @@ func (p Planner) follow(it family.Item, answer string) (plan Plan, err error) {
 		return p.AddGame(NewGame{Path: it.Text})
 	case it.Kind == family.Unknown:
 		return p.told(family.Draft{Body: family.ProgramSorted{Path: it.Text}}), nil
+	case it.Kind == family.Stranger && yes:
+		return Plan{Summary: p.Say("Add that child on the account ${account}, or change the account of one who is here.", "account", it.Text)}, nil
 	case it.Kind == family.ClockMoved && yes:
 		return p.told(family.Draft{Body: family.ClockSettled{Accepted: p.Device.Clock.Last.Wall}}), nil
 	case it.Kind == family.ClockMoved:

@@ -4,6 +4,7 @@
 package changes
 
 import (
+	"cmp"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -65,6 +66,20 @@ type OneChild struct {
 // Span is the argument of a tool that takes a length of time.
 type Span struct {
 	Minutes int `json:"minutes" is:"required unchecked" reads:"duration"`
+}
+
+// Under is the argument that names a budget.
+type Under struct {
+	Budget rules.Budget `json:"budget" one_of:"games video screen"`
+}
+
+// Which returns the budget, which is games unless another is named.
+func (u Under) Which() rules.Budget { return cmp.Or(u.Budget, rules.Games) }
+
+// Gift is time under some budget.
+type Gift struct {
+	ChildSpan
+	Under
 }
 
 // ChildSpan is a [Span] for one child.

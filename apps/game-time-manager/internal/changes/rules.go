@@ -14,6 +14,7 @@ import (
 // Rules changes only what it names: first the preset, then Clear, then the rest.
 type Rules struct {
 	OneChild
+	Under
 
 	Weekly    *int `json:"weekly_minutes" reads:"duration"`
 	Daily     *int `json:"daily_minutes" reads:"duration" about:"For every day"`
@@ -41,6 +42,8 @@ type Rules struct {
 	QuizLevel   *int `json:"quiz_level" about:"Grade 1-7, or 8 for contests"`
 	QuizMinutes *int `json:"quiz_minutes" reads:"duration" about:"Most that can be earned a day"`
 
+	SchoolOpen *bool `json:"school_open" about:"Screen only: school stays open after the limit"`
+
 	Preset string   `json:"preset" is:"unchecked" one_of:"simple young school teen weekends"`
 	Clear  []string `json:"clear" is:"unchecked" one_of:"weekly daily hours bedtime breaks weekly_minutes daily_minutes monday_minutes tuesday_minutes wednesday_minutes thursday_minutes friday_minutes saturday_minutes sunday_minutes weekend_hours weekend_bedtime break_after_minutes carry_over_minutes monday_hours tuesday_hours wednesday_hours thursday_hours friday_hours saturday_hours sunday_hours"`
 }
@@ -51,27 +54,27 @@ func (p Planner) SetRules(args Rules) (plan Plan, err error) {
 	if err != nil {
 		return plan, err
 	}
-	fromForm := p.Form != nil
-	r, err := args.edit(child.Rules, fromForm)
+	was, fromForm := p.Family.Child(child.ID).RulesFor(args.Which()), p.Form != nil
+	r, err := args.edit(was, fromForm)
 	if err := cmp.Or(err, r.Check(), args.contradiction(r, fromForm)); err != nil {
 		return plan, err
 	}
-	gone, come := p.Differences(child.Rules, r)
-	plan = p.told(family.SetRules(child.ID, rules.Games, child.Rules, r))
+	gone, come := p.Differences(was, r)
+	plan = p.told(family.SetRules(child.ID, args.Which(), was, r))
 	if len(come) == 0 {
 		plan.Drafts, plan.Summary = family.Quietly(plan.Drafts...), p.Say("${name}'s rules stay as they are.", "name", child.Name)
 	}
 	// A script that swaps one preset for another loses nothing that the parent chose.
-	if args.Preset != "" && (fromForm || !child.Rules.FollowsPreset()) {
+	if args.Preset != "" && (fromForm || was.Limits() && !was.FollowsPreset()) {
 		plan.Warning, plan.Verb = p.Replacing(child.Name, gone, come), p.Say("Use the preset")
 	}
-	if r.LeavesNoPlay(p.Now) && !child.Rules.LeavesNoPlay(p.Now) {
+	if r.LeavesNoPlay(p.Now) && !was.LeavesNoPlay(p.Now) {
 		never := p.Say("With these rules there is no moment at which ${name} can play.", "name", child.Name)
 		plan.Summary = p.Sentences(plan.Summary, never)
 		plan.Warning = cmp.Or(p.removal(wording.Lines(cmp.Or(plan.Warning, p.Sentences(come...)), never)), plan.Warning)
 	}
 	if fromForm {
-		plan.Then = screens.PageOf("rules", child)
+		plan.Then = screens.Page{Page: "rules", Child: string(child.ID), Budget: args.Budget}
 	}
 	return plan, nil
 }
@@ -101,7 +104,7 @@ func (a Rules) contradiction(r rules.Rules, fromForm bool) error {
 
 func (a Rules) edit(r rules.Rules, fromForm bool) (_ rules.Rules, err error) {
 	if a.Preset != "" {
-		if r, err = r.WithPreset(a.Preset); err != nil {
+		if r, err = r.WithPresetFor(a.Which(), a.Preset); err != nil {
 			return r, err
 		}
 	}
@@ -110,6 +113,7 @@ func (a Rules) edit(r rules.Rules, fromForm bool) (_ rules.Rules, err error) {
 			return r, err
 		}
 	}
+	r.SchoolOpen = *cmp.Or(a.SchoolOpen, &r.SchoolOpen)
 	r.Weekly = cmp.Or(a.Weekly, r.Weekly)
 	for i, day := range a.days() {
 		r.Daily[i] = cmp.Or(day, r.Daily[i])

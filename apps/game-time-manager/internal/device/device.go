@@ -24,6 +24,13 @@ type State struct {
 	Choices
 	Runs []*Run `json:"runs,omitempty"`
 
+	// Known holds every game that has been installed or found here, so that deleting its shortcut changes nothing.
+	Known []games.Game `json:"known,omitempty"`
+	// Unknown is how long each program that no sign fits has been in front, by its path.
+	Unknown map[string]time.Duration `json:"unknown,omitempty"`
+	// Strangers are the accounts of no child's that the parent has been asked about.
+	Strangers []string `json:"strangers,omitempty"`
+
 	Players map[family.ID]*Player `json:"players,omitempty"`
 	Tries   pin.Tries             `json:"tries,omitzero"` // of the parent's PIN
 	// RecoveryTries are counted apart, so a child who guesses PINs cannot lock the parent out.
@@ -100,7 +107,7 @@ type Run struct {
 
 // Clone returns a state that stays as it is while s goes on.
 func (s State) Clone() State {
-	s.Runs, s.Players = slices.Clone(s.Runs), maps.Clone(s.Players)
+	s.Runs, s.Players, s.Unknown = slices.Clone(s.Runs), maps.Clone(s.Players), maps.Clone(s.Unknown)
 	for i, r := range s.Runs {
 		s.Runs[i] = new(*r)
 	}

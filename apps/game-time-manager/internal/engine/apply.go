@@ -86,7 +86,7 @@ func (e *Engine) catchUp(ctx context.Context, before *household.Snapshot) {
 	e.derive()
 	moved := !slices.Equal(before.Accounts(), e.house.Accounts())
 	if moved {
-		e.house.Library.Installed = e.Installed(e.house.Accounts()...)
+		e.shelve(e.Installed(e.house.Accounts()...))
 	}
 	if moved || !reflect.DeepEqual(before.Added(), e.house.Added()) || !slices.Equal(before.Family.Ignored, e.house.Family.Ignored) {
 		e.relist(before.Ready())

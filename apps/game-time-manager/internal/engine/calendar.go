@@ -23,7 +23,7 @@ func (e *Engine) settleClock(accepted bool) {
 
 	deadlines := e.house.Device.Deadlines()
 	for _, s := range e.seats {
-		deadlines = append(deadlines, &s.ParentUntil, &s.ReportedAt, &s.appSeen, &s.appRestarted, &s.parentSeen)
+		deadlines = append(deadlines, &s.ParentUntil, &s.ReportedAt, &s.appSeen, &s.appRestarted, &s.parentSeen, &s.Screen.CloseAt, &s.Screen.ForceAt)
 	}
 	for v := range e.visits {
 		deadlines = append(deadlines, &v.until)
@@ -33,7 +33,6 @@ func (e *Engine) settleClock(accepted bool) {
 			*t = t.Add(by)
 		}
 	}
-	e.unknown = nil
 
 	var holds []family.Draft
 	if until := e.house.Family.PausedUntil; !until.IsZero() {

@@ -32,8 +32,10 @@ func (e *Engine) Choose(ctx context.Context, account string, child family.ID) {
 }
 
 // Request puts a child's wish for more time in the parent's inbox.
-func (e *Engine) Request(ctx context.Context, child family.ID, length time.Duration, reason string) {
-	e.do(ctx, func() { e.alert(child, family.Event{Kind: family.Asked, Length: length, Text: reason}) })
+func (e *Engine) Request(ctx context.Context, child family.ID, b rules.Budget, length time.Duration, reason string) {
+	e.do(ctx, func() {
+		e.alert(child, family.Event{Kind: family.Asked, Length: length, Text: reason, Budget: b.Other()})
+	})
 }
 
 // Note records what a child did of their own accord: a chore, or a choice of look.

@@ -11,6 +11,8 @@ import (
 // A Computer is what the guard can see and do outside itself.
 type Computer interface {
 	Watch([]games.Game)
+	Ignore([]games.Game)
+	Found(id string) (games.Game, bool)
 	Scan() ([]games.Process, error)
 	Running(account string) ([]games.Process, error)
 	Ask(games.Process) error
@@ -19,6 +21,8 @@ type Computer interface {
 	StartApp(account string) error
 	Installed(account string) ([]games.Game, error)
 	Presence(ctx context.Context, account string) service.Presence
+	Lock(ctx context.Context, account string) error
+	Administrator(account string) bool
 }
 
 // ThisComputer returns the real [Computer].
@@ -44,6 +48,17 @@ func (c thisComputer) Installed(account string) ([]games.Game, error) {
 	}
 	return games.PlacesOf(account).Installed()
 }
+
+func (c thisComputer) Lock(ctx context.Context, account string) error {
+	if c.scoped {
+		return nil // a test's own desktop is locked by its desktop server
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	return service.Lock(ctx, account)
+}
+
+func (thisComputer) Administrator(account string) bool { return service.IsAdministrator(account) }
 
 func (thisComputer) Presence(ctx context.Context, account string) service.Presence {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)

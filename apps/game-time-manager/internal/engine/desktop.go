@@ -6,9 +6,11 @@ import (
 	"time"
 
 	"agentforge/apps/game-time-manager/internal/device"
+	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/household"
 	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/apps/game-time-manager/internal/rules"
 )
 
 // Sync takes a desktop server's report. Any program in the child's account can
@@ -23,8 +25,11 @@ func (e *Engine) sync(account string, report link.Report) (link.Orders, []househ
 	s, now := e.seat(account), e.house.Now
 	unknown := func(id string) bool { _, ok := e.house.Library.Game(id); return !ok }
 	report.Tabs = slices.DeleteFunc(report.Tabs[:min(len(report.Tabs), len(e.house.Library.All))], unknown)
-	if unknown(report.Titled) {
-		report.Titled = ""
+	for _, browser := range report.Blind {
+		if browser = family.OneLine(browser); len(s.Blind) < 8 && len(browser) <= 40 && !slices.Contains(s.Blind, browser) {
+			s.Blind = append(slices.Clip(s.Blind), browser)
+			e.changed()
+		}
 	}
 	if !report.Leaving {
 		s.Report, s.ReportedAt = report, now
@@ -32,8 +37,8 @@ func (e *Engine) sync(account string, report link.Report) (link.Orders, []househ
 	if report.Away || report.Slept {
 		e.vacate(account)
 	}
-	for _, id := range append(slices.Clip(report.Tabs), report.Titled) {
-		if game, ok := e.house.Library.Game(id); ok && len(e.house.ChildrenOn(account)) > 0 {
+	for _, id := range report.Tabs {
+		if game, ok := e.house.Library.Game(id); ok && game.Kind != rules.School && len(e.house.ChildrenOn(account)) > 0 {
 			e.introduce(game, true)
 		}
 	}
@@ -46,7 +51,8 @@ func (e *Engine) sync(account string, report link.Report) (link.Orders, []househ
 	s.notices, s.closeTabs, s.ask = nil, nil, nil
 	orders.Countdown = e.house.Countdown(account)
 	orders.Open, s.open = s.open, ""
-	orders.Calm = e.calm(account) && len(report.Tabs) == 0 && report.Titled == ""
+	orders.Watch, orders.Lock, s.lock = len(e.house.ChildrenOn(account)) > 0, s.lock, false
+	orders.Calm = e.calm(account) && !slices.ContainsFunc(report.Tabs, func(id string) bool { _, counted := e.house.Library.BudgetOf(id); return counted })
 	s.resting = orders.Calm
 	if report.Edition != orders.Edition {
 		orders.Web = slices.DeleteFunc(slices.Clone(e.house.Library.All), func(g games.Game) bool { return len(g.Sites)+len(g.Titles) == 0 })
@@ -71,7 +77,7 @@ func (e *Engine) calm(account string) bool {
 			return false
 		}
 	}
-	return len(s.notices)+len(s.closeTabs)+len(s.ask) == 0 && s.open == "" && !e.house.Now.Before(s.ParentUntil) &&
+	return len(s.notices)+len(s.closeTabs)+len(s.ask) == 0 && s.open == "" && !s.lock && e.house.Countdown(account) == nil && !e.house.Now.Before(s.ParentUntil) &&
 		!slices.ContainsFunc(e.house.Device.Runs, func(r *device.Run) bool { return r.Account == account })
 }
 

@@ -31,7 +31,8 @@ func (e *Engine) enforce(s *sighting) {
 	if wasEnding != s.run.Ending() || call == referee.Close {
 		e.changed()
 	}
-	notice := household.Notice{Call: call, Game: e.house.GameName(s.game), Verdict: v, Left: s.run.CloseAt.Sub(e.house.Now), Closable: s.closable()}
+	notice := household.Notice{Call: call, Game: e.house.GameName(s.game), Verdict: v, Left: s.run.CloseAt.Sub(e.house.Now)}
+	notice.Budget, _ = e.house.Library.BudgetOf(s.game)
 	switch call {
 	case referee.PlayOn:
 	case referee.Warn:
@@ -59,7 +60,8 @@ func (e *Engine) timing(s *sighting, v rules.Verdict) referee.Timing {
 		r = children[0].Rules
 	}
 	if child := e.house.Player(s.account); child != nil {
-		r, last = child.Rules, &e.house.Device.Players[child.ID].GraceAt
+		budget, _ := e.house.Library.BudgetOf(s.game)
+		r, last = child.Under(budget).Rules, &e.house.Device.Players[child.ID].GraceAt
 	}
 	t := referee.Timing{Grace: time.Duration(r.GraceSeconds) * time.Second, Close: time.Duration(r.CloseSeconds) * time.Second}
 	if !v.Blocked() || s.run.Ending() || !slices.Contains([]rules.Reason{rules.DaySpent, rules.WeekSpent, rules.DayOff, household.NoPlayer}, v.Reason) {
@@ -70,7 +72,8 @@ func (e *Engine) timing(s *sighting, v rules.Verdict) referee.Timing {
 		t.Grace = 0
 		return t
 	}
-	if v.Reason == household.NoPlayer {
+	mayPlay := func(c *household.Child) bool { return !e.house.Standing(c).Blocked() }
+	if v.Reason == household.NoPlayer && (s.tab || slices.ContainsFunc(e.house.ChildrenOn(s.account), mayPlay)) {
 		t.Grace, s.run.Admitted = min(t.Grace, longestQuestion), true
 	}
 	if s.run.Admitted {
@@ -85,8 +88,8 @@ func (e *Engine) askToClose(s *sighting, v rules.Verdict) {
 		kind = family.Closed
 	}
 	e.noteOnce(e.house.PlayerID(s.account), family.Event{Kind: kind, Game: s.game, Text: string(v.Reason)})
-	if s.closable() {
-		seat.Closed = household.Closing{Game: s.game, Child: e.house.PlayerID(s.account), Verdict: v, At: e.house.Now}
+	seat.Closed = household.Closing{Game: s.game, Child: e.house.PlayerID(s.account), Verdict: v, At: e.house.Now}
+	if len(s.processes) > 0 { // the window would come between a child and the homework in their next tab
 		seat.raise()
 	}
 	for _, p := range s.processes {

@@ -48,14 +48,15 @@ type Engine struct {
 
 	mu      sync.Mutex
 	house   household.Snapshot
+	listed  []games.Game // what the launchers last said is installed
 	store   *ledger.Store
 	saves   saves
 	zone    *time.Location
 	derived rules.Date       // the day that the children were worked out for
 	seats   map[string]*seat // by account
 	visits  map[*Visit]bool
-	unknown map[string]time.Time // running programs that are no known game, by path, and since when
-	recent  map[noted]time.Time  // see noteOnce
+	stalled time.Duration       // see noteStall
+	recent  map[noted]time.Time // see noteOnce
 	// upgraded is when this guard took over from another release.
 	upgraded time.Time
 }
@@ -73,7 +74,7 @@ func Open(ctx context.Context, config Config) (*Engine, error) {
 	}
 	e.computer = config.Computer(config.Scope)
 	e.house.Library.Catalogue = games.Catalogue()
-	e.house.Library.Installed = e.Installed(e.house.Accounts()...)
+	e.shelve(e.Installed(e.house.Accounts()...))
 	if found.Trouble == family.Lost && moved { // the other guard had them
 		found.Trouble = ""
 	}

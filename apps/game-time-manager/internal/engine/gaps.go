@@ -55,7 +55,7 @@ func (e *Engine) resume(ctx context.Context, trouble family.Kind, moved bool) {
 	}
 	e.relist(true)
 
-	seen := e.look()
+	seen := e.look(0)
 	if step.Restarted {
 		d.Runs = nil
 	}
@@ -89,6 +89,19 @@ func (e *Engine) noteStep(step clock.Step, stopped bool) {
 	}
 }
 
+// noteStall adds up the stops during play that are each too short for a gap, as when someone suspends the guard again and again.
+func (e *Engine) noteStall(awake time.Duration) {
+	switch {
+	case len(e.house.Device.Runs) == 0:
+		e.stalled = 0
+	case awake > MaxTick && awake <= gapAfter:
+		if e.stalled += awake - MaxTick; e.stalled > 2*gapAfter {
+			e.alert("", family.Event{Kind: family.Stopped, Length: e.stalled})
+			e.stalled = 0
+		}
+	}
+}
+
 // noteRestart accounts for the time over a restart of the computer, which would
 // otherwise hide that the guard had been ended before it, or kept from starting after it.
 func (e *Engine) noteRestart(step clock.Step, sameKeeper bool) {
@@ -98,8 +111,10 @@ func (e *Engine) noteRestart(step clock.Step, sameKeeper bool) {
 	}
 	if sameKeeper && e.house.Device.Running && e.config.SeesShutdown {
 		e.alert("", family.Event{Kind: family.Cut, Length: step.Elapsed - late})
-	} else {
+	} else if e.config.Service {
 		e.note("", family.Event{Kind: family.Off, Length: step.Elapsed - late})
+	} else { // a child ends an account's guard just as signing out does
+		e.note("", family.Event{Kind: family.Off, Length: step.Elapsed - late, Text: "unsure"})
 	}
 	switch event := (family.Event{Kind: family.Late, Length: late}); {
 	case late == 0:
@@ -110,8 +125,8 @@ func (e *Engine) noteRestart(step clock.Step, sameKeeper bool) {
 	}
 }
 
-// watchForGaps reports a game that runs for long where the guard must take the
-// child's account on trust: behind a locked screen, or with no app to give warnings.
+// watchForGaps reports a game that runs for long where the guard is not
+// at its best: behind a locked screen, or with no app to give warnings.
 func (e *Engine) watchForGaps(game *sighting, length time.Duration) {
 	s := e.seat(game.account)
 	if today := rules.DateOf(e.house.Now); s.day != today {

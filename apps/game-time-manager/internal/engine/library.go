@@ -1,10 +1,8 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -15,8 +13,6 @@ import (
 
 const (
 	searchEvery = 3 * time.Minute
-	// An unknown program that has run this long is put to the parent.
-	unknownAfter = 20 * time.Minute
 )
 
 // keepLibrary reads the launchers' lists now and then.
@@ -30,17 +26,35 @@ func (e *Engine) keepLibrary(ctx context.Context) {
 		accounts := e.Snapshot().Accounts()
 		found := e.Installed(accounts...)
 		e.do(ctx, func() {
-			if slices.Equal(accounts, e.house.Accounts()) && !reflect.DeepEqual(found, e.house.Library.Installed) {
-				e.house.Library.Installed = found
+			if slices.Equal(accounts, e.house.Accounts()) && !reflect.DeepEqual(found, e.listed) {
+				e.shelve(found)
 				e.relist(true)
 			}
 		})
 	}
 }
 
+// shelve takes what the launchers list. A game that they no longer do keeps its signs, and loses its Play button.
+func (e *Engine) shelve(listed []games.Game) {
+	d, l := &e.house.Device, &e.house.Library
+	kept := slices.Clone(listed)
+	e.listed, l.Gone = listed, nil
+	for _, game := range d.Known {
+		if i := slices.IndexFunc(kept, func(g games.Game) bool { return g.ID == game.ID }); i >= 0 {
+			continue
+		} else if game.Source != games.Found {
+			game.Start, l.Gone = games.Start{}, append(l.Gone, game.ID)
+		}
+		kept = append(kept, game)
+	}
+	d.Known, l.Installed = kept, kept
+}
+
 // relist rebuilds the library, and with announce tells the parent of newly installed games.
 func (e *Engine) relist(announce bool) {
-	all := slices.DeleteFunc(e.house.EveryGame(), e.house.Ignores)
+	every := e.house.EveryGame()
+	all := slices.DeleteFunc(slices.Clone(every), e.house.Ignores)
+	e.computer.Ignore(slices.DeleteFunc(every, func(g games.Game) bool { return !e.house.Ignores(g) }))
 	for i, game := range all {
 		all[i].Files = slices.Concat(game.Files, e.house.Family.Files[game.ID])
 		if game.Source != games.BuiltIn {
@@ -58,32 +72,7 @@ func (e *Engine) introduce(game games.Game, announce bool) {
 		return
 	}
 	e.write(family.Draft{Body: family.GameNamed{Game: game.ID, Name: game.Name}, Quiet: true})
-	if announce && e.house.Ready() {
-		e.alert("", family.Event{Kind: family.NewGame, Game: game.ID})
+	if announce && e.house.Ready() && game.Kind.IsGame() {
+		e.alert("", family.Event{Kind: family.NewGame, Game: game.ID, Text: game.Sign})
 	}
-}
-
-// learn takes note of what the children's running programs show.
-func (e *Engine) learn(processes []games.Process) {
-	running := map[string]time.Time{}
-	for _, p := range processes {
-		if p.Game == "" {
-			running[p.Path] = cmp.Or(e.unknown[p.Path], e.house.Now)
-			continue
-		}
-		game, _ := e.house.Library.Game(p.Game)
-		e.introduce(game, true)
-		if p.File != (games.Fingerprint{}) && !slices.Contains(game.Files, p.File) {
-			e.write(family.Draft{Body: family.Fingerprinted{Game: p.Game, File: p.File}, Quiet: true})
-			e.relist(true)
-		}
-	}
-	for _, path := range slices.Sorted(maps.Keys(running)) {
-		listed := func(it family.Item) bool { return it.Kind == family.Unknown && it.Text == path }
-		if ran := e.house.Now.Sub(running[path]); ran >= unknownAfter && !slices.Contains(e.house.Device.Ignored, path) &&
-			len(e.house.Family.Inbox) < family.InboxSize && !slices.ContainsFunc(e.house.Family.Inbox, listed) {
-			e.alert("", family.Event{Kind: family.Unknown, Text: path, Length: ran})
-		}
-	}
-	e.unknown = running
 }

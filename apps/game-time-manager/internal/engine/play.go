@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -18,14 +19,17 @@ import (
 type sighting struct {
 	account, game string
 	processes     []games.Process
-	tab           bool // in the game browser
+	tab           bool // in a browser
 	run           *device.Run
 }
 
-// closable is false for a game that is only in another browser's title.
-func (s *sighting) closable() bool { return s.tab || len(s.processes) > 0 }
+// suspended reports whether the whole game is stopped. It is then not charged, but is closed as any other.
+func (s *sighting) suspended() bool {
+	return !s.tab && !slices.ContainsFunc(s.processes, func(p games.Process) bool { return !p.Suspended })
+}
 
-func (e *Engine) look() (seen []*sighting) {
+// look leaves out what is for school. With length, it also adds that much to the unknown programs' time.
+func (e *Engine) look(length time.Duration) (seen []*sighting) {
 	if !e.house.Ready() && !e.house.Device.Lost {
 		return nil
 	}
@@ -41,11 +45,18 @@ func (e *Engine) look() (seen []*sighting) {
 		e.config.Log.Error("cannot look for games", "err", err)
 	}
 	accounts := e.house.Accounts()
+	e.noteStrangers(processes, accounts)
 	processes = slices.DeleteFunc(processes, func(p games.Process) bool {
 		return !slices.Contains(accounts, p.Account) && (!e.house.Device.Lost || !e.config.Service && p.Account != service.Self())
 	})
+	for _, s := range e.seats {
+		s.school = nil
+	}
+	processes = e.learn(e.inSight(processes), length)
 	for _, p := range processes {
-		if p.Playing(e.seat(p.Account).sees(e.house.Now).Windows) {
+		if _, counted := e.house.Library.BudgetOf(p.Game); !counted {
+			e.seat(p.Account).school = append(e.seat(p.Account).school, p.PID)
+		} else if p.Playing(e.seat(p.Account).sees(e.house.Now).Windows) {
 			s := see(p.Account, p.Game)
 			s.processes = append(s.processes, p)
 		}
@@ -53,13 +64,11 @@ func (e *Engine) look() (seen []*sighting) {
 	for _, account := range accounts {
 		report := e.seat(account).sees(e.house.Now)
 		for _, game := range report.Tabs {
-			see(account, game).tab = true
-		}
-		if report.Titled != "" {
-			see(account, report.Titled)
+			if _, counted := e.house.Library.BudgetOf(game); counted {
+				see(account, game).tab = true
+			}
 		}
 	}
-	e.learn(e.inSight(processes))
 	return seen
 }
 
@@ -85,13 +94,18 @@ func (e *Engine) watch(ctx context.Context, seen []*sighting, length time.Durati
 		e.enforce(s)
 		e.watchForGaps(s, length)
 	}
+	for _, account := range e.house.Accounts() {
+		e.watchScreen(ctx, account, length)
+	}
 }
 
 // follow joins a sighting to its run, and decides who pays for it.
 func (e *Engine) follow(s *sighting, runs []*device.Run, admit bool) {
 	if i := slices.IndexFunc(runs, func(r *device.Run) bool { return r.Account == s.account && r.Game == s.game }); i >= 0 {
 		s.run = runs[i]
-	} else {
+	}
+	// One that is started again before it was missed is a new run, or it would seem to have outlived force.
+	if s.run == nil || !s.run.ForceAt.IsZero() && !s.tab && !slices.ContainsFunc(s.processes, func(p games.Process) bool { return p.Started <= s.run.Started }) {
 		s.run = &device.Run{Account: s.account, Game: s.game}
 		s.run.Admitted = admit || !e.house.Verdict(s.account, s.game).Blocked()
 		// A game that the parent has only just added, or plays themselves, is no child's doing.
@@ -100,14 +114,18 @@ func (e *Engine) follow(s *sighting, runs []*device.Run, admit bool) {
 		}
 	}
 	if len(s.processes) > 0 {
-		s.run.PID, s.run.Started = s.processes[0].PID, s.processes[0].Started
+		first := slices.MinFunc(s.processes, func(a, b games.Process) int { return cmp.Compare(a.Started, b.Started) })
+		s.run.PID, s.run.Started = first.PID, first.Started
 	}
 	var payer family.ID
-	if child := e.house.Player(s.account); child != nil && !e.house.Excused(s.account) && !e.seat(s.account).away && (s.run.Charged() || !s.closable()) {
+	if child := e.house.Player(s.account); child != nil && !e.house.Excused(s.account) && !e.seat(s.account).away && s.run.Charged() {
 		payer = child.ID
 	}
 	if host := e.hostOf(s); host != nil && s.run.Charged() {
 		payer = host.ID
+	}
+	if s.suspended() {
+		payer = ""
 	}
 	if payer != s.run.Child {
 		s.run.Child = payer

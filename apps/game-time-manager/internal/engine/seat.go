@@ -10,6 +10,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/household"
 	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/apps/game-time-manager/internal/referee"
 	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/service"
 )
@@ -30,6 +31,13 @@ type seat struct {
 	presence   service.Presence
 	presenceAt time.Time
 	away       bool
+
+	inUse, lock   bool  // the desktop was in use at the last tick; it is to be locked
+	school        []int // the processes that are for school
+	administrator bool
+	rankAt        time.Time // when that was asked
+	warned        household.Notice
+	warnedAt      time.Time
 
 	notices   []household.Notice
 	noticedAt time.Time
@@ -61,7 +69,15 @@ func (s *seat) sees(now time.Time) link.Report {
 	return s.Report
 }
 
+// tell leaves out a warning that was just given, as a site is a new game each time that it comes into view.
 func (s *seat) tell(now time.Time, n household.Notice) {
+	if n.Call == referee.Warn {
+		last := s.warned
+		if same := (last.Verdict.Left <= time.Minute) == (n.Verdict.Left <= time.Minute); last.Game == n.Game && same && (last.Verdict.Left-n.Verdict.Left).Abs() < time.Minute && now.Sub(s.warnedAt) < time.Minute {
+			return
+		}
+		s.warned, s.warnedAt = n, now
+	}
 	s.notices, s.noticedAt = append(s.notices[max(0, len(s.notices)-3):], n), now
 }
 
@@ -74,20 +90,21 @@ func (s *seat) closeTab(game *sighting) {
 	}
 }
 
-// checkPresence decides whether anyone is at an account's screen. The service
-// takes the OS's word over that of a program in the child's own account.
+// checkPresence decides whether anyone is at an account's screen. Only the OS
+// is believed, since any program of the child's can claim that it is locked.
 func (e *Engine) checkPresence(ctx context.Context, account string) {
 	s, now := e.seat(account), e.house.Now
-	claimed := s.sees(now).Away
-	if now.Sub(s.presenceAt).Abs() >= presenceEvery {
+	if now.Sub(s.presenceAt).Abs() >= presenceEvery || s.sees(now).Away != s.away {
 		s.presence, s.presenceAt = e.computer.Presence(ctx, account), now
 	}
-	away := s.presence == service.Away || claimed && (!e.config.Service || s.presence == service.Unknown)
-	if away != s.away {
-		s.away = away
-		e.changed()
+	away := s.presence == service.Away
+	if away == s.away {
+		return
 	}
-	if away || claimed {
+	e.changed()
+	// Only at the moment of locking, since a parent's command may well come while the screen is locked.
+	if s.away = away; away {
+		s.askedAt = time.Time{}
 		e.vacate(account)
 	}
 }
@@ -96,7 +113,7 @@ func (e *Engine) checkPresence(ctx context.Context, account string) {
 func (e *Engine) vacate(account string) {
 	s := e.seat(account)
 	if s.host = ""; s.Chosen != "" || !s.ParentUntil.IsZero() {
-		s.Chosen, s.ParentUntil, s.askedAt = "", time.Time{}, time.Time{}
+		s.Chosen, s.ParentUntil = "", time.Time{}
 		e.changed()
 	}
 	for v := range e.visits {
@@ -120,7 +137,7 @@ func (e *Engine) childBegins(account string) {
 func (e *Engine) interrupt() {
 	for account, s := range e.seats {
 		e.vacate(account)
-		if !s.appSeen.IsZero() {
+		if s.askedAt = (time.Time{}); !s.appSeen.IsZero() {
 			s.appSeen = e.house.Now
 		}
 	}

@@ -33,7 +33,9 @@ func (e *Engine) tick(ctx context.Context, admit bool) {
 		e.interrupt()
 	}
 	e.noteStep(step, step.Awake > gapAfter)
-	e.watch(ctx, e.look(), min(step.Awake, MaxTick), admit)
+	e.noteStall(step.Awake)
+	length := min(step.Awake, MaxTick)
+	e.watch(ctx, e.look(length), length, admit)
 	e.closeBanks()
 	e.tidy(ctx)
 }
@@ -41,14 +43,17 @@ func (e *Engine) tick(ctx context.Context, admit bool) {
 // closeBanks records, once a day, what each child has saved.
 func (e *Engine) closeBanks() {
 	for _, child := range e.house.Children {
-		var bank rules.Bank
-		if today := e.house.Today(); child.Usage.Bank.Day == today {
-			continue
-		} else if child.Rules.CarryOver > 0 {
-			bank = rules.Bank{Day: today, Saved: child.Rules.Saved(child.Usage, today)}
-		}
-		if bank != child.Usage.Bank {
-			e.write(family.Draft{Child: child.ID, Body: family.Banked{Bank: bank}, Quiet: true})
+		for _, budget := range rules.Budgets() {
+			var bank rules.Bank
+			a, today := child.Under(budget), e.house.Today()
+			if a.Usage.Bank.Day == today {
+				continue
+			} else if a.Rules.CarryOver > 0 {
+				bank = rules.Bank{Day: today, Saved: a.Rules.Saved(a.Usage, today)}
+			}
+			if bank != a.Usage.Bank {
+				e.write(family.Draft{Child: child.ID, Body: family.Banked{Budget: budget, Bank: bank}, Quiet: true})
+			}
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package family
 
-import "time"
+import (
+	"time"
+
+	"agentforge/apps/game-time-manager/internal/rules"
+)
 
 // An Event is something that happened, other than play or a parent's change.
 type Event struct {
@@ -8,7 +12,9 @@ type Event struct {
 	Game   string        `json:"game,omitempty"`
 	Length time.Duration `json:"length,omitempty"` // it ended at the time of its fact
 	Text   string        `json:"text,omitempty"`
-	Chore  ID            `json:"chore,omitempty"`
+	// Budget is that of the Length which was asked for, given or taken. It is empty for games.
+	Budget rules.Budget `json:"budget,omitempty"`
+	Chore  ID           `json:"chore,omitempty"`
 }
 
 // A Kind says what an [Event] is, and what its Length and Text mean.
@@ -33,10 +39,10 @@ const (
 
 // What a guard found.
 const (
-	NewGame Kind = "new_game"
-	Unknown Kind = "unknown" // the program at the path Text ran for Length
+	NewGame Kind = "new_game" // Text is the sign by which it was found, if it is on no list
+	Unknown Kind = "unknown"  // the program at the path Text ran for Length
 
-	Off     Kind = "off" // the computer was, for Length
+	Off     Kind = "off" // the computer was, for Length; with Text, the guard cannot be sure of that
 	Asleep  Kind = "asleep"
 	Stopped Kind = "stopped" // the guard was, for Length, while the computer ran
 	Cut     Kind = "cut"     // the guard ended without warning Length ago, and the computer has restarted since
@@ -46,6 +52,9 @@ const (
 	AppEnded   Kind = "app_ended"   // without the PIN, and was restarted
 	AppMissing Kind = "app_missing" // Game ran, or else the account named Text was used, with no app to give warnings
 	LockedPlay Kind = "locked_play" // Game ran uncharged for Length behind a locked screen
+	Stranger   Kind = "stranger"    // Game ran on the account named Text, which is no child's
+	Locked     Kind = "locked"      // the screen was; Text is the rules.Reason
+	NotLocked  Kind = "not_locked"  // it could not be
 	Stuck      Kind = "stuck"       // Game could not be closed
 
 	Deleted  Kind = "deleted"  // the database was, and the spare copy took over

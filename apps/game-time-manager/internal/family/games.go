@@ -58,3 +58,10 @@ func (b Fingerprinted) fold(s *State, _ Fact) {
 		s.Files = with(s.Files, b.Game, slices.Concat(kept[max(0, len(kept)+1-filesKept):], []games.Fingerprint{b.File}))
 	}
 }
+
+// UnknownCounted sets [State.CountUnknown].
+type UnknownCounted struct {
+	On bool `json:"on"`
+}
+
+func (b UnknownCounted) fold(s *State, _ Fact) { s.CountUnknown = b.On }

@@ -62,9 +62,9 @@ func entryOf(f Fact) (Entry, bool) {
 		if b.For.Chore != "" {
 			kind = ChoreDone
 		}
-		return Entry{Event: Event{Kind: kind, Length: b.Length, Text: b.For.Name}, At: f.At, Child: f.Child}, true
+		return Entry{Event: Event{Kind: kind, Length: b.Length, Text: b.For.Name, Budget: b.Budget.Other()}, At: f.At, Child: f.Child}, true
 	case Took:
-		return Entry{Event: Event{Kind: Taken, Length: b.Length}, At: f.At, Child: f.Child}, true
+		return Entry{Event: Event{Kind: Taken, Length: b.Length, Budget: b.Budget.Other()}, At: f.At, Child: f.Child}, true
 	case Decline:
 		return Entry{Event: Event{Kind: Declined, Length: b.Length, Text: b.Chore}, At: f.At, Child: f.Child}, true
 	}

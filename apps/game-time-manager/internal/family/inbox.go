@@ -65,12 +65,12 @@ func (s *State) repeats(it, old Item) bool {
 	}
 	switch it.Kind {
 	case Asked, NewGame: // the family's, wherever they came up
-		return true
+		return it.Budget == old.Budget
 	case Claimed:
 		return it.Chore == old.Chore && rules.DateOf(it.At) == rules.DateOf(old.At)
 	case Overrode, Protected: // each tells of other changes
 		return false
-	case Unknown:
+	case Unknown, Stranger:
 		return it.Device == old.Device && it.Text == old.Text
 	}
 	return it.Device == old.Device

@@ -97,7 +97,7 @@ func (l *life) act(c *computer, today rules.Date) []Draft {
 		Body(Grant{Budget: budget, Day: today, Length: length}), Body(Grant{Budget: rules.Games, Day: today, Length: 15 * time.Minute, Answers: waiting}),
 		Body(Decline{Length: length, Answers: waiting}), Body(Took{budget, today, length, 0}), Body(Revoked{given.ID, given.Day()}),
 		Body(ChoreSet{chore}), Body(ChoreDropped{chore}), c.state.Pay(&child, Deed{chore.ID, chore.Name, today}, length, today).Body,
-		Body(Banked{rules.Bank{Day: today, Saved: length}}), Body(BedtimeMoved{rules.Tonight{Date: today, Bedtime: 22 * 60}}),
+		Body(Banked{budget, rules.Bank{Day: today, Saved: length}}), Body(BedtimeMoved{rules.Tonight{Date: today, Bedtime: 22 * 60}}),
 		Body(Noted{Event: Event{Kind: Asked, Length: length}, Alert: true}), Body(Noted{Event: Event{Kind: NewGame, Game: game}, Alert: true}),
 		Body(Dismissed{waiting}), Body(Renamed{child.Name, name}), Body(Left{}), Body(ChatSet{l.IntN(2) == 0}), Body(AppsSet{child.Apps, []string{game}}),
 		Body(GameRuleSet{game, was.Games[game], rules.GameRule{Daily: l.IntN(3)}}), Body(GameSorted{game, l.IntN(2) == 0}),

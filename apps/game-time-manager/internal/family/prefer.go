@@ -16,7 +16,7 @@ import (
 func (s State) Following(side State) State {
 	s = s.Clone()
 	s.Zone, s.PIN, s.Recovery, s.EveryChild, s.PausedUntil = side.Zone, side.PIN, side.Recovery, side.EveryChild, side.PausedUntil
-	s.Ignored, s.Chores, s.Inbox = side.Ignored, side.Chores, side.Inbox
+	s.Ignored, s.CountUnknown, s.Chores, s.Inbox = side.Ignored, side.CountUnknown, side.Chores, side.Inbox
 	for i := range s.Children {
 		if theirs := side.presentFirst(s.Children[i].IDs); theirs != nil {
 			ids := s.Children[i].IDs
@@ -42,7 +42,7 @@ func (s *State) presentFirst(ids []ID) *Child {
 // standing rule, so those that are set stay. So do the secrets, and a child whom the backup lacks.
 func (s State) Restoring(ours, backup State) State {
 	s = s.Following(ours)
-	s.Zone, s.EveryChild, s.Chores = backup.Zone, backup.EveryChild, backup.Chores
+	s.Zone, s.EveryChild, s.CountUnknown, s.Chores = backup.Zone, backup.EveryChild, backup.CountUnknown, backup.Chores
 	// The backup has no say on a game that the parent added, and dropped, after it was made.
 	s.Ignored = slices.Concat(backup.Ignored, slices.DeleteFunc(slices.Clone(ours.Ignored), func(id string) bool {
 		added := slices.ContainsFunc(ours.Games, func(g games.Game) bool { return g.ID == id })
@@ -77,7 +77,7 @@ func (s State) Guarding(ours State) State {
 	for i := range s.Children {
 		c := &s.Children[i]
 		if known := ours.presentFirst(c.IDs); known != nil && !known.Former {
-			c.PIN, c.StoppedInPause, c.Bank = known.PIN, known.StoppedInPause, known.Bank
+			c.PIN, c.StoppedInPause, c.Banks = known.PIN, known.StoppedInPause, known.Banks
 			c.edit(rules.Games, func(r *rules.Rules) {
 				ours := known.RulesFor(rules.Games)
 				r.StoppedUntil, r.Tonight = ours.StoppedUntil, ours.Tonight

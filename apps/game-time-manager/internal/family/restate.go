@@ -19,6 +19,9 @@ func (s State) Restate(want State) []Draft {
 	if s.Zone != want.Zone {
 		r.add("", ZoneSet{s.Zone, want.Zone})
 	}
+	if s.CountUnknown != want.CountUnknown {
+		r.add("", UnknownCounted{want.CountUnknown})
+	}
 	r.secret(Lock{}, &want)
 	r.secret(Lock{Recovery: true}, &want)
 	r.games(want)
@@ -120,9 +123,6 @@ func (r *restatement) child(want *Child, all *State) {
 	if have.Look != want.Look {
 		r.note(id, LookSet{want.Look})
 	}
-	if have.Bank != want.Bank {
-		r.draft(Draft{id, Banked{want.Bank}, want.Bank.Saved <= have.Bank.Saved})
-	}
 	if have.NoChat != want.NoChat {
 		r.add(id, ChatSet{want.NoChat})
 	}
@@ -136,6 +136,9 @@ func (r *restatement) limits(id ID, have, want *Child) {
 	for _, b := range rules.Budgets() {
 		if was, now := have.RulesFor(b), want.RulesFor(b); !reflect.DeepEqual(standing(was), standing(now)) {
 			r.draft(SetRules(id, b, was, now))
+		}
+		if was, now := have.Banks[b], want.Banks[b]; was != now {
+			r.draft(Draft{id, Banked{b, now}, now.Saved <= was.Saved})
 		}
 	}
 	was, now := have.RulesFor(rules.Games), want.RulesFor(rules.Games)

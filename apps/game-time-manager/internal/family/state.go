@@ -30,6 +30,9 @@ type State struct {
 	Files   map[string][]games.Fingerprint `json:"files,omitempty"`
 	Ignored []string                       `json:"ignored,omitempty"` // what a parent said are not games
 
+	// CountUnknown has a program that no sign fits count as a game until a parent sorts it.
+	CountUnknown bool `json:"count_unknown,omitempty"`
+
 	Chores []Chore `json:"chores,omitempty"`
 
 	Inbox []Item `json:"inbox,omitempty"` // oldest first
@@ -52,7 +55,7 @@ type Child struct {
 
 	// Rules lacks a budget for which nothing was chosen. Those of games also hold each game's rule, the special days and a stop.
 	Rules map[rules.Budget]rules.Rules `json:"rules,omitempty"`
-	Bank  rules.Bank                   `json:"bank,omitzero"`
+	Banks map[rules.Budget]rules.Bank  `json:"banks,omitempty"`
 	// StoppedInPause says that they were stopped after the family's pause began. The later of the two holds.
 	StoppedInPause bool `json:"stopped_in_pause,omitempty"`
 }

@@ -131,6 +131,11 @@ func (s *State) LastAnswer(c *Child) (Entry, ID) {
 
 // Banked says what a child's bank held when a day began. Each day is closed in
 // this way so that a later change of the limits does not change what was saved.
-type Banked struct{ rules.Bank }
+type Banked struct {
+	Budget rules.Budget `json:"budget"`
+	rules.Bank
+}
 
-func (b Banked) fold(s *State, f Fact) { s.concerning(f, func(c *Child) { c.Bank = b.Bank }) }
+func (b Banked) fold(s *State, f Fact) {
+	s.concerning(f, func(c *Child) { c.Banks = with(c.Banks, b.Budget, b.Bank) })
+}

@@ -16,7 +16,12 @@ import (
 
 // FromPath describes a game that a parent adds by its program, or by the
 // folder it is installed in. An empty name is taken from the path.
-func FromPath(name, path string) (Game, error) {
+func FromPath(name, path string) (Game, error) { return fromPath(name, path, false) }
+
+// ForSchool is [FromPath] for a program that is for school, which may well be an everyday tool.
+func ForSchool(name, path string) (Game, error) { return fromPath(name, path, true) }
+
+func fromPath(name, path string, school bool) (Game, error) {
 	path = strings.Trim(strings.TrimSpace(path), `"`) // Explorer's "Copy as path" adds quotes
 	if !filepath.IsAbs(path) {
 		return Game{}, phrase.New("“${path}” is not a full path. Browse to the game's program, or pick it from what is running.", "path", path)
@@ -36,11 +41,11 @@ func FromPath(name, path string) (Game, error) {
 	if info.IsDir() {
 		return g.inFolder(target)
 	}
-	if err := checkProgram(target, info); err != nil {
+	if err := checkProgram(target, info, school); err != nil {
 		return Game{}, err
 	}
 	g.Paths = []string{target}
-	if file := fingerprint(target); file != (Fingerprint{}) {
+	if file := fingerprint(target); file != (Fingerprint{}) && !school { // a file that is much like it must not be free too
 		g.Files = []Fingerprint{file}
 	}
 	g.Start = startFile(runtime.GOOS, path)
@@ -58,7 +63,7 @@ func (g Game) inFolder(dir string) (Game, error) {
 	return g, nil
 }
 
-func checkProgram(path string, info fs.FileInfo) error {
+func checkProgram(path string, info fs.FileInfo, school bool) error {
 	c, name, ext := readCatalogue(), stem(path), strings.ToLower(filepath.Ext(path))
 	runnable := ext == ".exe" || ext == ".jar" || isBatch(path) || info.Mode()&0o111 != 0
 	// A script with a tool's name starts that tool. A compiled program may only have borrowed the name.
@@ -72,7 +77,7 @@ func checkProgram(path string, info fs.FileInfo) error {
 		return phrase.New("${path} is a launcher, which is not play. Add the games it starts instead.", "path", path)
 	case slices.Contains(c.Browsers, name):
 		return phrase.New("${path} is a web browser, and closing it would close homework too. Add the game's web address instead.", "path", path)
-	case slices.Contains(c.Everyday, name) || isInterpreter(name) || isWine(name):
+	case slices.Contains(c.Everyday, name) && !school || isInterpreter(name) || isWine(name):
 		return phrase.New("${path} is used for much else than games. Start the game, then pick it from what is running.", "path", path)
 	case !info.Mode().IsRegular() || !runnable:
 		return phrase.New("${path} is not a program. Start the game, then pick it from what is running.", "path", path)

@@ -115,9 +115,6 @@ func TestEveryCatalogueEntryNamesItsSource(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, g := range c.Games {
-		if g.Checked == "" && (g.ID == "minecraft" || g.ID == "minecraft-bedrock") {
-			continue // no source is recorded for these two
-		}
 		if c.Sources[g.Checked] == "" {
 			t.Errorf("%s has the unknown source %q", g.ID, g.Checked)
 		}

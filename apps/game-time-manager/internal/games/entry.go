@@ -43,7 +43,7 @@ func (c catalogue) entryGame(file string, data []byte) (Game, error) {
 	case g.Flatpak != "":
 	case snap != "":
 		g.Folders = []string{filepath.Join("/snap", snap)}
-	case err != nil || checkProgram(program, info) != nil:
+	case err != nil || checkProgram(program, info, false) != nil:
 		return Game{}, nil //nolint:nilerr // a leftover entry, or a shortcut into a launcher or browser
 	default:
 		g.Paths = []string{program}

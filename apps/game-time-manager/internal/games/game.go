@@ -68,6 +68,7 @@ type Program struct {
 	Args    []string `json:"args,omitempty"`    // and any of these among its arguments
 	In      []string `json:"in,omitempty"`      // and any of these in its folder's path
 	Standby string   `json:"standby,omitempty"` // the argument with which it waits in the tray
+	Tray    bool     `json:"tray,omitempty"`    // it may wait there, however it was started
 
 	NotArgs []string `json:"not_args,omitempty"` // with any of these arguments it is not play
 	NotIn   []string `json:"not_in,omitempty"`   // nor with any of these in its path

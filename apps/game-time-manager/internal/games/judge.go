@@ -10,10 +10,12 @@ import (
 )
 
 // A study is what the disk says about one program. It is made once, and kept
-// until the games change or no process runs that program.
+// until no process runs that program.
 type study struct {
 	finding
-	helper  bool
+	helper bool
+
+	current bool   // whether the rest was made since the games last changed
 	game    string // a known game whose script names it, or whose folder it is a copy of
 	ignored bool   // the same, of something that is not a game
 }
@@ -22,19 +24,20 @@ func (s *Scanner) study(program string) study {
 	st, ok := s.studies[program]
 	if !ok {
 		st = study{finding: s.known.recognise(program), helper: s.known.isHelper(program)}
-		if !st.helper {
-			st.game, st.ignored = s.related(s.known, program), s.related(s.ignored, program) != ""
-		}
-		s.studies[program] = st
 	}
+	if !st.current && !st.helper {
+		st.game, st.ignored = s.related(s.known, program), s.related(s.ignored, program) != ""
+	}
+	st.current = true
+	s.studies[program] = st
 	return st
 }
 
 func (s *Scanner) related(c catalogue, program string) string {
-	l, mayBeStarted := listing{}, c.mayBeStarted(program)
+	l, mayBeStarted, system := listing{}, c.mayBeStarted(program), isSystem(program)
 	for _, g := range c.Games {
 		if mayBeStarted && slices.ContainsFunc(g.Paths, func(script string) bool { return s.starter(script).starts(program) }) ||
-			!isSystem(program) && slices.ContainsFunc(g.Folders, func(folder string) bool { return l.inCopyOf(folder, program) }) {
+			!system && slices.ContainsFunc(g.Folders, func(folder string) bool { return l.inCopyOf(folder, program) }) {
 			return g.ID
 		}
 	}

@@ -2,7 +2,6 @@ package games
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 )
@@ -91,7 +90,7 @@ func (c catalogue) describe(s sighting, g Game) Process {
 	p.Game = g.ID
 	own := slices.ContainsFunc(g.Paths, s.isFile)
 	for _, prog := range g.Programs {
-		p.Standby = p.Standby || prog.Standby != "" && s.hasArg(prog.Standby)
+		p.Standby = p.Standby || prog.Tray || prog.Standby != "" && s.hasArg(prog.Standby)
 		// A program known by its arguments, such as java, is not the game's own.
 		own = own || len(prog.Args) == 0 && s.isProgram(prog)
 	}
@@ -147,57 +146,6 @@ func (s sighting) finding() finding {
 		return finding{}
 	}
 	return s.look()
-}
-
-// AtURL returns the id of the game at a web address, or "". The most specific
-// site wins, so one game on a portal can have a rule of its own.
-func AtURL(games []Game, address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	id, longest := "", 0
-	for _, g := range games {
-		for _, site := range g.Sites {
-			if len(site) >= longest && onSite(u, site) {
-				id, longest = g.ID, len(site)
-			}
-		}
-	}
-	return id
-}
-
-func onSite(u *url.URL, site string) bool {
-	host, prefix, _ := strings.Cut(site, "/")
-	have := strings.ToLower(u.Host)
-	return (have == host || strings.HasSuffix(have, "."+host)) &&
-		(prefix == "" || strings.HasPrefix(u.Path+"/", "/"+prefix+"/"))
-}
-
-// InTitle returns the id of the game that a browser window's title names, or
-// "". Searches, videos and articles about a game are not play.
-func InTitle(games []Game, windowTitle string) string {
-	windowTitle = strings.ToLower(windowTitle)
-	has := func(phrase string) bool { return strings.Contains(windowTitle, strings.ToLower(phrase)) }
-	if slices.ContainsFunc([]string{"youtube", "twitch", "bilibili", "wiki", "reddit", " search", "- bing", "duckduckgo", "google docs", "搜索"}, has) {
-		return ""
-	}
-	for _, g := range games {
-		if slices.ContainsFunc(g.Titles, func(phrase string) bool { return hasWords(windowTitle, strings.ToLower(phrase)) }) {
-			return g.ID
-		}
-	}
-	return ""
-}
-
-// hasWords finds a phrase that is not part of a longer Latin word.
-func hasWords(text, phrase string) bool {
-	before, after, found := strings.Cut(" "+text+" ", phrase)
-	if !found || before == "" || after == "" {
-		return false
-	}
-	isLetter := func(b byte) bool { return 'a' <= b && b <= 'z' }
-	return !isLetter(before[len(before)-1]) && !isLetter(after[0]) || hasWords(after, phrase)
 }
 
 // Browsers returns a test for whether a program is a web browser.

@@ -50,10 +50,11 @@ func rootless(p string) string {
 // isSystem reports whether a program is part of the OS, where a child cannot
 // put a file.
 func isSystem(p string) bool {
+	p = rootless(p)
 	return slices.ContainsFunc([]string{
 		"/bin", "/sbin", "/lib", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib64", "/usr/libexec",
 		"/windows/system32", "/windows/syswow64", "/windows/systemapps", "/windows/winsxs", "/system",
-	}, func(dir string) bool { return inside(rootless(p), dir) })
+	}, func(dir string) bool { return strings.HasPrefix(p, dir+"/") })
 }
 
 // tooWide reports whether taking a folder for one game would take in homework,

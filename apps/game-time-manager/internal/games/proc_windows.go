@@ -97,7 +97,9 @@ func argsOf(pid int) []string {
 	return query(pid, func(h windows.Handle) []string {
 		buf := make([]uint64, (64<<10)/8+4) // the longest command line, and its header
 		if windows.NtQueryInformationProcess(h, windows.ProcessCommandLineInformation, unsafe.Pointer(&buf[0]), uint32(len(buf)*8), nil) != nil {
-			return nil
+			line, _ := handle(pid).Cmdline() // Wine lacks that query; this reads the process's memory
+			args, _ := windows.DecomposeCommandLine(line)
+			return args
 		}
 		args, _ := windows.DecomposeCommandLine((*windows.NTUnicodeString)(unsafe.Pointer(&buf[0])).String())
 		return args

@@ -122,7 +122,10 @@ func (s *Scanner) set(c *catalogue, games []Game) {
 		return
 	}
 	c.Games = slices.Clone(games)
-	clear(s.studies)
+	for program, st := range s.studies {
+		st.current = false
+		s.studies[program] = st
+	}
 	clear(s.starters)
 	for _, e := range s.seen {
 		e.reads = min(e.reads, youngScans-1)

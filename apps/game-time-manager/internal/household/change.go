@@ -34,8 +34,7 @@ func (c Change) With(more Change) Change {
 type Notice struct {
 	Call    referee.Call // Warn, Grace or Close
 	Game    string       // its name
+	Budget  rules.Budget
 	Verdict rules.Verdict
 	Left    time.Duration // of a grace
-	// Closable is false for a game that the guard can only ask the child to close.
-	Closable bool
 }

@@ -60,7 +60,7 @@ type Allowance struct {
 
 // Under returns a child's allowance under a budget.
 func (c *Child) Under(b rules.Budget) Allowance {
-	if b == rules.Games {
+	if b.Other() == "" {
 		return c.Allowance
 	}
 	return c.others[b]
@@ -79,16 +79,18 @@ func (s *Snapshot) Derive() {
 		}
 		for _, b := range rules.Budgets() {
 			sitting := s.Device.Players[id].Sitting[b]
-			a := Allowance{known.RulesFor(b), rules.Usage{Days: map[rules.Date]rules.Tally{}, Stretch: sitting.Length, LastPlayed: sitting.Ended}}
+			a := Allowance{known.RulesFor(b), rules.Usage{Days: map[rules.Date]rules.Tally{}, Bank: known.Banks[b], Stretch: sitting.Length, LastPlayed: sitting.Ended}}
 			for _, d := range days {
 				if d.Child == id && d.Budget == b {
 					a.Usage.Days[d.Date] = d.Tally
 				}
 			}
+			if b != rules.Games {
+				a.Rules = a.Rules.Beside(c.others[rules.Games].Rules, b)
+			}
 			c.others[b] = a
 		}
 		c.Allowance = c.others[rules.Games]
-		c.Usage.Bank = known.Bank
 		for _, duty := range c.Duties {
 			if duty.First && duty.Done == 0 {
 				c.Usage.Chores = append(c.Usage.Chores, duty.Name)
@@ -173,9 +175,11 @@ func (s *Snapshot) Accounts() (accounts []string) {
 	return accounts
 }
 
-// Request returns a child's request that awaits an answer.
-func (s *Snapshot) Request(child *Child) (family.Item, bool) {
-	if i := slices.IndexFunc(s.Family.Inbox, func(it family.Item) bool { return it.Kind == family.Asked && s.Child(it.Child) == child }); i >= 0 {
+// Request returns a child's request that awaits an answer, under any of some budgets.
+func (s *Snapshot) Request(child *Child, budgets ...rules.Budget) (family.Item, bool) {
+	if i := slices.IndexFunc(s.Family.Inbox, func(it family.Item) bool {
+		return it.Kind == family.Asked && s.Child(it.Child) == child && slices.Contains(budgets, cmp.Or(it.Budget, rules.Games))
+	}); i >= 0 {
 		return s.Family.Inbox[i], true
 	}
 	return family.Item{}, false
@@ -184,8 +188,8 @@ func (s *Snapshot) Request(child *Child) (family.Item, bool) {
 // Autostart reports whether the app starts at login.
 func (s *Snapshot) Autostart() bool { return s.Device.Autostart != nil && *s.Device.Autostart }
 
-// UsedInWeek returns a child's time in the week up to a date.
-func (c *Child) UsedInWeek(today rules.Date) (sum time.Duration) {
+// UsedInWeek returns the time used in the week up to a date.
+func (c Allowance) UsedInWeek(today rules.Date) (sum time.Duration) {
 	for d := today.Monday(); d <= today; d = d.Add(1) {
 		sum += c.Usage.Days[d].Used
 	}

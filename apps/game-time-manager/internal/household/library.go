@@ -13,8 +13,10 @@ import (
 // A Library is every game that the guard would recognise. Its lists are replaced, never edited.
 type Library struct {
 	Catalogue, Installed []games.Game
-	All                  []games.Game // without those that a parent said are not games
-	Edition              string       // changes with All
+	// Gone holds the ids of those in Installed that are no longer on any launcher's list.
+	Gone    []string
+	All     []games.Game // without those that a parent said are not games
+	Edition string       // changes with All
 }
 
 // Game finds one of All. For any other id it returns a game of that name.

@@ -8,6 +8,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/device"
 	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/link"
+	"agentforge/apps/game-time-manager/internal/referee"
 	"agentforge/apps/game-time-manager/internal/rules"
 )
 
@@ -15,6 +16,8 @@ import (
 const (
 	NoPlayer rules.Reason = "no_player"
 	NoRules  rules.Reason = "set_up_lost"
+	// NoScreen ends a game on a screen that has been unlocked after its time.
+	NoScreen rules.Reason = "screen_limit"
 )
 
 // A Seat is one OS account's place at the computer. None of it is saved, so
@@ -26,6 +29,11 @@ type Seat struct {
 	// Attention takes a new value when the account's window should come to the front.
 	Attention string
 
+	// Screen follows the screen's end as a game's is followed. Reopened says that it has been unlocked since.
+	Screen   referee.Run
+	Reopened bool
+
+	Blind      []string    // every browser that has been reported as giving no address
 	Report     link.Report // the desktop server's last
 	ReportedAt time.Time
 }
@@ -89,27 +97,39 @@ func (s *Snapshot) Verdict(account, game string) rules.Verdict {
 	child := s.Player(account)
 	budget, counted := s.Library.BudgetOf(game)
 	switch {
-	case s.Device.Lost:
+	case s.Device.Lost && counted && budget == rules.Games:
 		return rules.Verdict{Reason: NoRules}
 	case !counted || s.Excused(account) || len(s.ChildrenOn(account)) == 0:
 		return rules.Verdict{Left: rules.Forever, Total: rules.Forever}
+	case child == nil && !slices.ContainsFunc(s.ChildrenOn(account), func(c *Child) bool {
+		r := c.Under(budget).Rules
+		return budget == rules.Games || r.Limits() || r.Games[game] != rules.GameRule{}
+	}):
+		return rules.Verdict{Left: rules.Forever, Total: rules.Forever} // it would not matter who it is
 	case child == nil:
 		return rules.Verdict{Reason: NoPlayer}
+	case s.Seat(account).Reopened && s.StandingIn(child, rules.Screen).Blocked():
+		return rules.Verdict{Reason: NoScreen, Until: s.StandingIn(child, rules.Screen).Until}
 	}
 	a := child.Under(budget)
 	return rules.Foresee(a.Rules, a.Usage, game, s.Now)
 }
 
 // Standing judges an ordinary game by a child's own rules, whoever is at the screen.
-func (s *Snapshot) Standing(child *Child) rules.Verdict {
-	return rules.Foresee(child.Rules, child.Usage, "", s.Now)
+func (s *Snapshot) Standing(child *Child) rules.Verdict { return s.StandingIn(child, rules.Games) }
+
+// StandingIn is [Snapshot.Standing] under any budget.
+func (s *Snapshot) StandingIn(child *Child, b rules.Budget) rules.Verdict {
+	a := child.Under(b)
+	return rules.Foresee(a.Rules, a.Usage, "", s.Now)
 }
 
-// Playing names the games that a child is running.
-func (s *Snapshot) Playing(child *Child) []string {
+// Playing names what a child is playing or watching: all of it, or what one budget pays for.
+func (s *Snapshot) Playing(child *Child, under ...rules.Budget) []string {
 	names := []string{}
 	for _, r := range s.Device.Runs {
-		if s.PlayerID(r.Account) == child.ID && !s.ParentPlaysOn(r.Account) {
+		budget, _ := s.Library.BudgetOf(r.Game)
+		if (under == nil || under[0] == budget || under[0] == rules.Screen) && s.PlayerID(r.Account) == child.ID && !s.ParentPlaysOn(r.Account) {
 			names = append(names, s.GameName(r.Game))
 		}
 	}
@@ -118,7 +138,10 @@ func (s *Snapshot) Playing(child *Child) []string {
 
 // Spending reports whether a child's time left is going down.
 func (s *Snapshot) Spending(child *Child) bool {
-	return slices.ContainsFunc(s.Device.Runs, func(r *device.Run) bool { return r.Child == child.ID && !child.Rules.Games[r.Game].Free })
+	return slices.ContainsFunc(s.Device.Runs, func(r *device.Run) bool {
+		budget, _ := s.Library.BudgetOf(r.Game)
+		return r.Child == child.ID && budget == rules.Games && !child.Rules.Games[r.Game].Free
+	})
 }
 
 // A Hold sets the usual rules aside. Each has an end, so none can be left on by mistake.
@@ -150,23 +173,28 @@ func (s *Snapshot) Holds(account string) []Hold {
 }
 
 // Countdown returns what to show above an account's games, if anything: the
-// last five minutes of the one that ends first, and then its time to save.
+// last five minutes of the one that ends first, or of the screen, and then its time to save.
 func (s *Snapshot) Countdown(account string) (c *link.Countdown) {
 	within := 5 * time.Minute
 	if child := s.Player(account); child != nil && child.Look.Countdown {
 		within = rules.Forever - 1
 	}
+	consider := func(run referee.Run, left time.Duration) {
+		if run.Ending() {
+			left = run.CloseAt.Sub(s.Now)
+		}
+		if left > 0 && (left <= within || run.Ending()) && (c == nil || left < time.Duration(c.Seconds)*time.Second) {
+			c = &link.Countdown{Seconds: int(left.Round(time.Second).Seconds()), Saving: run.Ending()}
+		}
+	}
 	for _, r := range s.Device.Runs {
-		if r.Account != account {
-			continue
+		if r.Account == account {
+			consider(r.Run, s.Verdict(account, r.Game).Left)
 		}
-		left := s.Verdict(account, r.Game).Left
-		if r.Ending() {
-			left = r.CloseAt.Sub(s.Now)
-		}
-		if left > 0 && (left <= within || r.Ending()) && (c == nil || left < time.Duration(c.Seconds)*time.Second) {
-			c = &link.Countdown{Seconds: int(left.Round(time.Second).Seconds()), Saving: r.Ending()}
-		}
+	}
+	if child, screen := s.Player(account), s.Seat(account).Screen; child != nil && screen.Admitted {
+		within = 5 * time.Minute
+		consider(screen, s.StandingIn(child, rules.Screen).Left)
 	}
 	return c
 }

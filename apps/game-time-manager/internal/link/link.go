@@ -28,18 +28,19 @@ const Summons = "notifications/desktop_sync"
 const (
 	Interval     = time.Second
 	CalmInterval = 4 * time.Second
+	// BrowsingInterval takes its place while a browser is open, so that a change of tab is seen within 3 seconds.
+	BrowsingInterval = 2500 * time.Millisecond
 )
 
-// MaxAge is how long a report stays true. After that the lock state is
-// unknown, which is charged like an unlocked screen.
+// MaxAge is how long a report stays true.
 const MaxAge = 7 * time.Second
 
 // A Report is what the desktop server sees now. It names games by id: no
 // address and no window title leaves the session.
 type Report struct {
 	Language string `json:"language,omitempty"`
-	// Away is true only when the screen is known to be locked, or another
-	// account is known to be in use.
+	// Away says that the screen is locked, or that another account is in use. It ends
+	// a parent's turn and the choice of player at once, but only the OS's own word stops the clock.
 	Away bool `json:"away,omitempty"`
 	// Slept is true in the first report after the computer wakes.
 	Slept bool `json:"slept,omitempty"`
@@ -47,14 +48,14 @@ type Report struct {
 	Windows []int `json:"windows,omitempty"`
 	// AllWindows says that a process missing from Windows has none.
 	AllWindows bool `json:"all_windows,omitempty"`
-	// Tabs holds the games open in the game browser.
+	// Tabs holds the sites that are open in the game browser, or in view or sounding in another.
 	Tabs []string `json:"tabs,omitempty"`
-	// Titled is the game in the title of another browser's foreground window.
-	// It is counted and never closed.
-	Titled string `json:"titled,omitempty"`
-	// SeesTitles, SeesLock and HasBrowser say what this desktop can cover.
-	SeesTitles bool `json:"sees_titles,omitempty"`
-	SeesLock   bool `json:"sees_lock,omitempty"`
+	// Front is the process with the foreground window, and FrontSite the listed site in that, if either is known.
+	Front     int    `json:"front,omitempty"`
+	FrontSite string `json:"front_site,omitempty"`
+	// Blind names the browsers that give no address, and are read by their titles.
+	Blind []string `json:"blind,omitempty"`
+
 	HasBrowser bool `json:"has_browser,omitempty"`
 	// Leaving is true in the last report of a host that was asked to quit.
 	Leaving bool `json:"leaving,omitempty"`
@@ -69,6 +70,10 @@ type Orders struct {
 	Ask       []games.Process `json:"ask,omitempty"`        // to close politely, which a Windows service cannot do
 	Open      string          `json:"open,omitempty"`       // a saved HTML file, to show in the everyday browser
 	Countdown *Countdown      `json:"countdown,omitempty"`
+
+	// Watch says that a child uses the account, so its everyday browsers are to be read.
+	Watch bool `json:"watch,omitempty"`
+	Lock  bool `json:"lock,omitempty"` // the screen
 
 	// Calm says that the next report can wait. If that changes, the guard sends a [Summons].
 	Calm bool `json:"calm,omitempty"`

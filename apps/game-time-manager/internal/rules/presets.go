@@ -51,3 +51,21 @@ func (r Rules) FollowsPreset() bool {
 		return reflect.DeepEqual(preset, r)
 	})
 }
+
+// WithPresetFor is [Rules.WithPreset] for any budget. Video and the screen get the same bedtimes, and no breaks.
+func (r Rules) WithPresetFor(b Budget, name string) (Rules, error) {
+	set, err := r.WithPreset(name)
+	if b == Games || err != nil {
+		return set, err
+	}
+	minutes := map[string][4]int{ // of video on a school day and at a weekend, and then of the screen
+		"simple": {60, 60, 180, 180}, "young": {30, 60, 90, 150}, "school": {60, 90, 150, 240}, "teen": {90, 120, 240, 360}, "weekends": {0, 120, 60, 240},
+	}[name]
+	schoolDay, weekend := &minutes[0], &minutes[1]
+	if b == Screen {
+		schoolDay, weekend = &minutes[2], &minutes[3]
+	}
+	r.Weekly, r.Daily = nil, [7]*int{schoolDay, schoolDay, schoolDay, schoolDay, schoolDay, weekend, weekend}
+	r.Bedtime, r.WeekendBedtime, r.BreakAfter, r.BreakFor = set.Bedtime, set.WeekendBedtime, 0, 0
+	return r, nil
+}

@@ -37,6 +37,9 @@ type Rules struct {
 	GraceSeconds int `json:"grace_seconds"` // to save, once time is up
 	CloseSeconds int `json:"close_seconds"` // between asking a game to close and forcing it
 
+	// SchoolOpen, for the screen, leaves it unlocked while something that is for school is in front.
+	SchoolOpen bool `json:"school_open,omitempty"`
+
 	QuizLevel   int `json:"quiz_level"`   // a school grade, or 8 for contest style
 	QuizMinutes int `json:"quiz_minutes"` // the most that can be earned in a day
 }

@@ -12,15 +12,20 @@ import (
 	"agentforge/apps/game-time-manager/internal/rules"
 )
 
-// Ask is the child's form for a request.
-type Ask struct{}
+type askView struct {
+	Budgets []choice `json:"budgets"`
+}
 
-func (Ask) card() string { return "ask" }
+func (askView) card() string { return "ask" }
+
+// Ask is the child's form for a request.
+func (v Viewer) Ask(child *household.Child) View { return askView{v.limited(child)} }
 
 type childView struct {
-	Name   string      `json:"name"`
-	Look   family.Look `json:"look"`
-	Shared bool        `json:"shared"`
+	Name    string      `json:"name"`
+	Look    family.Look `json:"look"`
+	Shared  bool        `json:"shared"`
+	Playing string      `json:"playing"`
 
 	// Just one of these says what holds now, in a box whose style is Mood.
 	Ending      *ending    `json:"ending"`
@@ -78,7 +83,8 @@ func (childView) card() string { return "child" }
 func (v Viewer) Home(child *household.Child) View {
 	verdict, used := v.Standing(child), child.Usage.Days[v.Today()].Used
 	view := childView{
-		Name: child.Name, Look: child.Look, Shared: len(v.ChildrenOn(child.Account)) > 1, Mood: "emphasis", Notice: v.news(child, verdict),
+		Name: child.Name, Look: child.Look, Shared: len(v.ChildrenOn(child.Account)) > 1, Mood: "emphasis",
+		Playing: v.List(v.Playing(child)), Notice: v.news(child, verdict),
 		Used: v.Length(used), Week: v.Length(child.UsedInWeek(v.Today())), Figures: v.figures(child, verdict),
 		Games: v.childGames(child), Quizzes: child.Rules.QuizMinutes > 0, Chores: v.duties(child),
 	}
@@ -133,9 +139,14 @@ func timeColor(left time.Duration) string {
 	return "accent"
 }
 
-// figures are the bank, and the most useful of what comes next.
+// figures are the other budgets, the bank, and the most useful of what comes next.
 func (v Viewer) figures(child *household.Child, verdict rules.Verdict) (list []figure) {
 	r := child.Rules
+	for _, b := range []rules.Budget{rules.Video, rules.Screen} {
+		if icon := map[rules.Budget]string{rules.Video: "tv", rules.Screen: "monitor"}[b]; child.Under(b).Rules.Limits() {
+			list = append(list, figure{icon, v.Budget(b), v.TimeLeft(v.StandingIn(child, b))})
+		}
+	}
 	if r.CarryOver > 0 {
 		list = append(list, figure{"piggy-bank", v.Say("Carried over"), v.Length(r.Saved(child.Usage, v.Today()))})
 	}
@@ -155,7 +166,7 @@ func (v Viewer) childGames(child *household.Child) (list []childGame) {
 	startable := slices.DeleteFunc(v.FamilyGames(), func(g games.Game) bool { return !g.Startable() })
 	for _, game := range slices.Concat(startable, slices.DeleteFunc(v.FamilyGames(), games.Game.Startable)) {
 		rule := child.Rules.Games[game.ID]
-		if rule.Banned {
+		if rule.Banned || !game.Kind.IsGame() || slices.Contains(v.Library.Gone, game.ID) {
 			continue
 		}
 		var notes []string

@@ -25,15 +25,16 @@ type member struct {
 }
 
 type familyForm struct {
-	Zone      string `json:"time_zone"`
-	Autostart string `json:"autostart"`
+	Zone         string `json:"time_zone"`
+	Autostart    string `json:"autostart"`
+	CountUnknown string `json:"count_unknown"`
 }
 
 func (familyView) card() string { return "parent_family" }
 
 // FamilyPage lists the children and the family's settings.
 func (v Viewer) FamilyPage() View {
-	view := familyView{frame: v.frame(tabs{Family: open}, v.Children[0]), Shown: familyForm{v.Family.Zone, strconv.FormatBool(v.Autostart())}}
+	view := familyView{frame: v.frame(tabs{Family: open}, v.Children[0]), Shown: familyForm{v.Family.Zone, strconv.FormatBool(v.Autostart()), strconv.FormatBool(v.Family.CountUnknown)}}
 	for _, child := range v.Children {
 		view.Children = append(view.Children, member{child.ID, child.Name, service.AccountName(child.Account)})
 	}
@@ -46,13 +47,14 @@ type newChildView struct {
 	Account  string   `json:"account"`
 	Back     string   `json:"back"`
 	Presets  []preset `json:"presets"`
+	Others   []preset `json:"others"`
 }
 
 func (newChildView) card() string { return "parent_new_child" }
 
 // NewChildPage is the form that adds a child.
 func (v Viewer) NewChildPage() View {
-	return newChildView{v.frame(tabs{Family: open}, v.Children[0]), v.accountChoices(), v.Account, v.ChildrenPage(), v.presets(rules.Default())}
+	return newChildView{v.frame(tabs{Family: open}, v.Children[0]), v.accountChoices(), v.Account, v.ChildrenPage(), v.presets(rules.Default(), rules.Games), v.otherLimits()}
 }
 
 // ChildrenPage names the page that a child is added or changed from.

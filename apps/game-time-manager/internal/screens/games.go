@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/household"
+	"agentforge/apps/game-time-manager/internal/rules"
 )
 
 type gamesView struct {
@@ -26,11 +28,24 @@ type listedGame struct {
 
 func (gamesView) card() string { return "parent_games" }
 
+func (v Viewer) gameNote(game games.Game) string {
+	ruled := slices.ContainsFunc(v.Children, func(c *household.Child) bool { return c.Rules.Games[game.ID] != rules.GameRule{} })
+	switch {
+	case game.Kind.IsGame():
+		return v.GameSource(game) + " · " + v.GameRules(game.ID)
+	case game.Kind == rules.School:
+		return v.Say("School")
+	case ruled:
+		return v.Say("Video") + " · " + v.GameRules(game.ID)
+	}
+	return v.Say("Video")
+}
+
 // GamesPage lists the family's games.
 func (v Viewer) GamesPage() View {
 	view := gamesView{frame: v.frame(tabs{Games: open}, v.Children[0]), Catalogue: len(v.Library.Catalogue)}
 	for _, game := range v.FamilyGames() {
-		view.Games = append(view.Games, listedGame{choice{game.ID, game.Name}, v.Art(game), v.GameSource(game) + " · " + v.GameRules(game.ID)})
+		view.Games = append(view.Games, listedGame{choice{game.ID, game.Name}, v.Art(game), v.gameNote(game)})
 	}
 	for _, game := range v.EveryGame() {
 		if v.Ignores(game) {
@@ -39,6 +54,7 @@ func (v Viewer) GamesPage() View {
 			view.Known = append(view.Known, choice{game.ID, game.Name})
 		}
 	}
+	slices.SortFunc(view.Known, func(a, b choice) int { return cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)) })
 	return view
 }
 
@@ -50,6 +66,7 @@ type gameView struct {
 	Who      family.ID `json:"who"`
 	Tabs     []tab     `json:"tabs"`
 	Shown    gameForm  `json:"shown"`
+	Kinds    []tab     `json:"kinds"`
 	Differ   bool      `json:"differ"`
 	OneLimit bool      `json:"oneLimit"`
 }
@@ -73,6 +90,10 @@ func (v Viewer) GamePage(game games.Game, child *household.Child) View {
 	view := gameView{
 		frame: v.frame(tabs{Games: open}, children[0]), Game: game.ID, Title: game.Name, Now: v.GameRules(game.ID), Who: cmp.Or(child, all).ID,
 		Tabs: tabsOf(slices.Concat([]*household.Child{all}, v.Children), cmp.Or(child, all)), Differ: !oneChoice || !oneLimit, OneLimit: oneLimit,
+	}
+	view.Kinds = []tab{
+		{"game", v.Say("A game"), tabStyle(game.Kind.IsGame())}, {"video", v.Say("Video"), tabStyle(game.Kind == rules.Watching)},
+		{"school", v.Say("School"), tabStyle(game.Kind == rules.School)},
 	}
 	if oneChoice {
 		view.Shown.Rule = first.Choice()

@@ -1,7 +1,6 @@
 package screens
 
 import (
-	"cmp"
 	"slices"
 
 	"agentforge/apps/game-time-manager/internal/family"
@@ -40,7 +39,9 @@ func (v Viewer) Inbox() []Item {
 			it.Icon, it.Style = "list-checks", "accent"
 			requests = append(requests, it)
 		case family.NewGame, family.Unknown:
-			it.Icon, it.Style, it.Detail = "gamepad-2", "emphasis", cmp.Or(e.Text, it.Detail)
+			if it.Icon, it.Style = "gamepad-2", "emphasis"; e.Kind == family.Unknown {
+				it.Detail = e.Text
+			}
 			sorting = append(sorting, it)
 		default:
 			it.Icon, it.Style = "triangle-alert", "warning"
@@ -63,6 +64,8 @@ func (v Viewer) Options(it family.Item) []Option {
 		return []Option{{"yes", v.Say("Count it")}, {"free", v.Say("Make it free")}, {"ban", v.Say("Ban it")}, {"no", v.Say("Not a game")}}
 	case it.Kind == family.Unknown:
 		return []Option{{"yes", v.Say("It's a game")}, {"no", v.Say("Not a game")}}
+	case it.Kind == family.Stranger:
+		return []Option{{"yes", v.Say("A child's")}, {"no", v.Say("A grown-up's")}}
 	case it.Kind == family.Offered:
 		return []Option{{"yes", v.Say("See what they change")}, {"no", v.Say("Delete them")}}
 	case it.Kind == family.ClockMoved && clock.Skew == 0:

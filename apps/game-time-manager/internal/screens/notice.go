@@ -51,12 +51,12 @@ func (v Viewer) closedNotice(last household.Closing) *notice {
 // A gift that cannot be used just now waits until it can, so that it does not contradict the block.
 func (v Viewer) news(child *household.Child, verdict rules.Verdict) *notice {
 	answer, id := v.Family.LastAnswer(v.Family.Child(child.ID))
-	request, asked := v.Request(child)
+	request, asked := v.Request(child, rules.Budgets()...)
 	gift := answer.Kind == family.Granted || answer.Kind == family.ChoreDone
 	switch unseen := id != "" && id != v.Device.Players[child.ID].Seen; {
 	case asked && (!unseen || request.At.After(answer.At)):
-		return &notice{Icon: "hand", Tone: "accent", Text: v.Say("You asked for ${length} more. Waiting for a parent.", "length", v.Length(request.Length))}
-	case !unseen || gift && verdict.Blocked():
+		return &notice{Icon: "hand", Tone: "accent", Text: v.About(request.Budget, v.Say("You asked for ${length} more. Waiting for a parent.", "length", v.Length(request.Length)))}
+	case !unseen || gift && answer.Budget == "" && verdict.Blocked():
 		return nil
 	case gift:
 		return &notice{Icon: "gift", Tone: "good", Text: v.Answer(answer), Answer: id}

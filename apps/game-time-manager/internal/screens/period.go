@@ -16,6 +16,7 @@ import (
 type Period struct {
 	kind        string // "day", "week" or "month"
 	First, Last rules.Date
+	Budget      rules.Budget // games, if empty
 }
 
 // PeriodOf returns the day, week or month that lies back periods before today's.
@@ -25,14 +26,14 @@ func PeriodOf(kind string, today rules.Date, back int) (Period, error) {
 	}
 	switch kind {
 	case "day", "today":
-		return Period{"day", today.Add(-back), today.Add(-back)}, nil
+		return Period{kind: "day", First: today.Add(-back), Last: today.Add(-back)}, nil
 	case "week", "":
 		monday := today.Monday().Add(-7 * back)
-		return Period{"week", monday, monday.Add(6)}, nil
+		return Period{kind: "week", First: monday, Last: monday.Add(6)}, nil
 	case "month":
 		t := today.At(0, time.UTC)
 		first := t.AddDate(0, 0, 1-t.Day()).AddDate(0, -back, 0)
-		return Period{kind, rules.DateOf(first), rules.DateOf(first.AddDate(0, 1, -1))}, nil
+		return Period{kind: kind, First: rules.DateOf(first), Last: rules.DateOf(first.AddDate(0, 1, -1))}, nil
 	}
 	return Period{}, phrase.New("A report covers a day, a week or a month, not “${name}”.", "name", kind)
 }
@@ -63,15 +64,20 @@ func (p Period) Trend() Period {
 	return p
 }
 
-// of returns what some children did on games in a period, and what befell the computer.
-func (p Period) of(h family.History, children []*household.Child) family.History {
+// within returns what some children did under its budget in a period, and what befell the computer.
+func (v Viewer) within(p Period, h family.History, children []*household.Child) family.History {
 	other := func(id family.ID) bool {
 		return !slices.ContainsFunc(children, func(c *household.Child) bool { return c.ID == id })
 	}
 	outside := func(d rules.Date) bool { return d < p.First || d > p.Last }
 	return family.History{
-		Days:  slices.DeleteFunc(slices.Clone(h.Days), func(d family.Day) bool { return outside(d.Date) || other(d.Child) || d.Budget != rules.Games }),
-		Spans: slices.DeleteFunc(slices.Clone(h.Spans), func(s family.Span) bool { return outside(s.Day) || other(s.Child) }),
+		Days: slices.DeleteFunc(slices.Clone(h.Days), func(d family.Day) bool {
+			return outside(d.Date) || other(d.Child) || d.Budget.Other() != p.Budget.Other()
+		}),
+		Spans: slices.DeleteFunc(slices.Clone(h.Spans), func(s family.Span) bool {
+			budget, _ := v.Library.BudgetOf(s.Game)
+			return outside(s.Day) || other(s.Child) || budget.Other() != p.Budget.Other() && p.Budget != rules.Screen
+		}),
 		Entries: slices.DeleteFunc(slices.Clone(h.Entries), func(e family.Entry) bool {
 			return outside(rules.DateOf(e.At)) || e.Child != "" && other(e.Child)
 		}),

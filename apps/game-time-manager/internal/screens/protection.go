@@ -1,7 +1,11 @@
 package screens
 
 import (
+	"slices"
+
 	"agentforge/apps/game-time-manager/internal/games"
+	"agentforge/apps/game-time-manager/internal/household"
+	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/service"
 	"agentforge/internal/release"
 )
@@ -37,7 +41,7 @@ func (v Viewer) ProtectionPage() View {
 		Child:  v.Say("Their words and button presses, and their own name, rules, time and games"),
 		Quiz:   v.Say("The question; after it is marked, also their answer and the solution"),
 		Parent: v.Say("Your words and button presses, the inbox, and every child's name, rules, time and games"),
-		Never:  v.Say("PINs, the recovery code, window titles, pages visited, or anyone else's chat"),
+		Never:  v.Say("PINs, the recovery code, window titles, the addresses of pages, or anyone else's chat"),
 	}}
 }
 
@@ -84,17 +88,19 @@ func (v Viewer) Checks() []Check {
 		if len(withoutPIN) > 0 && len(names) > 1 {
 			add(true, args, sentence("${open}: no PIN of their own"), sentence("A brother or sister could play on their time. Set one under Family."))
 		}
+		for _, browser := range v.Seat(account).Blind {
+			add(true, append(args, "browser", browser), sentence("${browser} does not say which site it shows"), sentence("On the account ${account} it is read by its titles, which miss some sites. Close it and open it again. On a Mac, allow AgentForge under Accessibility in System Settings."))
+		}
+		locks := slices.ContainsFunc(v.ChildrenOn(account), func(c *household.Child) bool { return c.Under(rules.Screen).Rules.Limits() })
+		if locks && (len(names) > 1 || service.IsAdministrator(account)) {
+			add(true, args, sentence("${names}: the screen locks only for a child who has chosen their name"), sentence("Anyone may be at this account, so nobody is locked out of it otherwise. Give each child a standard account of their own."))
+		}
 		if len(list) == before {
 			add(false, args, sentence("${names}: a standard account"), sentence("Whoever signs in as ${account} cannot change the guard."))
 		}
 	}
-	if s := v.Seat(v.Account); !s.ReportedAt.IsZero() {
-		if !s.Report.HasBrowser {
-			add(true, nil, sentence("No browser for games was found"), sentence("Install Chrome, Edge or Chromium, so that browser games can be opened, counted and closed."))
-		}
-		if !s.Report.SeesTitles {
-			add(true, nil, sentence("Games in other browsers are not seen"), sentence("This desktop does not let programs read window titles. Only games opened with Play are counted."))
-		}
+	if s := v.Seat(v.Account); !s.ReportedAt.IsZero() && !s.Report.HasBrowser {
+		add(true, nil, sentence("No browser for games was found"), sentence("Install Chrome, Edge or Chromium, so that browser games can be opened, counted and closed."))
 	}
 	return list
 }

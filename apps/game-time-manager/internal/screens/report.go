@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ type reportView struct {
 	Parent    bool         `json:"parent"`
 	Who       family.ID    `json:"who"`
 	Everyone  string       `json:"everyone"`
+	Budget    rules.Budget `json:"budget"`
+	Budgets   []tab        `json:"budgets"`
 	Heading   string       `json:"heading"`
 	Period    string       `json:"period"`
 	Is        periodTabs   `json:"is"`
@@ -70,13 +73,13 @@ type Report struct {
 
 // Report covers some children over a period that lies back periods ago. The history is that of its [Period.Trend].
 func (v Viewer) Report(p Period, back int, children []*household.Child, all family.History) Report {
-	h := p.of(all, children)
+	h := v.within(p, all, children)
 	sum, view := total(h.Days, ""), v.reportFrame(p, back, children)
 	view.charts = v.charts(p, h, v.present(children, h))
 	view.Used, view.Granted, view.Earned = v.Length(sum.Used), v.Length(sum.Granted), v.Length(sum.Earned)
 	view.Marks, view.Groups = v.marks(sum), v.eventGroups(h.Entries)
 	if p.kind == "week" {
-		view.Trend = v.trend(p, p.Trend().of(all, children), children)
+		view.Trend = v.trend(p, v.within(p.Trend(), all, children), children)
 	}
 	return Report{view, sum, v.summary(p, h, v.present(children, h))}
 }
@@ -89,6 +92,7 @@ func (v Viewer) reportFrame(p Period, back int, children []*household.Child) rep
 	}
 	view := reportView{
 		Parent: v.Parent, Who: chosen.ID, Everyone: tabStyle(len(children) != 1), Heading: v.periodName(p), Period: p.kind,
+		Budget: cmp.Or(p.Budget, rules.Games), Budgets: v.budgetTabs(cmp.Or(p.Budget, rules.Games)),
 		Back: back, Earlier: back + 1, Later: max(0, back-1), HasLater: back > 0,
 	}
 	if v.Parent {
@@ -134,7 +138,7 @@ func (v Viewer) eventGroups(entries []family.Entry) (groups []eventGroup) {
 	}
 	all := []group{
 		{v.Say("Extra time"), "gift", []family.Kind{family.Granted, family.Asked, family.Declined, family.Taken, family.Claimed, family.ChoreDone}},
-		{v.Say("Refused or closed"), "hand", []family.Kind{family.Refused, family.Closed}},
+		{v.Say("Refused or closed"), "hand", []family.Kind{family.Refused, family.Closed, family.Locked}},
 		{v.Say("Gaps and clock changes"), "clock", []family.Kind{
 			family.Off, family.Asleep, family.Stopped, family.Cut, family.Late, family.Unprotected, family.Protected,
 			family.ClockMoved, family.AppEnded, family.AppMissing, family.LockedPlay,

@@ -11,12 +11,16 @@ import (
 
 type rulesView struct {
 	frame
-	Summary string      `json:"summary"`
-	Rules   rules.Rules `json:"rules"`
-	Shown   rulesForm   `json:"shown"`
-	Early   []dayField  `json:"early"`
-	Late    []dayField  `json:"late"`
-	Presets []preset    `json:"presets"`
+	Budget  rules.Budget `json:"budget"`
+	Budgets []tab        `json:"budgets"`
+	Games   bool         `json:"games"`
+	Screen  bool         `json:"screen"`
+	Summary string       `json:"summary"`
+	Rules   rules.Rules  `json:"rules"`
+	Shown   rulesForm    `json:"shown"`
+	Early   []dayField   `json:"early"`
+	Late    []dayField   `json:"late"`
+	Presets []preset     `json:"presets"`
 	// Uneven says that some days have hours of their own, so that only the grid can show them.
 	Uneven bool       `json:"uneven"`
 	Week   comingWeek `json:"week"`
@@ -43,8 +47,9 @@ type rulesForm struct {
 	BreakFor       string  `json:"break_minutes"`
 	Grace          string  `json:"grace_seconds"`
 	Close          string  `json:"close_seconds"`
-	QuizLevel      string  `json:"quiz_level"`
-	QuizMinutes    string  `json:"quiz_minutes"`
+	QuizLevel      string  `json:"quiz_level,omitempty"`
+	QuizMinutes    string  `json:"quiz_minutes,omitempty"`
+	SchoolOpen     string  `json:"school_open,omitempty"`
 }
 
 type dayField struct {
@@ -56,11 +61,16 @@ type dayField struct {
 func (rulesView) card() string { return "parent_rules" }
 
 // RulesPage is the form of a child's standing rules.
-func (v Viewer) RulesPage(child *household.Child) View {
-	r := child.Rules
+func (v Viewer) RulesPage(child *household.Child, b rules.Budget) View {
+	r := child.Under(b).Rules
 	shown := rulesForm{
 		Weekly: textOf(r.Weekly), Bedtime: textOf(r.Bedtime), WeekendBedtime: textOf(r.WeekendBedtime), Wake: r.Wake.String(),
-		Grace: textOf(&r.GraceSeconds), Close: textOf(&r.CloseSeconds), QuizLevel: textOf(&r.QuizLevel), QuizMinutes: textOf(&r.QuizMinutes),
+		Grace: textOf(&r.GraceSeconds), Close: textOf(&r.CloseSeconds),
+	}
+	if b == rules.Games {
+		shown.QuizLevel, shown.QuizMinutes = textOf(&r.QuizLevel), textOf(&r.QuizMinutes)
+	} else if b == rules.Screen {
+		shown.SchoolOpen = textOf(&r.SchoolOpen)
 	}
 	if r.BreakAfter > 0 {
 		shown.BreakAfter, shown.BreakFor = textOf(&r.BreakAfter), textOf(&r.BreakFor)
@@ -79,7 +89,10 @@ func (v Viewer) RulesPage(child *household.Child) View {
 		days = append(days, dayField{rules.DayName(i) + "_minutes", v.Weekday(i), *field})
 	}
 	shown.Week = strings.Join(week, ";")
-	return rulesView{v.frame(tabs{Rules: open}, child), v.Rules(r), r, shown, days[:4], days[4:], v.presets(r), r.HasDayHours(), v.comingWeek(child)}
+	return rulesView{
+		v.frame(tabs{Rules: open}, child), b, v.budgetTabs(b), b == rules.Games, b == rules.Screen, cmp.Or(v.Rules(r), v.Say("This is counted, and not limited.")),
+		r, shown, days[:4], days[4:], v.presets(r, b), r.HasDayHours(), v.comingWeek(child.Under(b)),
+	}
 }
 
 // NoHours is how a day with no play is written.
@@ -92,15 +105,26 @@ type preset struct {
 }
 
 // presets words all that each would set in place of some rules.
-func (v Viewer) presets(r rules.Rules) (list []preset) {
+func (v Viewer) presets(r rules.Rules, b rules.Budget) (list []preset) {
 	r.Hours, r.WeekendHours, r.DayHours, r.CarryOver = nil, nil, [7]rules.Hours{}, 0 // which none of them touches
 	for _, id := range rules.Presets() {
-		set, _ := r.WithPreset(id) // it is one
+		set, _ := r.WithPresetFor(b, id) // it is one
 		words := v.Rules(set)
 		if set.QuizLevel != r.QuizLevel {
 			words = v.Sentences(words, v.Say("Grade ${n} maths.", "n", set.QuizLevel))
 		}
 		list = append(list, preset{id, v.Say("preset." + id), words})
+	}
+	return list
+}
+
+// otherLimits words the figures that each preset offers for video and the screen.
+func (v Viewer) otherLimits() (list []preset) {
+	for _, id := range rules.Presets() {
+		video, _ := rules.Video.Initial().WithPresetFor(rules.Video, id) // it is one
+		screen, _ := rules.Screen.Initial().WithPresetFor(rules.Screen, id)
+		list = append(list, preset{id, v.Say("preset." + id), v.Say("Video ${video} (${more} at weekends), screen ${screen} (${most}).",
+			"video", v.Minutes(*video.Daily[0]), "more", v.Minutes(*video.Daily[5]), "screen", v.Minutes(*screen.Daily[0]), "most", v.Minutes(*screen.Daily[5]))})
 	}
 	return list
 }
@@ -120,9 +144,9 @@ type opening struct {
 	To   rules.Clock `json:"to"`
 }
 
-func (v Viewer) comingWeek(child *household.Child) comingWeek {
+func (v Viewer) comingWeek(a household.Allowance) comingWeek {
 	week := comingWeek{From: 6 * 60}
-	for _, day := range rules.Prospects(child.Rules, child.Usage, v.Now) {
+	for _, day := range rules.Prospects(a.Rules, a.Usage, v.Now) {
 		row := dayLine{Label: v.ShortWeekday(day.Date) + " · " + v.Length(day.Most), Spans: []opening{}}
 		for _, w := range day.Hours {
 			row.Spans, week.From = append(row.Spans, opening(w)), min(week.From, int(w.From)/60*60)

@@ -9,6 +9,7 @@ import (
 	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/household"
+	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/wording"
 	"agentforge/internal/deck"
 	"agentforge/mcpx/contract"
@@ -39,9 +40,10 @@ type Viewer struct {
 
 // A Page names one of the parent's screens. The zero Page is "today".
 type Page struct {
-	Page  string `json:"page"`
-	Child string `json:"child" about:"The child's name; optional with one child"`
-	Game  string `json:"game"`
+	Page   string       `json:"page"`
+	Child  string       `json:"child" about:"The child's name; optional with one child"`
+	Game   string       `json:"game"`
+	Budget rules.Budget `json:"budget" one_of:"games video screen"`
 }
 
 // PageOf names a screen that is about one child.
@@ -99,6 +101,27 @@ func (v Viewer) frame(t tabs, child *household.Child) frame {
 func tabsOf(children []*household.Child, chosen *household.Child) (list []tab) {
 	for _, child := range children {
 		list = append(list, tab{child.ID, child.Name, tabStyle(child == chosen)})
+	}
+	return list
+}
+
+// budgetTabs lead to the same screen for each budget.
+func (v Viewer) budgetTabs(chosen rules.Budget) (list []tab) {
+	for _, b := range rules.Budgets() {
+		list = append(list, tab{family.ID(b), v.Budget(b), tabStyle(b == chosen)})
+	}
+	return list
+}
+
+// limited lists games, and any other budget that a child has limits for. It is nil if that leaves no choice.
+func (v Viewer) limited(child *household.Child) (list []choice) {
+	for _, b := range rules.Budgets() {
+		if b == rules.Games || child.Under(b).Rules.Limits() {
+			list = append(list, choice{string(b), v.Budget(b)})
+		}
+	}
+	if len(list) == 1 {
+		return nil
 	}
 	return list
 }

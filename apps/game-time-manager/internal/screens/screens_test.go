@@ -8,7 +8,7 @@ import (
 
 func TestEveryPlaceholderOfEveryCardIsInItsView(t *testing.T) {
 	views := []View{
-		Ask{}, lookView{}, choresView{}, changesView{}, inboxView{}, chooseView{}, childView{}, setupView{}, finishView{}, todayView{}, timeView{}, specialView{}, rulesView{},
+		askView{}, lookView{}, choresView{}, changesView{}, inboxView{}, chooseView{}, childView{}, setupView{}, finishView{}, todayView{}, timeView{}, specialView{}, rulesView{},
 		gamesView{}, gameView{}, addView{}, familyView{}, newChildView{}, detailsView{}, protectionView{},
 		quizStartView{}, questionView{}, markView{}, reportView{}, filesView{},
 	}

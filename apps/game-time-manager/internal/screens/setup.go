@@ -14,6 +14,7 @@ type setupView struct {
 	Found   []foundGame `json:"found"`
 	Offered string      `json:"offered"`
 	Presets []preset    `json:"presets"`
+	Others  []preset    `json:"others"`
 }
 
 type foundGame struct {
@@ -25,10 +26,10 @@ func (setupView) card() string { return "setup" }
 
 // Setup is the first screen, with the games that are known to the caller's account.
 func (v Viewer) Setup(known []games.Game) View {
-	view := setupView{Lost: v.Device.Lost, Presets: v.presets(rules.Default())}
+	view := setupView{Lost: v.Device.Lost, Presets: v.presets(rules.Default(), rules.Games), Others: v.otherLimits()}
 	var ids []string
 	for _, game := range known {
-		if game.Source != games.BuiltIn && !strings.Contains(game.ID, ",") {
+		if game.Source != games.BuiltIn && game.Kind.IsGame() && !strings.Contains(game.ID, ",") {
 			view.Found, ids = append(view.Found, foundGame{game.ID, game.Name}), append(ids, game.ID)
 		}
 	}

@@ -36,7 +36,7 @@ func (v Viewer) sheetRows(h family.History) (rows [][]string) {
 		rows = append(rows, []string{string(date), clock, asText(name), kind, asText(v.GameName(game)), amount, asText(detail)})
 	}
 	for _, d := range h.Days {
-		add(d.Date, "", d.Child, "day_total", "", d.Tally.Used, "")
+		add(d.Date, "", d.Child, string(cmp.Or(d.Budget.Other(), "day"))+"_total", "", d.Tally.Used, "")
 		if d.Tally.Earned > 0 {
 			add(d.Date, "", d.Child, "earned", "", d.Tally.Earned, "")
 		}
@@ -46,7 +46,8 @@ func (v Viewer) sheetRows(h family.History) (rows [][]string) {
 		}
 	}
 	for _, s := range h.Spans {
-		add(s.Day, s.From.In(v.Now.Location()).Format(time.TimeOnly), s.Child, "play", s.Game, s.To.Sub(s.From), "")
+		budget, _ := v.Library.BudgetOf(s.Game)
+		add(s.Day, s.From.In(v.Now.Location()).Format(time.TimeOnly), s.Child, string(cmp.Or(budget.Other(), "play")), s.Game, s.To.Sub(s.From), "")
 	}
 	for _, e := range h.Entries {
 		add(rules.DateOf(e.At), e.At.Format(time.TimeOnly), e.Child, string(e.Kind), e.Game, e.Length, v.Entry(e))

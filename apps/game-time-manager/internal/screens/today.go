@@ -77,6 +77,13 @@ func (v Viewer) childToday(child *household.Child) childToday {
 	for _, id := range mostPlayed(tally) {
 		row.Played = append(row.Played, played{v.GameName(id), v.Length(tally.Games[id])})
 	}
+	for _, b := range []rules.Budget{rules.Video, rules.Screen} {
+		if a := child.Under(b); a.Rules.Limits() {
+			row.Played = append(row.Played, played{v.Budget(b), v.Length(a.Usage.Days[v.Today()].Used) + " · " + v.TimeLeft(v.StandingIn(child, b))})
+		} else if used := a.Usage.Days[v.Today()].Used; used >= time.Minute {
+			row.Played = append(row.Played, played{v.Budget(b), v.Length(used)})
+		}
+	}
 	if verdict.Blocked() && !verdict.Until.IsZero() {
 		row.Outlook = v.Say("Can play again at ${when}", "when", v.Soon(verdict.Until))
 	}
@@ -96,6 +103,7 @@ func (v Viewer) weekSoFar(child *household.Child) string {
 type timeView struct {
 	frame
 	Standing string        `json:"standing"`
+	Budgets  []choice      `json:"budgets"`
 	Bedtime  bool          `json:"bedtime"`
 	Special  []specialDays `json:"special"`
 }
@@ -112,7 +120,7 @@ func (timeView) card() string { return "parent_time" }
 
 // TimePage has a child's extra time, stops and special days.
 func (v Viewer) TimePage(child *household.Child) View {
-	view := timeView{frame: v.frame(tabs{Today: open}, child), Standing: v.Say("${sentence}.", "sentence", v.TimeLeft(v.Standing(child)))}
+	view := timeView{frame: v.frame(tabs{Today: open}, child), Budgets: v.limited(child), Standing: v.Say("${sentence}.", "sentence", v.TimeLeft(v.Standing(child)))}
 	if at := child.Rules.BedtimeOn(child.Rules.Evening(v.Now)); at != nil {
 		view.Bedtime, view.Standing = true, v.Sentences(view.Standing, v.Say("Bedtime tonight is ${time}.", "time", *at))
 	}

@@ -98,11 +98,12 @@ func TestG14ALockedScreenIsNotCharged(t *testing.T) {
 		os               service.Presence
 		want             int
 	}{
-		"nothing is known":                       {want: 60},
-		"someone is there":                       {os: service.Present, want: 60},
-		"locked, or another account is in use":   {os: service.Away},
-		"only the desktop sees the lock":         {claimed: true, os: service.Present},
-		"the service is told what the OS denies": {service: true, claimed: true, os: service.Present, want: 60},
+		"nothing is known":                         {want: 60},
+		"someone is there":                         {os: service.Present, want: 60},
+		"locked, or another account is in use":     {os: service.Away},
+		"a lock is claimed that the OS denies":     {claimed: true, os: service.Present, want: 60},
+		"a lock is claimed where the OS is silent": {claimed: true, want: 60},
+		"the service is told what the OS denies":   {service: true, claimed: true, os: service.Present, want: 60},
 	} {
 		h := newHouse(t, wednesday())
 		h.config.Service, h.pc.presence = c.service, c.os
@@ -115,27 +116,28 @@ func TestG14ALockedScreenIsNotCharged(t *testing.T) {
 	}
 }
 
-func TestALockThatIsClaimedForLongIsReported(t *testing.T) {
+func TestAGameBehindALongLockIsReported(t *testing.T) {
 	h := newHousehold(t)
+	h.pc.presence = service.Away
 	h.pc.start("roblox")
 	for range lockedPlayAlert / engine.MaxTick {
 		h.report(link.Report{Away: true})
 		h.wait(engine.MaxTick)
 	}
+	h.pc.presence = service.Present
 	h.wait(time.Minute)
 	h.told(family.LockedPlay)
-	equal(t, "seconds charged once the claims stop", h.status().Used, 60)
+	equal(t, "seconds charged once it is unlocked", h.status().Used, 60)
 }
 
-func TestG15OnlyAGamesTabIsClosedAndNeverAnotherBrowser(t *testing.T) {
+func TestG15OnlyTheTabsOfGamesAreClosed(t *testing.T) {
 	h := newHousehold(t)
 	h.parent("add_game", vars{"name": "Snake", "url": "snake.test"})
-	h.parent("add_game", vars{"name": "Tanks", "url": "tanks.test"})
 	h.parent("set_rules", vars{"daily_minutes": 1, "grace_seconds": 10})
 	var closed []string
 	var notices string
 	for range 24 {
-		orders := h.report(link.Report{Tabs: []string{"web-snake", "no-such-game"}, Titled: "web-tanks"})
+		orders := h.report(link.Report{Tabs: []string{"web-snake", "no-such-game", "wikipedia", "youtube"}})
 		closed = append(closed, orders.CloseTabs...)
 		for _, n := range orders.Notices {
 			notices += n.Title + "\n"
@@ -145,7 +147,7 @@ func TestG15OnlyAGamesTabIsClosedAndNeverAnotherBrowser(t *testing.T) {
 	if closed = slices.Compact(closed); !slices.Equal(closed, []string{"web-snake"}) {
 		t.Errorf("closed the tabs of %v", closed)
 	}
-	contains(t, notices, "Please close Tanks")
+	contains(t, notices, "Snake")
 	equal(t, "seconds used", h.status().Used, 120)
 	h.told(family.Stuck)
 }

@@ -229,7 +229,7 @@ func (h *house) entries(kind family.Kind) []family.Entry {
 
 func (h *house) usedOn(date rules.Date) (sum time.Duration) {
 	for _, day := range h.history().Days {
-		if day.Date == date {
+		if day.Date == date && day.Budget == rules.Games {
 			sum += day.Tally.Used
 		}
 	}
@@ -392,6 +392,10 @@ type tabletop struct {
 	windowsService bool // it sees no window of a user's
 	askedInSession []games.Process
 	appStarts      int
+
+	found         []games.Game
+	administrator bool
+	locks         int
 }
 
 func (c *tabletop) start(game string) games.Process {
@@ -416,6 +420,21 @@ func (c *tabletop) Running(string) ([]games.Process, error)           { return c
 func (c *tabletop) Kill(p games.Process) error                        { c.end(p); return nil }
 func (c *tabletop) Installed(string) ([]games.Game, error)            { return c.installed, nil }
 func (c *tabletop) Presence(context.Context, string) service.Presence { return c.presence }
+
+func (c *tabletop) Ignore([]games.Game)       {}
+func (c *tabletop) Administrator(string) bool { return c.administrator }
+
+func (c *tabletop) Found(id string) (games.Game, bool) {
+	if i := slices.IndexFunc(c.found, func(g games.Game) bool { return g.ID == id }); i >= 0 {
+		return c.found[i], true
+	}
+	return games.Game{}, false
+}
+
+func (c *tabletop) Lock(context.Context, string) error {
+	c.locks, c.presence = c.locks+1, service.Away
+	return nil
+}
 
 func (c *tabletop) StartApp(string) error { c.appStarts++; return nil }
 

@@ -1,9 +1,13 @@
 package server
 
 import (
+	"cmp"
+
 	"agentforge/apps/game-time-manager/internal/games"
 	"agentforge/apps/game-time-manager/internal/household"
+	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/screens"
+	"agentforge/apps/game-time-manager/internal/service"
 	"agentforge/internal/phrase"
 	"agentforge/mcpx/contract"
 )
@@ -25,14 +29,19 @@ func (c *call) home(args homeArgs) (reply, error) {
 		return c.parent(screens.Page{Page: "finish"})
 	case c.Parent:
 		return c.parent(screens.Page{})
-	case child == nil:
+	case child == nil || c.mustChoose(child):
 		return c.show(c.Choose())
 	case args.Page == "look":
 		return c.show(c.LookPage(child))
 	case args.Page == "ask":
-		return c.show(screens.Ask{})
+		return c.show(c.Ask(child))
 	}
 	return c.show(c.Home(child))
+}
+
+// mustChoose is for an administrator's account, whose screen is locked only for a child who has said that it is they.
+func (c *call) mustChoose(child *household.Child) bool {
+	return c.Seat(c.Account).Chosen == "" && child.Under(rules.Screen).Rules.Limits() && service.IsAdministrator(c.Account)
 }
 
 // knownGames stands in for the library, which has no account to search before set-up.
@@ -69,7 +78,7 @@ func (c *call) parentView(p screens.Page) (screens.View, error) {
 	case "special":
 		return c.SpecialPage(child), nil
 	case "rules":
-		return c.RulesPage(child), nil
+		return c.RulesPage(child, cmp.Or(p.Budget, rules.Games)), nil
 	case "inbox":
 		return c.InboxPage(), nil
 	case "changes":

@@ -191,9 +191,9 @@ func TestAChildsChatFollowsTheParentsChoice(t *testing.T) {
 func TestProtectionSaysPlainlyWhatIsWeak(t *testing.T) {
 	h := newHousehold(t)
 	h.parent("add_child", vars{"name": "Ben"})
-	h.report(link.Report{})
+	h.report(link.Report{Blind: []string{"Opera"}})
 	h.parent("parent", vars{"page": "protection"}).shows(
-		"can show tampering, but not prevent it", "Mia, Ben: the account is the one you are using", "Mia, Ben: no PIN", "other browsers are not seen", "Turn on protection")
+		"can show tampering, but not prevent it", "Mia, Ben: the account is the one you are using", "Mia, Ben: no PIN", "Opera does not say which site it shows", "Turn on protection")
 }
 
 func TestEveryButtonOfEveryScreenNamesATool(t *testing.T) {

@@ -51,6 +51,7 @@ func (c *call) changeSeat(child family.ID) (reply, error) {
 
 type requestArgs struct {
 	changes.Span
+	changes.Under
 	Reason string `json:"reason"`
 }
 
@@ -60,13 +61,13 @@ func (c *call) requestTime(args requestArgs) (reply, error) {
 	if err := cmp.Or(err, rules.Within(args.Minutes, 1, 240, "You can ask for ${min} to ${max} minutes, not ${n}."), changes.CheckReason(reason)); err != nil {
 		return reply{}, err
 	}
-	if waiting, ok := c.Request(child); ok && c.Now.Sub(waiting.At) < requestRest {
+	if waiting, ok := c.Request(child, rules.Budgets()...); ok && c.Now.Sub(waiting.At) < requestRest {
 		return reply{}, phrase.New("You have only just asked. Wait a minute before you ask again.")
 	}
-	c.engine.Request(c.ctx, child.ID, time.Duration(args.Minutes)*time.Minute, reason)
+	c.engine.Request(c.ctx, child.ID, args.Which(), time.Duration(args.Minutes)*time.Minute, reason)
 	c.look()
 	r, err := c.home(homeArgs{})
-	r.Message = c.Say("You asked for ${length} more. A parent will see it when they next unlock Game Time.", "length", c.Minutes(args.Minutes))
+	r.Message = c.About(args.Budget, c.Say("You asked for ${length} more. A parent will see it when they next unlock Game Time.", "length", c.Minutes(args.Minutes)))
 	return r, err
 }
 

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 
+	"agentforge/apps/game-time-manager/internal/changes"
 	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/household"
 	"agentforge/apps/game-time-manager/internal/rules"
@@ -13,7 +14,8 @@ import (
 type reportArgs struct {
 	Child  string `json:"child"`
 	Period string `json:"period" is:"unchecked" one_of:"day week month"`
-	Back   int    `json:"back" about:"0 for this one, 1 for the one before"`
+	changes.Under
+	Back int `json:"back" about:"0 for this one, 1 for the one before"`
 }
 
 type reportReply struct {
@@ -33,6 +35,7 @@ func (c *call) report(args reportArgs) (reportReply, error) {
 	if err := cmp.Or(whoErr, err); err != nil {
 		return reportReply{}, err
 	}
+	p.Budget = args.Which()
 	h, err := c.history(p.Trend().First, p.Last)
 	if err != nil {
 		return reportReply{}, err

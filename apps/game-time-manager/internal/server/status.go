@@ -35,7 +35,12 @@ type statusReply struct {
 	Alerts   int       `json:"alerts"` // how many things await the parent
 }
 
-func (c *call) status(args changes.OneChild) (statusReply, error) {
+type statusArgs struct {
+	changes.OneChild
+	changes.Under
+}
+
+func (c *call) status(args statusArgs) (statusReply, error) {
 	child, err := c.Whose(c.Actor, args.Child)
 	if err != nil {
 		return statusReply{}, err
@@ -43,15 +48,15 @@ func (c *call) status(args changes.OneChild) (statusReply, error) {
 	if c.host.Caller == contract.Model && !c.Parent && child != c.Player(c.Account) {
 		return statusReply{}, phrase.New("You can see only your own figures.")
 	}
-	return c.statusOf(child), nil
+	return c.statusOf(child, args.Which()), nil
 }
 
-func (c *call) statusOf(child *household.Child) statusReply {
-	v, today := c.Standing(child), c.Today()
-	used := child.Usage.Days[today].Used
+func (c *call) statusOf(child *household.Child, b rules.Budget) statusReply {
+	a, v, today := child.Under(b), c.StandingIn(child, b), c.Today()
+	used := a.Usage.Days[today].Used
 	s := statusReply{
-		Child: child.Name, Used: screens.Seconds(used), UsedWeek: screens.Seconds(child.UsedInWeek(today)), Remaining: screens.Seconds(v.Total),
-		Playing: c.Playing(child), Paused: c.PausedFor(child) || c.ParentPlaysOn(child.Account), Alerts: len(c.Family.Inbox),
+		Child: child.Name, Used: screens.Seconds(used), UsedWeek: screens.Seconds(a.UsedInWeek(today)), Remaining: screens.Seconds(v.Total),
+		Playing: c.Playing(child, b), Paused: c.PausedFor(child) || c.ParentPlaysOn(child.Account), Alerts: len(c.Family.Inbox),
 	}
 	if v.Total == rules.Forever {
 		s.Unlimited, s.Remaining = true, screens.Seconds(today.At(rules.Midnight, c.Now.Location()).Sub(c.Now))
@@ -61,14 +66,14 @@ func (c *call) statusOf(child *household.Child) statusReply {
 		pause := c.Hold(household.Hold{What: household.Pause, Until: c.Family.PausedUntil})
 		parts = append(parts, c.Say("${sentence}.", "sentence", cmp.Or(c.Excuse(child.Account), pause)))
 	} else if v.Blocked() {
-		s.Reason, s.Rule, s.NextPlay = c.Reason(v), codeOf(v.Reason, child.Rules), v.Until.Add(time.Second-1).Truncate(time.Second)
+		s.Reason, s.Rule, s.NextPlay = c.Reason(v), codeOf(v.Reason, a.Rules), v.Until.Add(time.Second-1).Truncate(time.Second)
 		parts = append(parts, c.Outlook(v))
 	}
 	if len(s.Playing) > 0 {
 		parts = append(parts, c.Say("Playing now: ${games}.", "games", c.List(s.Playing)))
 	}
 	s.Message = c.Sentences(parts...)
-	s.text, s.Saved = s.Message+"\n"+c.Rules(child.Rules), screens.Seconds(child.Rules.Saved(child.Usage, today))
+	s.text, s.Saved = s.Message+"\n"+c.Rules(a.Rules), screens.Seconds(a.Rules.Saved(a.Usage, today))
 	for _, duty := range child.Duties {
 		if duty.Open() {
 			s.Chores, s.text = append(s.Chores, duty.Name), s.text+"\n"+c.Change([]family.Draft{{Body: family.ChoreSet{Chore: duty.Chore}}})
@@ -98,8 +103,9 @@ type overviewReply struct {
 }
 
 type childOverview struct {
-	Status statusReply `json:"status"`
-	Rules  rules.Rules `json:"rules"`
+	Status  statusReply                  `json:"status"`
+	Rules   rules.Rules                  `json:"rules"`
+	Budgets map[rules.Budget]rules.Rules `json:"budgets"` // of video and the screen
 }
 
 // overview is all the pages at once, for a model or a script.
@@ -107,8 +113,14 @@ func (c *call) overview(serverkit.None) (overviewReply, error) {
 	o := overviewReply{Games: []string{}, Inbox: c.Inbox(), Protection: c.Checks(), Zone: c.Family.Zone}
 	lines := []string{"Now: " + c.Now.Format("Monday 2006-01-02 15:04")}
 	for _, child := range c.Children {
-		s := c.statusOf(child)
-		o.Children, lines = append(o.Children, childOverview{s, child.Rules}), append(lines, s.text)
+		s := c.statusOf(child, rules.Games)
+		others := map[rules.Budget]rules.Rules{}
+		o.Children, lines = append(o.Children, childOverview{s, child.Rules, others}), append(lines, s.text)
+		for _, b := range rules.Budgets()[1:] {
+			if others[b] = child.Under(b).Rules; others[b].Limits() {
+				lines = append(lines, c.Budget(b)+": "+c.statusOf(child, b).text)
+			}
+		}
 		for _, e := range child.Rules.Exceptions {
 			lines = append(lines, c.Exception(e))
 		}

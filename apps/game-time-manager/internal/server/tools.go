@@ -9,7 +9,7 @@ import (
 // tools lists them all, by what each needs.
 func (s *Server) tools() map[need][]serverkit.Tool {
 	return map[need][]serverkit.Tool{
-		nothing: serverkit.Strict(s.firstTools()...),
+		nothing: s.firstTools(),
 		aFamily: serverkit.Strict(s.childTools()...),
 		aParent: serverkit.Strict(append(s.parentTools(), s.changeTools()...)...),
 	}
@@ -20,7 +20,7 @@ func (s *Server) firstTools() []serverkit.Tool {
 		Name: "home", Title: "Opening Game Time", For: serverkit.Screens, Does: serverkit.Reads, Code: runs(s, (*call).home),
 		About: "Shows the screen for whoever is at the computer.",
 	}, {
-		Name: "setup", Title: "Setting up Game Time", For: serverkit.Screens, Secrets: secrets{}, Code: alone(s, (*call).setup),
+		Name: "setup", Strict: true, Title: "Setting up Game Time", For: serverkit.Screens, Secrets: secrets{}, Code: alone(s, (*call).setup),
 		About: "Chooses the parent PIN and adds the first child, on the calling account. It works once.",
 	}, {
 		Name: "lock", Title: "Locking", For: serverkit.Screens, Code: runs(s, (*call).lock),
@@ -171,7 +171,7 @@ func (s *Server) changeTools() []serverkit.Tool {
 		About: "Ends a pause, parent_plays or stop_play early; with no arguments, all of them for everyone.",
 	}, {
 		Name: "add_game", Title: "Adding a game", Code: plans(s, changes.Planner.AddGame),
-		About: "Adds a game by its program's full path, or by its web address.",
+		About: "Adds a game, or something for video or school, by its program's full path or its web address.",
 	}, {
 		Name: "remove_game", Title: "Removing a game", Code: plans(s, changes.Planner.RemoveGame),
 		About: "Stops treating something as a game.",

@@ -11,8 +11,14 @@ import (
 )
 
 // DirVar names the variable that moves the service's files into one folder,
-// for tests and packagers. The installed service is never given it.
+// for tests and packagers. Once the real service is installed, it holds only in a
+// process that has set it itself, for a trial run. Otherwise a child could hide the service with it.
 const DirVar = "AGENTFORGE_SERVICE_DIR"
+
+var inheritedDir = os.Getenv(DirVar)
+
+// TrustDirVar is for the guard of a trial run. One that a child starts is harmless, as no host connects to it.
+func TrustDirVar() { inheritedDir = "" }
 
 // A Place is where the service keeps its files. Only an administrator can
 // write to any of it, and only an administrator can read Store.
@@ -33,10 +39,11 @@ func At(dir string) Place {
 
 // Machine returns this machine's place. It does not depend on AGENTFORGE_HOME.
 func Machine() Place {
-	if dir := os.Getenv(DirVar); dir != "" {
+	usual := placeOn(runtime.GOOS, programFiles())
+	if dir := os.Getenv(DirVar); dir != "" && (dir != inheritedDir || !usual.Installed()) {
 		return At(dir)
 	}
-	return placeOn(runtime.GOOS, programFiles())
+	return usual
 }
 
 func placeOn(goos, programFiles string) Place {

@@ -40,3 +40,11 @@ func PresenceOf(ctx context.Context, account string) Presence {
 	}
 	return presence([]session{{active: console == account, locked: bytes.Contains(registry, []byte(`"IOConsoleLocked" = Yes`))}})
 }
+
+// Lock puts the display to sleep, which locks it unless the account has chosen to need no password then.
+func Lock(ctx context.Context, account string) error {
+	if owner("/dev/console") != account {
+		return nil
+	}
+	return exec.CommandContext(ctx, "/usr/bin/pmset", "displaysleepnow").Run()
+}

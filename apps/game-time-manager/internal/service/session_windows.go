@@ -92,3 +92,17 @@ func StartApp(account string, args ...string) error {
 	}
 	return windows.CloseHandle(app)
 }
+
+// Lock disconnects an account's sessions, as a service cannot lock one. The sign-in screen shows, and every program goes on.
+func Lock(_ context.Context, account string) (err error) {
+	disconnect := windows.NewLazySystemDLL("wtsapi32.dll").NewProc("WTSDisconnectSession")
+	for _, s := range sessionsOf(account) {
+		if s.State != windows.WTSActive {
+			continue
+		}
+		if ok, _, why := disconnect.Call(0, uintptr(s.SessionID), 0); ok == 0 {
+			err = why
+		}
+	}
+	return err
+}

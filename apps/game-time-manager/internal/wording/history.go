@@ -20,6 +20,10 @@ func (v Voice) Entry(e family.Entry) string {
 		id = sentence("${name} asks for ${length} more.")
 	case e.Kind == family.Declined && e.Text != "":
 		id = sentence("${name} has not done “${text}” yet.")
+	case e.Kind == family.NewGame && e.Text != "":
+		id = sentence("New game: ${game}, known by the marks of ${text}. It counts as game time.")
+	case e.Kind == family.Off && e.Text != "":
+		id = sentence("Game Time did not run for ${length}. The computer was off or signed out, unless someone had ended the program.")
 	case e.Kind == family.WrongPIN && e.Child != "":
 		id = sentence("Someone typed a wrong PIN for ${name}.")
 	case e.Kind == family.ClockMoved && e.Length < 0:
@@ -31,7 +35,7 @@ func (v Voice) Entry(e family.Entry) string {
 	case e.Kind == family.Unknown:
 		game = games.Process{Path: e.Text}.Name()
 	}
-	return v.Say(id, "name", name, "game", game, "length", v.Length(e.Length.Abs()), "text", text, "cause", v.Cause(rules.Reason(e.Text)))
+	return v.About(e.Budget, v.Say(id, "name", name, "game", game, "length", v.Length(e.Length.Abs()), "text", text, "cause", v.Cause(rules.Reason(e.Text))))
 }
 
 func (v Voice) nameOf(id family.ID) string {
@@ -74,6 +78,9 @@ func EntryKinds() map[family.Kind]string {
 		family.AppEnded:    sentence("The app was ended without the PIN, and has been started again."),
 		family.AppMissing:  sentence("${game} ran while the app was not running. It was counted, but there were no warnings, and browser games were not seen."),
 		family.LockedPlay:  sentence("${game} ran for over ${length} while the screen was said to be locked. That time was not counted."),
+		family.Stranger:    sentence("${game} ran on the account ${text}, where nothing is counted. Whose account is it?"),
+		family.Locked:      sentence("The screen was locked for ${name} (${cause})."),
+		family.NotLocked:   sentence("${name}'s screen time was up, but the screen could not be locked. The desktop may have no screen lock."),
 		family.Stuck:       sentence("${game} went on after time was up, and could not be closed. It is still counted."),
 		family.Deleted:     sentence("Game Time's records were deleted. The rules and this week's time were restored from a spare copy."),
 		family.Damaged:     sentence("Game Time's records were damaged. The rules and this week's time were restored from a spare copy."),
@@ -108,6 +115,9 @@ func (v Voice) childFact(name string, d family.Draft) string {
 		return v.Apps(name, b.Now, nil)
 	case family.RulesSet:
 		if _, come := v.Differences(b.Was, b.Now); len(come) > 0 {
+			if b.Budget != rules.Games {
+				name = v.Say("${game} (${where})", "game", name, "where", v.Budget(b.Budget))
+			}
 			return v.Say("New for ${name}: ${rules}", "name", name, "rules", v.Sentences(come...))
 		}
 	case family.GameRuleSet:
@@ -154,7 +164,9 @@ func (v Voice) familyFact(body family.Body) string {
 	case family.TurnSet:
 		return either(b.Until.IsZero(), sentence("The parent's turn is over."), sentence("Games on this account are yours until ${when}, or until the screen locks."), "when", v.When(b.Until))
 	case family.GameAdded:
-		return v.Say("${game} counts as game time.", "game", b.Game.Name)
+		return v.Counts(b.Game.Name, b.Game.Kind)
+	case family.UnknownCounted:
+		return either(b.On, sentence("A program that Game Time does not know counts as a game until you sort it."), sentence("A program that Game Time does not know is not counted."))
 	case family.GameSorted:
 		return either(b.Ignored, sentence("${game} is not a game: it is no longer counted or closed."), sentence("${game} is a game again."), "game", v.GameName(b.Game))
 	case family.ProgramSorted:

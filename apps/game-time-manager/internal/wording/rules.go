@@ -42,6 +42,7 @@ func (v Voice) ruleSentences(r rules.Rules, all bool) (list []string) {
 	add(r.BreakAfter > 0, func() string {
 		return v.Say("A break of ${length} after ${after}.", "length", v.Minutes(r.BreakFor), "after", v.Minutes(r.BreakAfter))
 	}, v.Say("No breaks."))
+	add(r.SchoolOpen, func() string { return v.Say("What is for school stays open.") }, v.Say("What is for school is locked too."))
 	if !all {
 		return list
 	}
@@ -201,12 +202,14 @@ func (v Voice) GameSource(game games.Game) string {
 		return "Epic Games"
 	case games.Menu:
 		return v.Say("installed")
+	case games.Found:
+		return v.Say("found on this computer")
 	case games.Added:
 		return v.Say("added by you")
 	case games.Web:
 		return v.Say("browser game")
 	default:
-		return v.Say("well-known game")
+		return cmp.Or(game.Sign, v.Say("well-known game"))
 	}
 }
 

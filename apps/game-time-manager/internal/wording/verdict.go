@@ -37,6 +37,8 @@ func (v Voice) Cause(why rules.Reason) string {
 		return v.Say("Time for a break")
 	case household.NoPlayer:
 		return v.Say("Nobody said who is playing")
+	case household.NoScreen:
+		return v.Say("Screen time is over")
 	case household.NoRules:
 		return v.Say("The family's settings were lost")
 	}
@@ -118,6 +120,14 @@ func (v Voice) Tray(account string) string {
 // Notice words a warning, a grace or a closing.
 func (v Voice) Notice(n household.Notice) link.Notice {
 	switch {
+	case n.Budget == rules.Screen && n.Call == referee.Warn:
+		return link.Notice{Title: v.warning("", n.Verdict).Title, Body: v.Say("Then the screen locks. What you have open stays as it is."), Urgent: n.Verdict.Left <= time.Minute}
+	case n.Budget == rules.Screen:
+		return link.Notice{Title: v.Cause(household.NoScreen), Body: v.Say("The screen locks in ${left}. A parent can unlock Game Time to give more.", "left", v.Length(n.Left)), Urgent: true}
+	case n.Budget == rules.Video && n.Call == referee.Warn:
+		return link.Notice{Title: v.warning("", n.Verdict).Title, Body: v.Say("Then ${game} closes.", "game", n.Game), Urgent: n.Verdict.Left <= time.Minute}
+	case n.Budget == rules.Video && n.Call == referee.Grace && n.Verdict.Reason != household.NoPlayer:
+		return link.Notice{Title: v.Cause(n.Verdict.Reason), Body: v.Say("${game} closes in ${left}.", "game", n.Game, "left", v.Length(n.Left)), Urgent: true}
 	case n.Call == referee.Warn:
 		return v.warning(n.Game, n.Verdict)
 	case n.Call == referee.Grace && n.Verdict.Reason == household.NoPlayer:
@@ -126,10 +136,8 @@ func (v Voice) Notice(n household.Notice) link.Notice {
 	case n.Call == referee.Grace:
 		body := v.Say("Save now: ${game} closes in ${left}.", "game", n.Game, "left", v.Length(n.Left))
 		return link.Notice{Title: v.Cause(n.Verdict.Reason), Body: body, Urgent: true}
-	case n.Closable:
-		return link.Notice{Title: v.Say("${game} was closed", "game", n.Game), Body: v.Reason(n.Verdict), Urgent: true}
 	}
-	return link.Notice{Title: v.Say("Please close ${game}", "game", n.Game), Body: v.Reason(n.Verdict), Urgent: true}
+	return link.Notice{Title: v.Say("${game} was closed", "game", n.Game), Body: v.Reason(n.Verdict), Urgent: true}
 }
 
 func (v Voice) warning(game string, verdict rules.Verdict) link.Notice {
@@ -153,20 +161,20 @@ func (v Voice) Answer(e family.Entry) string {
 	args := []any{"length", v.Length(e.Length), "chore", e.Text, "date", v.Date(rules.DateOf(e.At))}
 	switch today := rules.DateOf(e.At) == v.Today(); {
 	case e.Kind == family.Declined && e.Text != "":
-		return v.Say("A parent says that “${chore}” is not done yet.", args...)
+		return v.About(e.Budget, v.Say("A parent says that “${chore}” is not done yet.", args...))
 	case e.Kind == family.Declined:
-		return v.Say("A parent said no to ${length} more this time.", args...)
+		return v.About(e.Budget, v.Say("A parent said no to ${length} more this time.", args...))
 	case e.Kind == family.ChoreDone && e.Length == 0:
-		return v.Say("“${chore}” is done. Well done!", args...)
+		return v.About(e.Budget, v.Say("“${chore}” is done. Well done!", args...))
 	case e.Kind == family.Taken && today:
-		return v.Say("A parent took ${length} away today.", args...)
+		return v.About(e.Budget, v.Say("A parent took ${length} away today.", args...))
 	case e.Kind == family.Taken:
-		return v.Say("A parent took ${length} away on ${date}.", args...)
+		return v.About(e.Budget, v.Say("A parent took ${length} away on ${date}.", args...))
 	case !today:
-		return v.Say("You were given ${length} more for ${date}.", args...)
+		return v.About(e.Budget, v.Say("You were given ${length} more for ${date}.", args...))
 	case e.Kind == family.ChoreDone:
-		return v.Say("“${chore}” is done, and gave you ${length} more today.", args...)
+		return v.About(e.Budget, v.Say("“${chore}” is done, and gave you ${length} more today.", args...))
 	default:
-		return v.Say("A parent gave you ${length} more today.", args...)
+		return v.About(e.Budget, v.Say("A parent gave you ${length} more today.", args...))
 	}
 }

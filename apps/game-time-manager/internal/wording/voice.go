@@ -102,3 +102,36 @@ func (v Voice) ShortWeekday(d rules.Date) string { return v.Say(d.At(0, time.UTC
 func Lines(all ...string) string {
 	return strings.Join(slices.DeleteFunc(all, func(line string) bool { return line == "" }), "\n")
 }
+
+// GameName also names the screen, which stands in its own tallies where a game would.
+func (v Voice) GameName(id string) string {
+	if id == string(rules.Screen) {
+		return v.Budget(rules.Screen)
+	}
+	return v.Snapshot.GameName(id)
+}
+
+// Budget names one.
+func (v Voice) Budget(b rules.Budget) string {
+	return map[rules.Budget]string{"": v.Say("Games"), rules.Video: v.Say("Video"), rules.Screen: v.Say("Screen time")}[b.Other()]
+}
+
+// About puts a budget's name before a sentence, unless that is games.
+func (v Voice) About(b rules.Budget, said string) string {
+	if b.Other() == "" {
+		return said
+	}
+	return v.Say("${budget}: ${text}", "budget", v.Budget(b), "text", said)
+}
+
+// Counts says which budget pays for an activity.
+func (v Voice) Counts(what string, kind rules.Kind) string {
+	switch kind {
+	case rules.Watching:
+		return v.Say("${game} counts as video.", "game", what)
+	case rules.School:
+		return v.Say("${game} is for school, and is never counted.", "game", what)
+	default:
+		return v.Say("${game} counts as game time.", "game", what)
+	}
+}
