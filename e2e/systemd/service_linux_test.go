@@ -118,6 +118,7 @@ func (m *machine) tryAsTheChild() {
 		call + `setup '{"pin":"1111","child":"Me"}'`:             "already set up",
 		call + `grant '{"minutes":60}'`:                          "needs the parent role",
 		"AGENTFORGE_PIN=1111 " + call + `grant '{"minutes":60}'`: "PIN",
+		"AGENTFORGE_SERVICE_DIR=~/y " + call + "status":          `"child":"Mia"`,
 		// Another MCP host has no roles, so this is the guard's own check.
 		`(echo '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"grant","arguments":{"minutes":60},"_meta":{"agentforge/token":"x"}}}'
 		until [ -s ~/reply ]; do sleep 0.1; done) | agentforge serve gametime >~/reply; cat ~/reply`: "Only a parent",

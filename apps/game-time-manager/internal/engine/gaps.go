@@ -109,11 +109,12 @@ func (e *Engine) noteRestart(step clock.Step, sameKeeper bool) {
 	if step.Booted > lateStart {
 		late = step.Booted
 	}
-	if sameKeeper && e.house.Device.Running && e.config.SeesShutdown {
+	switch {
+	case sameKeeper && e.house.Device.Running && e.config.SeesShutdown:
 		e.alert("", family.Event{Kind: family.Cut, Length: step.Elapsed - late})
-	} else if e.config.Service {
+	case e.config.Service:
 		e.note("", family.Event{Kind: family.Off, Length: step.Elapsed - late})
-	} else { // a child ends an account's guard just as signing out does
+	default: // a child ends an account's guard just as signing out does
 		e.note("", family.Event{Kind: family.Off, Length: step.Elapsed - late, Text: "unsure"})
 	}
 	switch event := (family.Event{Kind: family.Late, Length: late}); {

@@ -55,7 +55,7 @@ func (e *Engine) keep(found games.Game) (games.Game, bool) {
 	d := &e.house.Device
 	others := slices.DeleteFunc(slices.Clone(d.Known), func(g games.Game) bool { return g.ID == found.ID })
 	if len(others) < mostFound && !e.house.Ignores(found) {
-		d.Known = append(others, found)
+		d.Known = slices.Concat(others, []games.Game{found})
 		e.shelve(e.listed)
 		e.relist(true)
 	}

@@ -69,7 +69,8 @@ func (v Viewer) RulesPage(child *household.Child, b rules.Budget) View {
 	}
 	if b == rules.Games {
 		shown.QuizLevel, shown.QuizMinutes = textOf(&r.QuizLevel), textOf(&r.QuizMinutes)
-	} else if b == rules.Screen {
+	}
+	if b == rules.Screen {
 		shown.SchoolOpen = textOf(&r.SchoolOpen)
 	}
 	if r.BreakAfter > 0 {

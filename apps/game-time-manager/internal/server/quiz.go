@@ -89,11 +89,12 @@ func (c *call) quizAnswer(args quizAnswerArgs) (reply, error) {
 	default:
 		err = s.Answer(s.Terms, strings.TrimSpace(args.Answer))
 	}
-	if errors.Is(err, quiz.ErrUnfinished) {
+	switch {
+	case errors.Is(err, quiz.ErrUnfinished):
 		return reply{}, phrase.New("Work that division out, and type the number. That did not count as a try.")
-	} else if err != nil && s.Open.Level < quiz.WithFractions {
+	case err != nil && s.Open.Level < quiz.WithFractions:
 		return reply{}, phrase.New("Type a number, like 12. That did not count as a try.")
-	} else if err != nil {
+	case err != nil:
 		return reply{}, phrase.New("Type a number, like 12, 0.5 or 1/2. That did not count as a try.")
 	}
 	turn, q := *s.Last, s.Last.Question(c.Language)

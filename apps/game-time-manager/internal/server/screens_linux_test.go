@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"agentforge/apps/game-time-manager/internal/link"
 	"agentforge/apps/game-time-manager/internal/quiz"
 	"agentforge/apps/game-time-manager/internal/rules"
 	"agentforge/apps/game-time-manager/internal/service"
@@ -87,6 +88,8 @@ func livedIn(t *testing.T, d *windowtest.Desktop, weeks int) *house {
 	h.parent("add_chore", vars{"name": "Dishes", "minutes": 0, "child": "Sam", "first": true})
 	h.must("claim_chore", vars{"chore": "Homework"})
 	h.parent("grant", vars{"child": "Mia", "minutes": 10})
+	h.parent("set_rules", vars{"child": "Mia", "budget": "video", "preset": "school"})
+	h.sit(link.Report{Tabs: []string{"youtube"}}, 7*time.Minute)
 	h.parent("set_rules", vars{"child": "Leo", "daily_minutes": 30})
 	h.turn("Leo", "roblox", 30*time.Minute)
 	h.must("request_time", vars{"minutes": 15, "reason": "I tidied my room"})
@@ -198,7 +201,8 @@ func (v *visitTo) everywhere() {
 		{"time", "Special days", "More…"}, {"special", "What kind?", "Add special days"},
 		{"week", "Each day", "Reports"}, {"month", "Each day", "Month"}, {"day", "When", "Day"},
 		{"files", "Weekly page", "Print, export or back up"},
-		{"rules", "Bedtime and hours", "Rules"}, {"games", "Add a game", "Games"}, {"game", "Not a game", "Change"}, {"add", "Its program", "Back", "Add a game"},
+		{"rules", "Bedtime and hours", "Rules"}, {"video", "Bedtime and hours", "Video"}, {"screen", "Bedtime and hours", "Screen time"},
+		{"games", "Add a game", "Games"}, {"game", "Not a game", "Change"}, {"add", "Its program", "Back", "Add a game"},
 		{"family", "This computer", "Family"}, {"details", "Other apps", "Change"}, {"new-child", "Your child's name", "Back", "Add a child"},
 		{"protection", "What is not covered", "Protection"},
 	} {
