@@ -28,6 +28,7 @@ func TestTheServiceFromTheFirstReleaseToRemoval(t *testing.T) {
 		{"the child's game is counted and closed, and the parent's is not", (*machine).limitAGame},
 		{"a locked session is not charged", (*machine).lockTheScreen},
 		{"a standard account cannot get round it", (*machine).tryAsTheChild},
+		{"it starts an app that is missing from the child's desktop", (*machine).startTheApp},
 		{"it survives a kill and a reboot", (*machine).killAndReboot},
 		{"removal leaves only the records", (*machine).remove},
 	} {
@@ -101,6 +102,13 @@ func (m *machine) lockTheScreen() {
 	hint("false")
 	m.until("the counting to go on", func() bool { return m.used() != resting })
 	m.stopPlay()
+}
+
+// startTheApp looks in the journal, since with no display the app does not stay.
+func (m *machine) startTheApp() {
+	m.inSession("mia", "desktop", "sleep infinity")
+	m.eventually("root", "journalctl _UID=$(id -u mia)", "agentforge run game-time-manager --hidden")
+	m.sh("root", "pkill --uid mia 'sleep|agentforge'")
 }
 
 func (m *machine) tryAsTheChild() {

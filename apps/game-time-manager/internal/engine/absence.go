@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"agentforge/apps/game-time-manager/internal/family"
@@ -32,7 +31,8 @@ type absence struct {
 func (e *Engine) watchForAbsence(ctx context.Context, account string) {
 	s, now := e.seat(account), e.house.Now
 	a := &s.absence
-	if e.appOpen(account) || now.Sub(s.ReportedAt) <= link.MaxAge {
+	// An app that is connected and has stopped reporting has hung, or been suspended.
+	if e.appOpen(account) && s.ReportedAt.IsZero() || now.Sub(s.ReportedAt) <= link.MaxAge {
 		if a.started && !a.lastSeen.IsZero() && now.Sub(e.upgraded) > longestUpgrade {
 			e.alert(e.house.PlayerID(account), family.Event{Kind: family.AppEnded})
 		}
@@ -54,9 +54,9 @@ func (e *Engine) watchForAbsence(ctx context.Context, account string) {
 }
 
 func (e *Engine) mendAbsence(account string, a *absence) {
-	if !a.started && (a.length > appStartAfter || !a.lastSeen.IsZero()) {
+	if !a.started && !e.appOpen(account) && (a.length > appStartAfter || !a.lastSeen.IsZero()) {
 		a.started = true
-		if err := e.computer.StartApp(account); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+		if err := e.computer.StartApp(account); err != nil {
 			e.config.Log.Warn("cannot start the app", "account", account, "err", err)
 		}
 	}

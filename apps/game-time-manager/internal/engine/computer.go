@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"runtime"
 	"time"
 
 	"agentforge/apps/game-time-manager/internal/games"
@@ -38,7 +39,10 @@ func (thisComputer) Kill(p games.Process) error { return games.Kill(p) }
 
 func (thisComputer) AskInSession(p games.Process) error { return games.AskInSession(p) }
 
-func (thisComputer) StartApp(account string) error {
+func (c thisComputer) StartApp(account string) error {
+	if c.scoped && runtime.GOOS != "windows" {
+		return nil // it would come up on the real desktop, outside the test
+	}
 	return service.StartApp(account, "run", "game-time-manager", "--hidden")
 }
 

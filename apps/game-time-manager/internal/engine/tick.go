@@ -69,8 +69,8 @@ func (e *Engine) tidy(ctx context.Context) {
 	for account, s := range e.seats {
 		e.watchApp(account, s)
 	}
-	if e.config.Service {
-		for _, account := range e.house.Accounts() {
+	for _, account := range e.house.Accounts() {
+		if e.config.Service || e.appOpen(account) {
 			e.watchForAbsence(ctx, account)
 		}
 	}

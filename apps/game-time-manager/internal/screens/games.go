@@ -43,7 +43,12 @@ func (v Viewer) gameNote(game games.Game) string {
 
 // GamesPage lists the family's games.
 func (v Viewer) GamesPage() View {
-	view := gamesView{frame: v.frame(tabs{Games: open}, v.Children[0]), Catalogue: len(v.Library.Catalogue)}
+	view := gamesView{frame: v.frame(tabs{Games: open}, v.Children[0])}
+	for _, game := range v.Library.Catalogue {
+		if game.Kind.IsGame() {
+			view.Catalogue++
+		}
+	}
 	for _, game := range v.FamilyGames() {
 		view.Games = append(view.Games, listedGame{choice{game.ID, game.Name}, v.Art(game), v.gameNote(game)})
 	}

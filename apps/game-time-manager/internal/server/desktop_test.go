@@ -80,7 +80,7 @@ func TestTheServiceStartsAnAppThatDidNotStartAtLogin(t *testing.T) {
 	h.wait(2 * absenceCheckEvery)
 	equal(t, "starts", h.pc.appStarts, 1)
 	h.openApp()
-	h.wait(2 * appAbsentAlert)
+	h.sit(link.Report{}, 2*appAbsentAlert)
 	equal(t, "alerts", len(h.inbox()), 0)
 }
 
@@ -99,6 +99,16 @@ func TestTheServiceBringsBackAnAppEndedWithoutThePIN(t *testing.T) {
 	equal(t, "starts", h.pc.appStarts, 1)
 	h.openApp()
 	h.told(family.AppEnded)
+}
+
+func TestASuspendedAppIsReported(t *testing.T) {
+	for _, h := range []*house{underWindowsService(t), atTheScreen(t)} {
+		h.openApp().report(link.Report{})
+		before := h.under("screen").Used
+		h.wait(appAbsentAlert + time.Minute)
+		h.told(family.AppMissing)
+		equal(t, "seconds of screen time", h.under("screen").Used-before, 240)
+	}
 }
 
 func TestAnAppIsNotMissedWithoutCause(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"os/user"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -35,8 +36,23 @@ func elevated() bool { return os.Geteuid() == 0 }
 
 func programFiles() string { return "" }
 
-// StartApp is for Windows. Elsewhere the service does not know how to reach an account's display.
-func StartApp(string, ...string) error { return errors.ErrUnsupported }
+// StartApp starts the program as an account, through the manager of its session, which knows its display.
+func StartApp(account string, args ...string) error {
+	program, err := exec.LookPath("agentforge")
+	if err != nil {
+		program = Machine().Program
+	}
+	as := []string{"systemd-run", "--user", "--machine", AccountName(account) + "@.host", "--collect", "--quiet"}
+	if runtime.GOOS == "darwin" {
+		as = []string{"/bin/launchctl", "asuser", account, "/usr/bin/sudo", "--set-home", "--user", "#" + account}
+	}
+	cmd := exec.Command(as[0], slices.Concat(as[1:], []string{program}, args)...)
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go cmd.Wait() //nolint:errcheck // an app that does not come is reported to the parent
+	return nil
+}
 
 func restrict(path string, a access) error {
 	return os.Chmod(path, map[access]os.FileMode{adminsOnly: 0o700, everyoneReads: 0o755, everyoneConnects: 0o666}[a])
