@@ -2,6 +2,7 @@ package changes
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"agentforge/apps/game-time-manager/internal/family"
@@ -63,6 +64,9 @@ func (p Planner) SetRules(args Rules) (plan Plan, err error) {
 	plan = p.told(family.SetRules(child.ID, args.Which(), was, r))
 	if len(come) == 0 {
 		plan.Drafts, plan.Summary = family.Quietly(plan.Drafts...), p.Say("${name}'s rules stay as they are.", "name", child.Name)
+	}
+	if reflect.DeepEqual(was, r) {
+		plan.Drafts = nil
 	}
 	// A script that swaps one preset for another loses nothing that the parent chose.
 	if args.Preset != "" && (fromForm || was.Limits() && !was.FollowsPreset()) {

@@ -165,3 +165,35 @@ func TestASuspendedGameIsNotChargedAndIsClosedAllTheSame(t *testing.T) {
 	equal(t, "seconds", h.status().Used, 0)
 	equal(t, "running after bedtime", h.pc.has(game), false)
 }
+
+func TestEachBudgetHasItsOwnFormUndoAndRowsAndIsInABackup(t *testing.T) {
+	h := atTheScreen(t)
+	h.open(vars{"page": "rules", "budget": "video"}).fill("wednesday_minutes", "1h30").press("Save").shows("Video", "1 h 30 min")
+	h.open(vars{"page": "rules", "budget": "screen"}).fill("wednesday_minutes", "3 hours").fill("school_open", "true").press("Save").shows("school stays open")
+	left := func() [3]int {
+		return [3]int{h.status().Remaining, h.under("video").Remaining, h.under("screen").Remaining}
+	}
+	equal(t, "seconds left", left(), [3]int{7200, 5400, 10800})
+	backup, _ := h.saved("backup")
+
+	h.parent("grant", vars{"budget": "video", "minutes": "-half an hour"})
+	equal(t, "after taking video away", left(), [3]int{7200, 3600, 10800})
+	h.parent("undo_change", nil)
+	h.sit(link.Report{Tabs: []string{"youtube"}}, time.Minute)
+	h.parent("set_rules", vars{"budget": "video", "daily_minutes": 5})
+	h.Tick(h.Context())
+	h.send("restore", vars{"path": backup}, vars{contract.TokenKey: h.from.Unlock(false)})
+	equal(t, "after an undo, a minute and a restore", left(), [3]int{7200, 5340, 10740})
+	_, sheet := h.saved("export_csv")
+	contains(t, sheet, "video,YouTube,1")
+	contains(t, sheet, "screen_total,,1")
+}
+
+func TestSetUpOffersFiguresForVideoAndTheScreen(t *testing.T) {
+	h := newHouse(t, wednesday())
+	h.start()
+	h.must("setup", vars{"pin": parentPIN, "child": "Mia", "preset": "young", "limit_all": true})
+	if video, screen := h.under("video").Remaining, h.under("screen").Remaining; video > 3600 || screen <= video || screen > 3*3600 {
+		t.Errorf("a young child has %d s of video and %d s of the screen", video, screen)
+	}
+}

@@ -55,7 +55,7 @@ func TestSavingAnUntouchedFormChangesNothing(t *testing.T) {
 	h.parent("set_game_rule", vars{"game": "roblox", "rule": "limited", "minutes": 20, "child": "Mia"})
 	h.parent("set_game_rule", vars{"game": "roblox", "rule": "banned", "child": "Leo"})
 	before := h.choices()
-	for _, p := range []vars{{"page": "rules"}, {"page": "game", "game": "roblox"}, {"page": "game", "game": "roblox", "child": "Leo"}, {"page": "child"}, {"page": "family"}} {
+	for _, p := range []vars{{"page": "rules"}, {"page": "rules", "budget": "video"}, {"page": "rules", "budget": "screen"}, {"page": "game", "game": "roblox"}, {"page": "game", "game": "roblox", "child": "Leo"}, {"page": "child"}, {"page": "family"}} {
 		saved := h.open(p).press("Save")
 		equal(t, fmt.Sprint(p, " refused: ", saved.text), saved.failed, false)
 		equal(t, fmt.Sprint("the family after ", p), h.choices(), before)
