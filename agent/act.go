@@ -112,8 +112,10 @@ func (a *Agent) Press(ctx context.Context, click display.Press) error {
 // only if [Config.Secret] is needed, for the tool or for the app, and does not unlock.
 func (a *Agent) Call(ctx context.Context, name string, args json.RawMessage) (gate.Result, error) {
 	k := a.Kit()
-	if err := a.admit(ctx, k); err != nil {
-		return gate.Result{}, err
+	if !a.guarded() { // from then on, the gate holds every call to the lock
+		if err := a.admit(ctx, k); err != nil {
+			return gate.Result{}, err
+		}
 	}
 	c := gate.Call{Tool: gate.Find(ctx, k, name), Args: args, Caller: contract.Command, Role: a.desk.Role(), Task: rand.Text()}
 	if c.Tool.Preview != "" { // its changes belong to whoever is at the keyboard

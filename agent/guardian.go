@@ -31,6 +31,13 @@ func (a *Agent) admit(ctx context.Context, k *kit.Kit) error {
 	return nil
 }
 
+// guarded reports whether the guardian has been opened.
+func (a *Agent) guarded() bool {
+	a.guarding.Lock()
+	defer a.guarding.Unlock()
+	return a.guardian != nil
+}
+
 func (a *Agent) openGuardian(ctx context.Context, k *kit.Kit) (*Agent, error) {
 	a.guarding.Lock()
 	defer a.guarding.Unlock()

@@ -82,12 +82,6 @@ func TestALockPutsOtherAppsBehindTheKeepersSecret(t *testing.T) {
 	holds(t, b.Send(t.Context(), "hello").Error(), "is locked")
 
 	b = locked(nil, nil)
-	b.answer(display.AskSecret, display.Answer{})
-	if _, err := b.Call(t.Context(), "books/add", nil); err == nil || !strings.Contains(err.Error(), "is locked") {
-		t.Errorf("a call in a locked app: %v", err)
-	}
-
-	b = locked(nil, nil)
 	b.answer(display.AskSecret, secret("secret", pin))
 	b.say("hello", done)
 

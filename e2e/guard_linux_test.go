@@ -307,3 +307,21 @@ func (s *socket) inbox() (kinds []string) {
 	slices.Sort(kinds)
 	return kinds
 }
+
+func TestACallObeysTheLockOnAnApp(t *testing.T) {
+	g := newGuarded(t, "home")
+	g.setUp()
+	g.do(pin, "set_apps", `{"apps": "studio"}`)
+	move := func(env ...string) (string, error) {
+		cmd := g.Command("agentforge", "call", "chess-game", "move", `{"move": "e4"}`)
+		cmd.Env = append(cmd.Env, env...)
+		out, err := cmd.CombinedOutput()
+		return string(out), err
+	}
+	if out, err := move(); err == nil || !strings.Contains(out, "is locked") {
+		t.Errorf("with no PIN: %v: %s", err, out)
+	}
+	if out, _ := move("AGENTFORGE_PIN=" + pin); strings.Contains(out, "is locked") {
+		t.Errorf("with the PIN: %s", out)
+	}
+}

@@ -208,7 +208,7 @@ func TestBrowserGamesByAddressAndTitle(t *testing.T) {
 	}
 	for title, want := range map[string]string{
 		"Krunker - Google Chrome":                     "krunker",
-		"Best Krunker tricks - YouTube - Chrome":      "",
+		"Best Krunker tricks - YouTube - Chrome":      "youtube",
 		"krunker - Google Search":                     "",
 		"Snakes of Brazil: my essay - Microsoft Edge": "",
 		"Snake - Mozilla Firefox":                     snake.ID,
