@@ -66,7 +66,7 @@ func (r *restatement) games(want State) {
 		}
 	}
 	for _, game := range want.Games {
-		if !reflect.DeepEqual(games.Merge(r.have.Games, []games.Game{game}), games.Merge(r.have.Games)) {
+		if !reflect.DeepEqual(games.Merge(r.have.Games, []games.Game{game}), r.have.Games) {
 			r.add("", GameAdded{game})
 		}
 	}

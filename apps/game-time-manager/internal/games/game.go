@@ -119,8 +119,9 @@ func Catalogue() []Game { return slices.Clone(readCatalogue().Games) }
 // Merge joins lists of games into one. Entries for the same game become one
 // entry, with the first one's id and name, every sign, and the last way to
 // start it. Pass the catalogue first, so that ids do not depend on the store.
-func Merge(lists ...[]Game) []Game {
-	var all []Game
+// The first list must have no game twice.
+func Merge(first []Game, lists ...[]Game) []Game {
+	all := slices.Clone(first)
 	for _, g := range slices.Concat(lists...) {
 		if i := slices.IndexFunc(all, g.same); i >= 0 {
 			all[i] = all[i].with(g)

@@ -147,7 +147,7 @@ func (p Places) Installed() ([]Game, error) {
 			all = append(all, g)
 		}
 	}
-	return Merge(all), errors.Join(errs...)
+	return Merge(nil, all), errors.Join(errs...)
 }
 
 // readEach parses the manifests in dir whose names end in suffix. For one that

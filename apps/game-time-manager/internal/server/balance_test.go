@@ -17,6 +17,7 @@ func (p *purse) spend(n int) {
 }
 
 func TestBanksChoresTakingAwayAndUndoAddUp(t *testing.T) {
+	t.Parallel()
 	const daily, bank, pay = 4, 6, 3
 	for seed := range *seeds {
 		h, dice := newHousehold(t), rand.New(rand.NewPCG(seed, 2))

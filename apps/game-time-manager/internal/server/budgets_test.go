@@ -58,6 +58,7 @@ func TestVideoIsCountedFromTheStartAndLimitedOnceTheParentSaysSo(t *testing.T) {
 }
 
 func TestTheScreenIsLockedAfterWarningsAndMoreUnlocksGiveNoMorePlay(t *testing.T) {
+	t.Parallel()
 	h := atTheScreen(t)
 	h.parent("set_rules", vars{"budget": "screen", "daily_minutes": 8, "grace_seconds": 20})
 	_, notices := h.sit(link.Report{}, 8*time.Minute+10*time.Second)
@@ -102,6 +103,7 @@ func TestASilentDesktopIsChargedAndLockedAtBedtime(t *testing.T) {
 }
 
 func TestOnlyAChildIsLockedOut(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		prepare func(*house)
 		locks   int
@@ -124,6 +126,7 @@ func TestOnlyAChildIsLockedOut(t *testing.T) {
 }
 
 func TestSchoolIsNotCountedAndMayStayOpen(t *testing.T) {
+	t.Parallel()
 	h, school := atTheScreen(t), link.Report{Tabs: []string{"web-maths"}, FrontSite: "web-maths"}
 	h.parent("add_game", vars{"name": "Maths", "url": "maths.test", "kind": "school"})
 	h.parent("set_rules", vars{"budget": "screen", "daily_minutes": 1, "school_open": true})

@@ -62,6 +62,7 @@ func TestAnOrderToCloseIsDroppedOncePlayIsAllowedAgain(t *testing.T) {
 }
 
 func TestAProgramWithNoWindowIsNotUnknownPlay(t *testing.T) {
+	t.Parallel()
 	h := underWindowsService(t)
 	h.pc.run(games.Process{Account: service.Self(), Path: "/drivers/updater", Unknown: true, Background: true})
 	shown := h.pc.run(games.Process{Account: service.Self(), Path: "/downloads/kart", Unknown: true, Background: true})

@@ -117,6 +117,7 @@ func TestG14ALockedScreenIsNotCharged(t *testing.T) {
 }
 
 func TestAGameBehindALongLockIsReported(t *testing.T) {
+	t.Parallel()
 	h := newHousehold(t)
 	h.pc.presence = service.Away
 	h.pc.start("roblox")

@@ -40,6 +40,7 @@ type life struct {
 }
 
 func TestTheLedgerAddsUpAndNoBudgetIsExceededBeyondTheGrace(t *testing.T) {
+	t.Parallel()
 	closings := 0
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

@@ -40,6 +40,7 @@ func TestABannedGameStaysKnownWhenItsShortcutIsDeleted(t *testing.T) {
 }
 
 func TestAnUnknownProgramAddsUpOverSittingsByItsTimeInFront(t *testing.T) {
+	t.Parallel()
 	h := newHousehold(t)
 	sitting := func(inFront bool) {
 		p, front := h.pc.run(games.Process{Account: service.Self(), Path: "/home/mia/thing", Unknown: true}), 1

@@ -77,6 +77,7 @@ func (h *house) liveAWeek(monday rules.Date) {
 func minutesOf(seconds int) int { return (seconds + 30) / 60 }
 
 func TestAFamilysWeekAddsUpInTheReports(t *testing.T) {
+	t.Parallel()
 	h := newHouse(t, wednesday()).ofTwo()
 	h.liveAWeek("2027-01-18")
 
