@@ -3980,14 +3980,7 @@ function TopBar({ state, talking }) {
     /* @__PURE__ */ jsx44("span", { class: "grow" }),
     /* @__PURE__ */ jsx44(RoleChip, { state }),
     talking && /* @__PURE__ */ jsxs35(Fragment17, { children: [
-      /* @__PURE__ */ jsx44(
-        IconButton,
-        {
-          icon: "square-pen",
-          label: t("history.new"),
-          onClick: () => attempt("switchConversation", { id: 0 })
-        }
-      ),
+      /* @__PURE__ */ jsx44(IconButton, { icon: "square-pen", label: t("history.new"), onClick: newConversation }),
       /* @__PURE__ */ jsx44(IconButton, { icon: "history", label: t("history.title"), onClick: () => show("history") })
     ] }),
     state.chat === "ready" && hasScreens(state) && /* @__PURE__ */ jsxs35(
@@ -4007,9 +4000,13 @@ function TopBar({ state, talking }) {
     /* @__PURE__ */ jsx44(Menu, { label: t("menu"), items: menuItems(state, talking) })
   ] });
 }
+function newConversation() {
+  return attempt("switchConversation", { id: 0 });
+}
 function menuItems(state, talking) {
   const items = [
     Boolean(state.undoable) && { icon: "undo-2", label: t("undo.last"), choose: () => undo(state.undoable) },
+    !talking && { icon: "square-pen", label: t("history.new"), choose: newConversation },
     !talking && { icon: "history", label: t("history.title"), choose: () => show("history") },
     { icon: "brain", label: t("memory.title"), choose: () => show("memory") },
     { icon: "server", label: t("servers.title"), choose: () => show("servers") },

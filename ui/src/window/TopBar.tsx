@@ -33,11 +33,7 @@ export function TopBar({ state, talking }: { state: State; talking: boolean }) {
       <RoleChip state={state} />
       {talking && (
         <>
-          <IconButton
-            icon="square-pen"
-            label={t("history.new")}
-            onClick={() => attempt("switchConversation", { id: 0 })}
-          />
+          <IconButton icon="square-pen" label={t("history.new")} onClick={newConversation} />
           <IconButton icon="history" label={t("history.title")} onClick={() => show("history")} />
         </>
       )}
@@ -58,9 +54,14 @@ export function TopBar({ state, talking }: { state: State; talking: boolean }) {
   );
 }
 
+function newConversation() {
+  return attempt("switchConversation", { id: 0 });
+}
+
 function menuItems(state: State, talking: boolean): MenuItem[] {
   const items: (MenuItem | false)[] = [
     Boolean(state.undoable) && { icon: "undo-2", label: t("undo.last"), choose: () => undo(state.undoable) },
+    !talking && { icon: "square-pen", label: t("history.new"), choose: newConversation },
     !talking && { icon: "history", label: t("history.title"), choose: () => show("history") },
     { icon: "brain", label: t("memory.title"), choose: () => show("memory") },
     { icon: "server", label: t("servers.title"), choose: () => show("servers") },
