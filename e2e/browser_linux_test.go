@@ -61,30 +61,21 @@ func TestASiteInTheChildsOwnBrowserIsCountedAndClosedAndThenTheScreenLocks(t *te
 	}))
 }
 
-// costOf returns the processor time, in nanoseconds, and the memory of the desktop's processes whose program has a name.
-func (g *guarded) costOf(names ...string) (cpu, megabytes float64) {
-	for _, pid := range g.descendants() {
-		proc := fmt.Sprint("/proc/", pid)
-		if program, _ := os.Readlink(proc + "/exe"); slices.Contains(names, filepath.Base(program)) {
+// costOf returns the processor time, in nanoseconds, and the memory of the benchmark's processes that run a program.
+// Chromium's helpers write over their environment, so those are known by their working folder.
+func (g *guarded) costOf(name string) (cpu, megabytes float64) {
+	all, _ := filepath.Glob("/proc/[0-9]*") // the pattern is well formed
+	ours := g.Processes()
+	for _, proc := range all {
+		program, _ := os.Readlink(proc + "/exe")
+		folder, _ := os.Readlink(proc + "/cwd")
+		pid, _ := strconv.Atoi(filepath.Base(proc))
+		if filepath.Base(program) == name && (folder == g.Path("") || slices.Contains(ours, pid)) {
 			cpu += procSum(proc+"/task/*/schedstat", "")
 			megabytes += procSum(proc+"/smaps_rollup", "Pss:") * 1024 / 1e6
 		}
 	}
 	return cpu, megabytes
-}
-
-// descendants adds those that have written over their environment, as Chromium's helpers do.
-func (g *guarded) descendants() []int {
-	pids := append(g.Processes(), os.Getpid())
-	for i := 0; i < len(pids); i++ {
-		children, _ := g.Command("pgrep", "-P", strconv.Itoa(pids[i])).Output() // it fails if there are none
-		for word := range strings.FieldsSeq(string(children)) {
-			if pid, _ := strconv.Atoi(word); !slices.Contains(pids, pid) {
-				pids = append(pids, pid)
-			}
-		}
-	}
-	return pids
 }
 
 // BenchmarkBrowserCost has Chromium in front, among 400 processes. One turn is a second.
