@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"net"
 	"os"
 	"os/exec"
 	"strconv"
@@ -47,7 +46,7 @@ func (d *Desktop) Open(args ...string) *App {
 func (a *App) start() {
 	a.d.t.Helper()
 	a.inspector.close()
-	a.inspector.address = a.d.spareAddress()
+	a.inspector.address = spareAddress()
 
 	output, err := os.CreateTemp(a.d.dir, "output")
 	a.d.check(err)
@@ -66,12 +65,9 @@ func (a *App) start() {
 // spareAddress returns an address that stays free until WebKit listens on it.
 // A port of 127.0.0.1 would not: a test beside this one may be given it first.
 // On Linux all of 127.0.0.0/8 is loopback, so each run has a host of its own.
-func (d *Desktop) spareAddress() string {
-	d.t.Helper()
-	free, err := net.Listen("tcp", fmt.Sprintf("127.%d.%d.%d:0", 1+rand.N(254), rand.N(256), rand.N(256)))
-	d.check(err)
-	d.check(free.Close())
-	return free.Addr().String()
+// The port is below those that the kernel hands out, which a listener on every address could be given.
+func spareAddress() string {
+	return fmt.Sprintf("127.%d.%d.%d:%d", 1+rand.N(254), rand.N(256), 1+rand.N(254), 20_000+rand.N(10_000))
 }
 
 // PID is the id of the app's process.

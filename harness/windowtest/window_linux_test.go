@@ -7,7 +7,7 @@ import (
 
 func TestASpareAddressStaysFreeWhenAnotherTestTakesItsPort(t *testing.T) {
 	d := &Desktop{t: t}
-	address := d.spareAddress()
+	address := spareAddress()
 	_, port, err := net.SplitHostPort(address)
 	d.check(err)
 	if other, err := net.Listen("tcp", "127.0.0.1:"+port); err == nil { // else it is taken already
