@@ -24,9 +24,12 @@ const (
 func (e *Engine) learn(processes []games.Process, length time.Duration) (known []games.Process) {
 	timed := map[string]bool{}
 	for _, p := range processes {
-		if p.Game == "" && !timed[p.Path] && e.inFront(p) && !slices.Contains(e.house.Device.Ignored, p.Path) {
-			timed[p.Path] = true
-			e.timeUnknown(p, length)
+		if p.Game == "" {
+			if !timed[p.Path] && e.inFront(p) && !slices.Contains(e.house.Device.Ignored, p.Path) {
+				timed[p.Path] = true
+				e.timeUnknown(p, length)
+			}
+			continue
 		}
 		game, listed := e.house.Library.Game(p.Game)
 		if found, ok := e.computer.Found(p.Game); ok && (!listed || len(game.Paths) < len(found.Paths) && len(game.Paths) < mostPrograms) {
