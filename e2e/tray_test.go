@@ -161,6 +161,10 @@ func TestTheHostOutlivesItsWindowAndLoadsNoGUILibrary(t *testing.T) {
 		t.Errorf("GUI libraries in the host: %t, and in the window's process: %t", loaded(app.PID()), loaded(app.WindowPID()))
 	}
 
+	if driver := regexp.MustCompile(`libEGL_\w+|libLLVM`).FindString(read(t, fmt.Sprintf("/proc/%d/maps", app.WindowPID()))); driver != "" {
+		t.Errorf("the window's process draws without a GPU, yet loaded %s", driver)
+	}
+
 	for _, victim := range []func() int{app.WindowPID, func() int { return running(n.Desktop, "WebKitWebProcess")[0] }} {
 		n.Run("kill", "-9", fmt.Sprint(victim()))
 		waitWebviewFreed(n.Desktop, app)

@@ -113,8 +113,6 @@ func CheckDisplay() error {
 }
 
 // Cards need no GPU. Without its driver the window starts sooner and is smaller.
-// WebKit still loads it to ask for a device. WEBKIT_WEB_RENDER_DEVICE_FILE would spare it that,
-// but it then never starts to follow the desktop's dark mode and fonts.
 //
 // JavaScript's optimising compiler waits a hundred times longer than usual. It would spend
 // more on the code that draws a card than it saves, and a panel's hot loop still gets there.
@@ -127,6 +125,7 @@ func prepare() error {
 	if err := bind(); err != nil {
 		return phrase.Errorf("the window needs WebKitGTK 4.1 (%w): install it with \"sudo apt install libwebkit2gtk-4.1-0\" or \"sudo dnf install webkit2gtk4.1\"%s", err, errNoWindowNeeded)
 	}
+	forgoDrivers()
 	c.Signal(int32(syscall.SIGUSR1), 0) // WebKit takes this signal, and complains if Go has it
 	c.SetProgram("agentforge")          // what the window manager knows the windows by
 	if c.Init(0, 0) == 0 {
