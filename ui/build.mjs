@@ -5,26 +5,30 @@ import { resolve } from "node:path";
 import { build } from "esbuild";
 
 const outdir = "assets/page";
-const common = { bundle: true, format: "esm", target: ["safari16", "chrome110"], charset: "utf8" };
+// Plain scripts, and not modules, which WebKit parses twice. In ASCII, which it parses faster.
+const common = { bundle: true, format: "iife", target: ["safari16", "chrome110"] };
 
-/** The bundle of ui/vendor that stands in for each import. */
-const bundles = {
-  preact: "preact",
-  "preact/hooks": "preact",
-  "preact/jsx-runtime": "preact",
+/** What stands in for each import, among the globals that the scripts of ui/vendor define. */
+const globals = {
   adaptivecards: "adaptivecards",
-  "markdown-it": "markdown-it",
-  dompurify: "dompurify",
-  "@modelcontextprotocol/ext-apps/app-bridge": "app-bridge",
-  "../../vendor/icons": "icons",
+  dompurify: "libraries.DOMPurify",
+  "markdown-it": "libraries.MarkdownIt",
+  preact: "libraries",
+  "preact/hooks": "libraries",
+  "preact/jsx-runtime": "libraries",
+  "../../vendor/libraries": "libraries",
 };
 
 const useBundles = {
   name: "use-bundles",
   setup(plugin) {
+    plugin.onResolve({ filter: /\/app-bridge$/ }, () => ({ path: "./vendor/app-bridge.js", external: true }));
     plugin.onResolve({ filter: /./ }, ({ path }) =>
-      path in bundles ? { path: `./vendor/${bundles[path]}.js`, external: true } : undefined,
+      path in globals ? { path: globals[path], namespace: "global" } : undefined,
     );
+    plugin.onLoad({ filter: /./, namespace: "global" }, ({ path }) => ({
+      contents: `module.exports = ${path}`,
+    }));
   },
 };
 
@@ -47,18 +51,28 @@ function licences(inputs) {
   });
 }
 
+/** Builds one file of ui/vendor, and returns the files that went into it. */
+async function buildVendor(file, options = {}) {
+  const { metafile } = await build({
+    ...common,
+    entryPoints: [`ui/vendor/${file}`],
+    outdir: `${outdir}/vendor`,
+    minify: true,
+    legalComments: "none",
+    metafile: true,
+    ...options,
+  });
+  return Object.keys(metafile.inputs);
+}
+
 rmSync(outdir, { recursive: true, force: true });
-const vendor = await build({
-  ...common,
-  entryPoints: ["ui/vendor/*"],
-  outdir: `${outdir}/vendor`,
-  minify: true,
-  legalComments: "none",
-  loader: { ".woff2": "file" },
-  assetNames: "[name]",
-  metafile: true,
-});
-writeFileSync(`${outdir}/vendor/licences.txt`, licences(Object.keys(vendor.metafile.inputs)).join("\n"));
+const inputs = await Promise.all([
+  buildVendor("adaptivecards.ts", { globalName: "adaptivecards" }),
+  buildVendor("libraries.ts", { globalName: "libraries" }),
+  buildVendor("app-bridge.ts", { format: "esm" }), // imported when a panel first opens
+  buildVendor("styles.css", { loader: { ".woff2": "file" }, assetNames: "[name]" }),
+]);
+writeFileSync(`${outdir}/vendor/licences.txt`, licences(inputs.flat()).join("\n"));
 
 await build({
   ...common,

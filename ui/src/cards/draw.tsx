@@ -18,7 +18,7 @@ AC.GlobalSettings.setTabIndexAtCardRoot = false;
 // A choice is often someone's own text, such as the name of a record.
 AC.GlobalSettings.useMarkdownInRadioButtonAndCheckbox = false;
 AC.GlobalSettings.allowMoreThanMaxActionsInOverflowMenu = true;
-AC.Strings.defaults.overflowButtonText = () => "⋯";
+AC.Strings.defaults.overflowButtonText = () => "···"; // the one character for it is not in our font, and finding another is slow
 AC.Strings.defaults.overflowButtonTooltip = () => t("card.more");
 AC.AdaptiveCard.onProcessMarkdown = (text, result) => {
   result.outputHtml = markdown(text);

@@ -1,5 +1,5 @@
 import { h } from "preact";
-import * as icons from "../../vendor/icons";
+import { icons } from "../../vendor/libraries";
 
 type Shapes = (typeof icons)[keyof typeof icons];
 
