@@ -6,7 +6,7 @@ import { build } from "esbuild";
 
 const outdir = "assets/page";
 // Plain scripts, and not modules, which WebKit parses twice. In ASCII, which it parses faster.
-const common = { bundle: true, format: "iife", target: ["safari16", "chrome110"] };
+const common = { bundle: true, format: "iife", target: ["safari16", "chrome110"], minify: true };
 
 /** What stands in for each import, among the globals that the scripts of ui/vendor define. */
 const globals = {
@@ -57,7 +57,6 @@ async function buildVendor(file, options = {}) {
     ...common,
     entryPoints: [`ui/vendor/${file}`],
     outdir: `${outdir}/vendor`,
-    minify: true,
     legalComments: "none",
     metafile: true,
     ...options,
