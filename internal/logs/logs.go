@@ -2,11 +2,10 @@
 package logs
 
 import (
-	"io"
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/lmittmann/tint"
@@ -25,34 +24,26 @@ type Options struct {
 	Echo *os.File
 }
 
-// A sharedFile makes its file before lumberjack does. That appends only to a file which it has found, and
-// in one of its own making it would write over the lines of another process, such as a command beside the window.
-type sharedFile struct {
-	*lumberjack.Logger
-	made sync.Once
+// A sharedFile is open only while a record is written, since several processes log to it. Kept open, it could not be
+// rotated on Windows, and lumberjack would write over the others' lines in a file of its own making.
+type sharedFile struct{ *lumberjack.Logger }
+
+func (f sharedFile) Write(record []byte) (int, error) {
+	n, err := f.Logger.Write(record)
+	return n, errors.Join(err, f.Close())
 }
 
-func (f *sharedFile) Write(record []byte) (int, error) {
-	f.made.Do(func() { // the write reports what fails here
-		_ = os.MkdirAll(filepath.Dir(f.Filename), 0o700)
-		if file, err := os.OpenFile(f.Filename, os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
-			file.Close()
-		}
-	})
-	return f.Logger.Write(record)
-}
-
-// Open returns a logger and what closes its file. The file is made on first use.
-func Open(o Options) (*slog.Logger, io.Closer) {
+// New returns a logger. Its file is made on first use.
+func New(o Options) *slog.Logger {
 	file := &lumberjack.Logger{
 		Filename:   filepath.Join(o.Dir, o.Name+".log"),
 		MaxSize:    o.MaxMB,
 		MaxBackups: max(o.Files-1, 1), // to lumberjack, 0 means all
 	}
-	handlers := []slog.Handler{slog.NewJSONHandler(&sharedFile{Logger: file}, &slog.HandlerOptions{Level: o.Level})}
+	handlers := []slog.Handler{slog.NewJSONHandler(sharedFile{file}, &slog.HandlerOptions{Level: o.Level})}
 	if o.Echo != nil {
 		plain := !term.IsTerminal(int(o.Echo.Fd())) || os.Getenv("NO_COLOR") != ""
 		handlers = append(handlers, tint.NewTextHandler(o.Echo, &tint.Options{Level: o.Level, TimeFormat: time.TimeOnly, NoColor: plain}))
 	}
-	return slog.New(slog.NewMultiHandler(handlers...)), file
+	return slog.New(slog.NewMultiHandler(handlers...))
 }

@@ -17,10 +17,9 @@ func TestRecordsAtTheLevelReachTheFileAndTheEcho(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer echo.Close()
-	log, file := Open(Options{Dir: dir, Name: "app", Level: slog.LevelWarn, MaxMB: 1, Files: 2, Echo: echo})
+	log := New(Options{Dir: dir, Name: "app", Level: slog.LevelWarn, MaxMB: 1, Files: 2, Echo: echo})
 	log.Info("quiet")
 	log.Warn("loud", "ms", 12)
-	file.Close()
 
 	var record struct {
 		Level, Msg string
@@ -37,8 +36,7 @@ func TestRecordsAtTheLevelReachTheFileAndTheEcho(t *testing.T) {
 
 func TestOldFilesAreDropped(t *testing.T) {
 	dir := t.TempDir()
-	log, file := Open(Options{Dir: dir, Name: "app", MaxMB: 1, Files: 3})
-	defer file.Close()
+	log := New(Options{Dir: dir, Name: "app", MaxMB: 1, Files: 3})
 	for range 8 {
 		log.Info(strings.Repeat("x", 600<<10))
 	}
@@ -59,15 +57,14 @@ func TestOldFilesAreDropped(t *testing.T) {
 
 func TestTwoProcessesLogToOneFile(t *testing.T) {
 	o := Options{Dir: t.TempDir(), Name: "app", MaxMB: 1, Files: 2}
-	window, windowsFile := Open(o)
-	defer windowsFile.Close()
-	command, commandsFile := Open(o)
-	defer commandsFile.Close()
-	window.Info("first")
-	command.Info("second")
-	window.Info("third")
-	data, _ := os.ReadFile(filepath.Join(o.Dir, "app.log"))
-	if lines := strings.Split(string(data), "\n"); len(lines) != 4 || !strings.Contains(lines[1], "second") {
-		t.Errorf("the file holds %q", data)
+	window, command := New(o), New(o)
+	for _, file := range []string{"new", "rotated"} {
+		window.Info("first", "filling", strings.Repeat("x", 600<<10))
+		command.Info("second")
+		window.Info("third")
+		data, _ := os.ReadFile(filepath.Join(o.Dir, "app.log"))
+		if lines := strings.Split(string(data), "\n"); len(lines) != 4 || !strings.Contains(lines[1], "second") {
+			t.Errorf("a %s file ends with %q", file, data[max(0, len(data)-300):])
+		}
 	}
 }

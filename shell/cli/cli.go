@@ -159,7 +159,6 @@ func (p Program) action(body func(context.Context, *host, []string) error) func(
 		if err != nil {
 			return failure{err}
 		}
-		defer h.close()
 		err = body(cmd.Context(), h, args)
 		if _, wrongUsage := errors.AsType[misuse](err); err == nil || wrongUsage {
 			return err

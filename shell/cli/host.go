@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"io"
 	"log/slog"
 	"maps"
 	"os"
@@ -35,7 +34,6 @@ type host struct {
 	// the commands that have no use for it.
 	settings *settings.Settings
 	log      *slog.Logger
-	logFile  io.Closer
 
 	reading sync.Once // of spoken
 	spoken  *phrase.Language
@@ -47,12 +45,6 @@ func (p Program) host() (*host, error) {
 		return nil, err
 	}
 	return &host{Program: p, home: dir, catalog: apps.Catalog{Builtin: p.Apps, Home: dir}}, nil
-}
-
-func (h *host) close() {
-	if h.logFile != nil {
-		h.logFile.Close()
-	}
 }
 
 // configure reads the settings and opens the log file of that name.
@@ -74,7 +66,7 @@ func (h *host) openLog(name string) {
 	if name != commandLog && isTerminal(os.Stderr) || os.Getenv("LOG_LEVEL") != "" {
 		o.Echo = os.Stderr
 	}
-	h.log, h.logFile = logs.Open(o)
+	h.log = logs.New(o)
 }
 
 func (p Program) serverNames() []string { return slices.Sorted(maps.Keys(p.Servers)) }
