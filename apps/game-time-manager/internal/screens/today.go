@@ -123,8 +123,8 @@ func (timeView) card() string { return "parent_time" }
 // TimePage has a child's extra time, stops and special days.
 func (v Viewer) TimePage(child *household.Child) View {
 	view := timeView{frame: v.frame(tabs{Today: open}, child), Budgets: v.limited(child), Standing: v.Say("${sentence}.", "sentence", v.TimeLeft(v.Standing(child)))}
-	if at := child.Rules.BedtimeOn(child.Rules.Evening(v.Now)); at != nil {
-		view.Bedtime, view.Standing = true, v.Sentences(view.Standing, v.Say("Bedtime tonight is ${time}.", "time", *at))
+	if bedtime := v.Bedtime(child.Rules); bedtime != "" {
+		view.Bedtime, view.Standing = true, v.Sentences(view.Standing, bedtime)
 	}
 	for _, e := range child.Rules.Exceptions {
 		if e.To >= v.Today() {

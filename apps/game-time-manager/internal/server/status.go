@@ -52,9 +52,8 @@ func (c *call) status(args statusArgs) (statusReply, error) {
 	if c.host.Caller == contract.Model { // the question may not have named the budget that the model did
 		s.Message = c.About(args.Budget, s.Message)
 		// Whoever asks how long is left often means until when.
-		r := child.Under(args.Which()).Rules
-		if at := r.BedtimeOn(r.Evening(c.Now)); at != nil && s.Rule != rules.Bedtime {
-			s.Message = c.Sentences(s.Message, c.Say("Bedtime tonight is ${time}.", "time", *at))
+		if s.Rule != rules.Bedtime {
+			s.Message = c.Sentences(s.Message, c.Bedtime(child.Under(args.Which()).Rules))
 		}
 	}
 	return s, nil

@@ -78,6 +78,15 @@ func (v Voice) TimeLeft(verdict rules.Verdict) string {
 	return v.Say("${left} left", "left", v.Left(verdict.Total))
 }
 
+// Bedtime says when tonight's is, if there is one.
+func (v Voice) Bedtime(r rules.Rules) string {
+	at := r.BedtimeOn(r.Evening(v.Now))
+	if at == nil {
+		return ""
+	}
+	return v.Say("Bedtime tonight is ${time}.", "time", *at)
+}
+
 // Excuse says why the rules are lifted from an account, if they are.
 func (v Voice) Excuse(account string) string {
 	switch {
