@@ -33,10 +33,15 @@ func (c call) userChoseFile() bool {
 
 func (c call) export(ctx context.Context, args fileArgs) (serverkit.Plan, error) {
 	path, err := filepath.Abs(args.Path)
-	if info, statErr := os.Stat(path); statErr == nil && !info.Mode().IsRegular() {
+	plan := serverkit.Plan{Summary: say("Saves ${path}.", "path", path), Paths: []string{path}, Confirm: !c.userChoseFile(), Verb: say("Export")}
+	switch old, _ := os.Stat(path); { // saving will say what is wrong
+	case old == nil:
+	case !old.Mode().IsRegular():
 		return serverkit.Plan{}, say("${path} is a folder, not a file.", "path", path)
+	case c.Host.Caller != contract.Menu: // whose file dialog has asked
+		plan.Summary, plan.Confirm = say("${path} already exists. Saving replaces it.", "path", path), true
 	}
-	apply := func() (serverkit.Reply, error) {
+	plan.Apply = func() (serverkit.Reply, error) {
 		rows, err := c.All(ctx)
 		if err != nil {
 			return serverkit.Reply{}, err
@@ -55,7 +60,7 @@ func (c call) export(ctx context.Context, args fileArgs) (serverkit.Plan, error)
 		said := c.Say("records.exported", "n", len(rows), "file", filepath.Base(path))
 		return serverkit.Reply{Text: said, Data: contract.Screen{Message: said}}, nil
 	}
-	return serverkit.Plan{Summary: say("Saves ${path}.", "path", path), Paths: []string{path}, Confirm: !c.userChoseFile(), Verb: say("Export"), Apply: apply}, err
+	return plan, err
 }
 
 func (c call) cells(fields []table.Field, values store.Values) (cells []string) {

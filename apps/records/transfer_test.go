@@ -86,10 +86,24 @@ func TestTheUserIsShownAnyFileThatTheAppChose(t *testing.T) {
 	d := newDesk(t, shopping)
 	for caller, asked := range map[contract.Caller]bool{contract.Button: true, contract.Host: true, contract.Menu: false, contract.Command: false} {
 		d.meta[contract.CallerKey] = string(caller)
-		for _, tool := range []string{"preview_export_item", "preview_import_item"} {
-			if got := d.call(tool, d.file("name\nTea"), "rows.csv"); strings.Contains(got, `"confirm":true`) != asked {
+		for tool, file := range map[string]string{
+			"preview_export_item": fmt.Sprintf(`{"path": %q}`, filepath.Join(t.TempDir(), "rows.csv")),
+			"preview_import_item": d.file("name\nTea"),
+		} {
+			if got := d.call(tool, file, "rows.csv"); strings.Contains(got, `"confirm":true`) != asked {
 				t.Errorf("%s from a %s: %s", tool, caller, got)
 			}
+		}
+	}
+}
+
+func TestAnExportReplacesAFileOnlyAfterAsking(t *testing.T) {
+	d := newDesk(t, shopping)
+	for caller, asked := range map[contract.Caller]bool{contract.Button: true, contract.Command: true, contract.Menu: false} {
+		d.meta[contract.CallerKey] = string(caller)
+		got := d.call("preview_export_item", d.file("precious"), "rows.csv")
+		if strings.Contains(got, `"confirm":true`) != asked || strings.Contains(got, "Saving replaces it") != asked {
+			t.Errorf("from a %s: %s", caller, got)
 		}
 	}
 }
