@@ -253,6 +253,20 @@ func TestLintFindsServersThatMcpJSONLacks(t *testing.T) {
 	wantError(t, errors.Join(warnings...), `tools.allow`)
 }
 
+func TestLintSaysWhatARoleLacks(t *testing.T) {
+	app := mustLoad(t, `name = "Bank"
+agent.context = "bank/briefing"
+roles.child = { default = true, tools = ["records/find_entry", "records/add_entry"] }
+roles.parent = { tools = ["bank/*"] }`, "Help.")
+	_, warnings := app.Lint()
+	_, more := app.LintServers([]string{"bank"})
+	if len(warnings) != 1 || len(more) != 1 {
+		t.Fatalf("got %q and %q", warnings, more)
+	}
+	wantError(t, warnings[0], `roles.child.tools: add "bank/briefing"`)
+	wantError(t, more[0], `add a [records.NAME] table`)
+}
+
 func TestRenderFillsEachVariableOnce(t *testing.T) {
 	app := mustLoad(t, everyKey, "{{a}}|{{ n }}|{{book}}|{{book.title}}|{{gone}}|{{名字}}|{{not a name}}")
 	got := app.Render(map[string]json.RawMessage{

@@ -128,6 +128,16 @@ func (a *App) validateNumbers() (faults []error) {
 	return faults
 }
 
+// lintContext finds the roles whose turns would begin without the app's context.
+func (a *App) lintContext() (warnings []error) {
+	for _, name := range sortedKeys(a.Roles) {
+		if tool := a.Agent.Context; strings.Contains(tool, "/") && !Match(a.Roles[name].Tools, tool) {
+			warnings = append(warnings, a.fault("roles."+name+".tools", "add %q, or this role's turns begin without agent.context", tool))
+		}
+	}
+	return warnings
+}
+
 // LintServers compares the tools that app.toml names with the servers of
 // mcp.json. A tool that the host must call is a fault; one in a list is a warning.
 func (a *App) LintServers(servers []string) (faults, warnings []error) {
@@ -161,11 +171,15 @@ func (a *App) LintServers(servers []string) (faults, warnings []error) {
 func (a *App) unknownServers(servers []string, key string, tools ...string) (found []error) {
 	for _, tool := range tools {
 		server, _, qualified := strings.Cut(tool, "/")
-		if qualified && !slices.ContainsFunc(servers, func(name string) bool { return glob(server, name) }) {
+		switch {
+		case !qualified || slices.ContainsFunc(servers, func(name string) bool { return glob(server, name) }):
+		case server == table.Server:
+			found = append(found, a.fault(key, "the app keeps no records; add a [records.NAME] table"))
+		default:
 			found = append(found, a.fault(key, "mcp.json has no server %q%s", server, suggest(server, servers)))
 		}
 	}
-	return found
+	return slices.CompactFunc(found, func(a, b error) bool { return a.Error() == b.Error() })
 }
 
 // ErrTaken is the fault of an mcp.json that has a server named like one of [Manifest.OwnServers].

@@ -92,7 +92,7 @@ func (a *App) initialState() string {
 // certainly wrong; warnings are probably so.
 func (a *App) Lint() (faults, warnings []error) {
 	faults = append(a.unknownVariables(), a.unreachableStates()...)
-	warnings = a.lintRecordTools()
+	warnings = append(a.lintRecordTools(), a.lintContext()...)
 	if strings.TrimSpace(a.Prompt) == "" {
 		warnings = append(warnings, fmt.Errorf("%s: %w", a.Agent.PromptFile, errors.New("the prompt is empty; write in it what the app should do")))
 	}
