@@ -121,7 +121,7 @@ func TestDevReloadsTheFolderAndEditedServers(t *testing.T) {
 	manifest := read(t, n.dir+"/app.toml")
 
 	n.Write("notebook/app.toml", strings.Replace(manifest, "[window]", "[window]\nwidht = 1", 1))
-	n.Until("the mistake to be named", func() bool { return strings.Contains(n.Log(), "app.toml:4") })
+	n.Until("the mistake to be named", func() bool { return strings.Contains(app.Output(), "app.toml:4") })
 
 	n.Write("notebook/prompt.md", "You are a pirate.")
 	n.Write("notebook/app.toml", strings.Replace(manifest, "Notebook", "Logbook", 1))

@@ -29,6 +29,7 @@ type host struct {
 	Program
 	home    home.Home
 	catalog apps.Catalog
+	dev     bool // the app's author is running it, perhaps from an editor, whose console is no terminal
 
 	// These are set by configure, so that a broken settings.toml does not stop
 	// the commands that have no use for it.
@@ -63,7 +64,7 @@ func (h *host) configure(logName string) (err error) {
 func (h *host) openLog(name string) {
 	o := logs.Options{Dir: h.home.Logs(), Name: name, MaxMB: h.settings.Log.MaxMB, Files: h.settings.Log.Files}
 	_ = o.Level.UnmarshalText([]byte(h.settings.LogLevel())) // settings has checked it
-	if name != commandLog && isTerminal(os.Stderr) || os.Getenv("LOG_LEVEL") != "" {
+	if name != commandLog && isTerminal(os.Stderr) || h.dev || os.Getenv("LOG_LEVEL") != "" {
 		o.Echo = os.Stderr
 	}
 	h.log = logs.New(o)

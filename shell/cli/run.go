@@ -58,6 +58,7 @@ func (h *host) show(ctx context.Context, name string, flags runFlags) (err error
 	if err != nil {
 		return err
 	}
+	h.dev = flags.dev
 	h.openLog("app-" + app.ID)
 	config := h.config(app)
 	config.Dev, config.Workspace = flags.dev, flags.dir
