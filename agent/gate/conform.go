@@ -115,7 +115,7 @@ func explain(k *kit.Kit, c Call, s schema, fault *jsonschema.ValidationError) []
 	case *kind.Pattern: // the library's message would quote the value, which may be a secret
 		return say("${field} must have the form ${want}.", f.Want)
 	case *kind.AdditionalProperties:
-		return []string{k.Say("There is no argument named ${field}; there are: ${want}.", "field", strings.Join(f.Properties, ", "), "want", strings.Join(slices.Sorted(maps.Keys(s.Properties)), ", "))}
+		return []string{k.Tell(contract.UnknownArgument(strings.Join(f.Properties, ", "), slices.Sorted(maps.Keys(s.Properties))))}
 	case *kind.Type:
 		if slices.Contains(f.Want, "integer") {
 			return say("${field} must be a whole number.", nil)

@@ -12,6 +12,7 @@ import (
 
 	"agentforge/internal/phrase"
 	"agentforge/internal/timetext"
+	"agentforge/mcpx/contract"
 )
 
 // bind checks a call's arguments against the schema, and fills the struct with
@@ -77,7 +78,7 @@ func (s *schema) checkObject(args map[string]any) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(args)) {
 		if s.Properties != nil && !slices.Contains(names, name) {
-			return phrase.New("There is no argument named ${field}; there are: ${want}.", "field", name, "want", strings.Join(names, ", "))
+			return contract.UnknownArgument(name, names)
 		}
 	}
 	for _, p := range s.Properties {

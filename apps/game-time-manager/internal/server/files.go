@@ -130,7 +130,7 @@ func (c *call) save(path string, contents func() ([]byte, error)) (savedReply, e
 
 func fullPath(path string) (string, error) {
 	if path = strings.Trim(strings.TrimSpace(path), `"`); !filepath.IsAbs(path) {
-		return "", phrase.New("“${path}” is not a full path. Use Browse to choose the file.", "path", path)
+		return "", phrase.New("“${path}” is not a full path. Give its folder too, or use Browse.", "path", path)
 	}
 	return filepath.Clean(path), nil
 }
