@@ -43,7 +43,7 @@ type Manifest struct {
 type Offer struct {
 	// Tool is the one that is offered, as "server/tool".
 	Tool string `toml:"tool"`
-	// As is the name that the model is given for it. One tool can be offered under several.
+	// As is its name for the model, which sees it after the server's, as in mcp_records_balance. One tool can be offered under several.
 	As string `toml:"as"`
 	// About is the description that the model is given.
 	About string `toml:"about"`
@@ -73,7 +73,7 @@ type Window struct {
 	// PanelShare is the part of the width that the panel starts with beside the conversation, from 0.1 to 0.9.
 	PanelShare float64 `toml:"panel_share"`
 	// Conversation starts the conversation open beside the app's screens. Otherwise it opens with Chat, or when a
-	// model speaks.
+	// model speaks. Under run --dev it always starts open.
 	Conversation bool `toml:"conversation"`
 }
 

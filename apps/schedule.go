@@ -34,8 +34,8 @@ type Schedule struct {
 
 	// Notify shows the result as a notification on the desktop.
 	Notify bool `toml:"notify"`
-	// Text is what to tell, in place of the result's own words. With no call and nothing to say, it is a plain
-	// reminder.
+	// Text is what to tell, in place of the result's own words. With notify, no call and nothing to say, it is a
+	// plain reminder.
 	Text string `toml:"text"`
 	// OnlyIf is one placeholder. If its value is empty, 0 or false after the call, nothing is told. "${!count}" is the
 	// reverse.
