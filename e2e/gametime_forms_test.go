@@ -52,6 +52,35 @@ func TestTheParentsFormsSaveWhatWasMeant(t *testing.T) {
 	app.WaitText(gameFile + ", for Mia: counts as game time")
 }
 
+func TestTurningToAnotherChildAsksBeforeItLosesUnsavedRules(t *testing.T) {
+	f := newFamily(t)
+	app := f.setUp()
+	if out, ok := f.call("add_child", `{"name": "Leo"}`); !ok {
+		t.Fatal(out)
+	}
+	app.Click("Rules")
+	app.WaitText("Mia's rules")
+	app.Fill("Monday", "50 min")
+	app.Click("Leo")
+	app.WaitText("Leave without saving?")
+	app.Click("Keep editing")
+	app.Click("Save the rules")
+	app.WaitText("Monday 50 min")
+
+	app.Click("Leo")
+	app.WaitText("Leo's rules")
+	app.Fill("Monday", "an hour")
+	app.WaitText("= 1 h")
+	app.Click("Mia")
+	app.Click("Discard changes")
+	app.WaitText("Mia's rules")
+	app.Click("Leo")
+	app.WaitText("Leo's rules")
+	if strings.Contains(app.Text(), "= 1 h") {
+		t.Errorf("what was discarded came back: %s", app.Text())
+	}
+}
+
 func TestAChildsGameEndsTheParentsViewThatSetUpLeftOpen(t *testing.T) {
 	f := newFamily(t)
 	app := f.setUp()

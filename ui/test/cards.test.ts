@@ -93,6 +93,31 @@ test("Enter in a form under tabs presses its button, and an empty number is sent
   });
 });
 
+test("a tab asks before it leaves what was typed", async (t) => {
+  const tab = {
+    type: "Action.Execute",
+    title: "Shelf",
+    verb: "books/home",
+    role: "Tab",
+    associatedInputs: "none",
+  };
+  const global = card([
+    { type: "ActionSet", actions: [tab] },
+    { type: "Input.Text", id: "title", label: "Title" },
+  ]);
+  const { page, host } = await open(t, { state: { global }, functions: { press: ok } });
+  await page.getByLabel("Title").fill("Emma");
+  await page.getByRole("tab").click();
+  await page.getByRole("button", { name: "Keep editing" }).click();
+  assert.equal(await page.getByLabel("Title").inputValue(), "Emma");
+  assert.deepEqual(host.calls("press"), []);
+
+  await page.getByRole("tab").click();
+  await page.getByRole("button", { name: "Discard changes" }).click();
+  assert.equal((await host.called("press")).verb, "books/home");
+  assert.equal((await host.called("keepEdits", 2)).edits, null);
+});
+
 test("a card of only actions has as much room above them as below", async (t) => {
   const { page } = await open(t, { state: { assist: { ...card([], { actions: [save] }), slot: "assist" } } });
   const button = await page.getByRole("button", { name: "Save" }).boundingBox();

@@ -9,6 +9,7 @@ import { type DrawnCard, draw, type OnPress } from "./draw";
 import { type Edits, keepEdits, newEdits } from "./edits";
 import { keepPlace } from "./place";
 import { screenOf } from "./prepare";
+import { Unsaved } from "./Unsaved";
 
 interface CardViewProps {
   card: Card;
@@ -25,8 +26,8 @@ interface Showing {
   answer?: number;
   drawn?: DrawnCard;
   edits: Edits;
-  /** The inputs that the last press sent. The card that answers it has the say on those. */
-  sent: string[];
+  /** The inputs that the last press sent, with their edits then. The card that answers it has the say on those. */
+  sent: Map<string, string | undefined>;
   /** The presses that have not been answered yet. Their buttons may have been drawn again since. */
   pressing: Set<string>;
   /** What this user left unsent, until its screen is shown. */
@@ -42,8 +43,15 @@ export function CardView(props: CardViewProps) {
 
 function OwnCard({ card, label, drawnRef, onEnter }: CardViewProps) {
   const ref = useRef<HTMLElement>(null);
-  const showing = useRef<Showing>({ id: card.id, edits: newEdits(), sent: [], pressing: new Set() }).current;
+  const showing = useRef<Showing>({
+    id: card.id,
+    edits: newEdits(),
+    sent: new Map(),
+    pressing: new Set(),
+  }).current;
   const [restored, setRestored] = useState(false);
+  // The press of a tab, while the user is asked whether to lose what they have typed.
+  const [leaving, setLeaving] = useState<Parameters<OnPress>>();
   const { body = {} } = card;
   const [json, screen] = useMemo(() => [JSON.stringify(body), screenOf(body)], [body]);
   const held = useHold(ref) && screen === showing.screen;
@@ -51,11 +59,13 @@ function OwnCard({ card, label, drawnRef, onEnter }: CardViewProps) {
   const answer = store.get().events.findLast((event) => event.card?.slot === card.slot)?.seq;
   showing.id = card.id;
 
-  const onPress: OnPress = async (press, button) => {
+  const onPress: OnPress = (press, button) =>
+    wouldLose(showing, press, button) ? setLeaving([press, button]) : send(press, button);
+  const send: OnPress = async (press, button) => {
     const which = JSON.stringify([press.verb, press.title, press.data]);
     if (showing.pressing.has(which)) return;
     showing.pressing.add(which);
-    showing.sent = Object.keys(press.inputs ?? {});
+    showing.sent = new Map(Object.keys(press.inputs ?? {}).map((id) => [id, showing.edits.values.get(id)]));
     const done = button && markBusy(button);
     // A card above the input has the conversation's own answer right beside it.
     const beside = card.slot === "assist" && isTalking(store.get());
@@ -87,6 +97,15 @@ function OwnCard({ card, label, drawnRef, onEnter }: CardViewProps) {
   }, [wanted.current]);
   useEffect(() => () => showing.drawn?.release(), []);
 
+  useEffect(() => setLeaving(undefined), [screen]);
+
+  function leave(...pressed: Parameters<OnPress>) {
+    setLeaving(undefined);
+    showing.edits.values.clear();
+    keep();
+    send(...pressed);
+  }
+
   function onKeyDown(event: KeyboardEvent) {
     const field = event.target instanceof HTMLInputElement ? event.target : undefined;
     if (event.key !== "Enter" || !field || event.repeat || isComposing(event)) return;
@@ -103,16 +122,25 @@ function OwnCard({ card, label, drawnRef, onEnter }: CardViewProps) {
   }
 
   return (
-    <section
-      ref={ref}
-      class="card"
-      data-slot={card.slot}
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-      tabIndex={0}
-      aria-label={label}
-      onKeyDown={onKeyDown}
-    />
+    <>
+      <section
+        ref={ref}
+        class="card"
+        data-slot={card.slot}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
+        aria-label={label}
+        onKeyDown={onKeyDown}
+      />
+      {leaving && <Unsaved onStay={() => setLeaving(undefined)} onLeave={() => leave(...leaving)} />}
+    </>
   );
+}
+
+/** A tab looks like a way to glance at something else, but it leaves the form. Cancel says so by itself. */
+function wouldLose({ edits, sent }: Showing, ...[{ inputs = {} }, button]: Parameters<OnPress>): boolean {
+  const unsent = ([id, value]: [string, string]) => value && value !== sent.get(id) && !(id in inputs);
+  return button?.getAttribute("role") === "tab" && [...edits.values].some(unsent);
 }
 
 /** Only a slow answer changes the button's look, since that repaint would hold up a quick one. */
@@ -137,7 +165,8 @@ function redraw(
   const restore = same ? keepPlace(box, refreshed) : undefined;
   let edits = same ? showing.edits : newEdits();
   if (!refreshed) {
-    for (const id of showing.sent.splice(0)) edits.values.delete(id);
+    for (const id of showing.sent.keys()) edits.values.delete(id);
+    showing.sent.clear();
     edits.visible.clear();
   }
   if (showing.kept?.screen === next.screen) {
