@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -20,6 +21,7 @@ import (
 	"agentforge/apps"
 	"agentforge/internal/phrase"
 	"agentforge/internal/settings"
+	"agentforge/internal/sqlite"
 	"agentforge/internal/tomlfile"
 	"agentforge/mcpx"
 	"agentforge/shell/headless"
@@ -176,6 +178,19 @@ func (d *doctor) appModels(app *apps.App) (faults []error) {
 	return slices.CompactFunc(faults, func(a, b error) bool { return byText(a, b) == 0 })
 }
 
+// damage reads through each of an app's databases.
+func (d *doctor) damage(ctx context.Context, id string) (faults []error) {
+	dir := d.home.AppData(id)
+	names, _ := fs.Glob(os.DirFS(dir), "*.db") // the pattern is well formed
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if err := sqlite.VerifyFile(ctx, path); err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", path, err))
+		}
+	}
+	return faults
+}
+
 func (d *doctor) app(ctx context.Context, id string) {
 	app, err := d.catalog.Find(id)
 	if err != nil {
@@ -184,7 +199,7 @@ func (d *doctor) app(ctx context.Context, id string) {
 	}
 	report := d.checker().App(ctx, app)
 	var tools string
-	if faults := slices.Concat(report.Faults, report.Lacks, d.appModels(app)); len(faults) > 0 {
+	if faults := slices.Concat(report.Faults, report.Lacks, d.appModels(app), d.damage(ctx, id)); len(faults) > 0 {
 		err = errors.Join(faults...)
 	} else if d.connect {
 		tools, err = d.countTools(ctx, app)

@@ -43,7 +43,7 @@ type copyOf struct {
 
 func decode(data []byte) (c copyOf, err error) {
 	if json.Unmarshal(data, &c.State) != nil || c.State == nil || c.Seq == 0 {
-		return copyOf{}, errDamaged
+		return copyOf{}, sqlite.ErrDamaged
 	}
 	switch {
 	case c.Format > format:
@@ -51,7 +51,7 @@ func decode(data []byte) (c copyOf, err error) {
 	case c.Format == format && c.Device.Pen.Device != "":
 		return c, nil
 	case c.Format == format || json.Unmarshal(data, &c.old) != nil:
-		return copyOf{}, errDamaged
+		return copyOf{}, sqlite.ErrDamaged
 	}
 	c.Device.Clock = c.old.Clock
 	return c, nil

@@ -15,9 +15,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	driver "modernc.org/sqlite"
-	codes "modernc.org/sqlite/lib"
-
 	"agentforge/apps/game-time-manager/internal/family"
 	"agentforge/apps/game-time-manager/internal/keys"
 	"agentforge/apps/game-time-manager/internal/ledger/first"
@@ -72,7 +69,7 @@ func Open(ctx context.Context, dir, spare string) (*Store, Opening, error) {
 	kept, spareErr := readSpare(spare)
 	if errors.Is(loadErr, sqlite.ErrNewer) || errors.Is(spareErr, sqlite.ErrNewer) {
 		return nil, Opening{}, errors.Join(cmp.Or(loadErr, spareErr), s.Close())
-	} else if isDamage(loadErr) {
+	} else if sqlite.Damaged(loadErr) {
 		s.setAside()
 	}
 	var o Opening
@@ -87,7 +84,7 @@ func Open(ctx context.Context, dir, spare string) (*Store, Opening, error) {
 		return s, o, nil
 	case errors.Is(loadErr, errMissing):
 		o.Trouble = family.Deleted
-	case isDamage(loadErr):
+	case sqlite.Damaged(loadErr):
 		o.Trouble = family.Damaged
 	case loadErr == nil && kept.Device.Clock.Now.Sub(saved.Device.Clock.Now) > lostInPowerCut:
 		o.Trouble = family.Replaced
@@ -108,18 +105,7 @@ func Check(ctx context.Context, dir string) error {
 	return nil
 }
 
-var (
-	errMissing = errors.New("there is no database")
-	errDamaged = errors.New("the database is damaged")
-)
-
-func isDamage(err error) bool {
-	if e, ok := errors.AsType[*driver.Error](err); ok {
-		code := e.Code() & 0xff
-		return code == codes.SQLITE_CORRUPT || code == codes.SQLITE_NOTADB
-	}
-	return errors.Is(err, errDamaged)
-}
+var errMissing = errors.New("there is no database")
 
 func (s *Store) open(ctx context.Context) (err error) {
 	if s.db != nil {
@@ -141,32 +127,21 @@ func (s *Store) load(ctx context.Context) (copyOf, error) {
 		return copyOf{}, err
 	}
 	if file != nil && file.Size() <= checkedAtOnce {
-		if err := verify(ctx, s.db); err != nil {
+		if err := sqlite.Verify(ctx, s.db); err != nil {
 			return copyOf{}, err
 		}
 	}
 	var text []byte
 	if s.db.QueryRowContext(ctx, "SELECT json FROM state").Scan(&text) != nil {
-		return copyOf{}, errDamaged
+		return copyOf{}, sqlite.ErrDamaged
 	}
 	return decode(text)
-}
-
-func verify(ctx context.Context, db *sql.DB) error {
-	var check string
-	if err := db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&check); err != nil || check == "ok" {
-		return err
-	}
-	return errDamaged
 }
 
 // Verify reads the whole database, and has the next save replace one that is
 // damaged. Unlike the other methods it may run beside them.
 func (s *Store) Verify(ctx context.Context) {
-	if db, err := sqlite.ReadOnly(s.path); err == nil {
-		defer db.Close()
-		s.unsound.Store(isDamage(verify(ctx, db)))
-	}
+	s.unsound.Store(sqlite.Damaged(sqlite.VerifyFile(ctx, s.path)))
 }
 
 // setAside keeps a damaged database, from which history may yet be rescued.
@@ -191,7 +166,7 @@ func (s *Store) Save(ctx context.Context, state *State, spare bool) (trouble fam
 		return trouble, err
 	}
 	replace := func(w *writer) { w.exec(replaceState, string(encoded)) }
-	if err = s.write(ctx, replace); isDamage(err) || s.unsound.Swap(false) {
+	if err = s.write(ctx, replace); sqlite.Damaged(err) || s.unsound.Swap(false) {
 		trouble = family.Damaged
 		s.setAside()
 		s.recordRecent(state)
