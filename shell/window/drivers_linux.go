@@ -24,6 +24,6 @@ func forgoDrivers() {
 	var query func(display uintptr, name int32) uintptr
 	purego.RegisterLibFunc(&query, egl, "eglQueryString")
 	_ = os.Setenv(list, "") // the name is valid
-	defer os.Unsetenv(list) //nolint:errcheck // likewise
+	defer os.Unsetenv(list)
 	query(0, extensions)
 }
