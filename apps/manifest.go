@@ -43,7 +43,8 @@ type Manifest struct {
 type Offer struct {
 	// Tool is the one that is offered, as "server/tool".
 	Tool string `toml:"tool"`
-	// As is its name for the model, which sees it after the server's, as in mcp_records_balance. One tool can be offered under several.
+	// As is its name for the model, which sees it after the server's, as in mcp_records_balance. One tool can be
+	// offered under several.
 	As string `toml:"as"`
 	// About is the description that the model is given.
 	About string `toml:"about"`

@@ -61,8 +61,8 @@ func connect(path, options string) (*sql.DB, error) {
 	return sql.Open("sqlite", uri.String())
 }
 
-// explain says what to do about a failure. It tries a write of its own, because of
-// a full or read-only disk SQLite says only "disk I/O error" or "unable to open database file".
+// explain says what to do about a failure. It tries a write of its own, since SQLite
+// reports a full or read-only disk only as "disk I/O error" or "unable to open database file".
 func explain(err error, path string) error {
 	if Damaged(err) {
 		return phrase.Errorf("%w; put back a copy of the file, or move it away to go on without it", ErrDamaged)
